@@ -1,0 +1,19 @@
+//! The binary boundary between Limbic and its plugins.
+//!
+//! A plugin exports one symbol, which leads to a small table of functions. Parameters and
+//! declarations cross it as JSON text, once, at load; after that only slices of numbers do. Plugins
+//! that are linked into the program go through the same table as those loaded from files.
+
+pub mod guest;
+mod handle;
+#[cfg(feature = "loader")]
+mod loader;
+mod shield;
+mod table;
+
+pub use handle::{Handle, Plugin, Shelves};
+#[cfg(feature = "loader")]
+pub use loader::{LoadError, open};
+
+/// The version of the boundary. It is part of the name of the symbol that a plugin exports.
+pub const ABI_VERSION: u32 = 1;

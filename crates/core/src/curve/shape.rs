@@ -1,0 +1,106 @@
+//! The arithmetic inside a curve, a column at a time.
+
+use crate::math::sigmoid;
+
+/// A function of one number.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Shape {
+    /// 0 at `zero`, 1 at `one`, straight between them and level beyond.
+    Linear {
+        zero: f32,
+        one: f32,
+    },
+    Sigmoid {
+        mid: f32,
+        slope: f32,
+    },
+    /// 1 from the threshold up, otherwise 0.
+    Step(f32),
+    /// Straight lines through points in order of x, and level beyond the ends.
+    Points(Vec<[f32; 2]>),
+    Affine {
+        scale: f32,
+        offset: f32,
+    },
+    Clamp {
+        low: f32,
+        high: f32,
+    },
+}
+
+impl Shape {
+    pub(crate) fn apply(&self, values: &mut [f32]) {
+        fn map(values: &mut [f32], function: impl Fn(f32) -> f32) {
+            values.iter_mut().for_each(|value| *value = function(*value));
+        }
+        match *self {
+            Self::Linear { zero, one } => {
+                map(values, |x| ((x - zero) / (one - zero)).clamp(0.0, 1.0))
+            }
+            Self::Sigmoid { mid, slope } => map(values, |x| sigmoid((x - mid) * slope)),
+            Self::Step(threshold) => map(values, |x| if x >= threshold { 1.0 } else { 0.0 }),
+            Self::Points(ref points) => map(values, |x| interpolate(points, x)),
+            Self::Affine { scale, offset } => map(values, |x| x * scale + offset),
+            Self::Clamp { low, high } => map(values, |x| x.clamp(low, high)),
+        }
+    }
+}
+
+fn interpolate(points: &[[f32; 2]], x: f32) -> f32 {
+    let after = points.partition_point(|point| point[0] <= x).clamp(1, points.len() - 1);
+    let ([x0, y0], [x1, y1]) = (points[after - 1], points[after]);
+    y0 + (y1 - y0) * ((x - x0) / (x1 - x0)).clamp(0.0, 1.0)
+}
+
+/// A way to combine several numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fold {
+    Sum,
+    Product,
+    Max,
+    Min,
+}
+
+impl Fold {
+    pub(crate) fn apply(self, totals: &mut [f32], next: &[f32]) {
+        let pairs = totals.iter_mut().zip(next);
+        match self {
+            Self::Sum => pairs.for_each(|(total, next)| *total += next),
+            Self::Product => pairs.for_each(|(total, next)| *total *= next),
+            // Not `f32::max`, which may return either zero when given +0 and −0.
+            Self::Max => {
+                pairs.for_each(|(total, next)| *total = if *next > *total { *next } else { *total })
+            }
+            Self::Min => {
+                pairs.for_each(|(total, next)| *total = if *next < *total { *next } else { *total })
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn through(shape: Shape, mut values: [f32; 4]) -> [f32; 4] {
+        shape.apply(&mut values);
+        values
+    }
+
+    #[test]
+    fn a_ramp_can_fall() {
+        let falling = Shape::Linear { zero: 10.0, one: 2.0 };
+        assert_eq!(through(falling, [0.0, 4.0, 10.0, 20.0]), [1.0, 0.75, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn points_are_joined_by_lines_and_level_beyond_the_ends() {
+        let peak = Shape::Points(vec![[0.0, 1.0], [1.0, 3.0], [3.0, 2.0]]);
+        assert_eq!(through(peak, [-1.0, 0.5, 2.0, 9.0]), [1.0, 2.0, 2.5, 2.0]);
+    }
+
+    #[test]
+    fn a_step_includes_its_threshold() {
+        assert_eq!(through(Shape::Step(0.5), [0.0, 0.49, 0.5, 1.0]), [0.0, 0.0, 1.0, 1.0]);
+    }
+}

@@ -1,0 +1,175 @@
+//! Counting-sorts a population by cell, into the columns that a [`Crowd`] shows.
+
+use super::Grid;
+use crate::{Crowd, LANES, Space};
+use glam::Vec3;
+
+/// A sorted copy of a population's public columns. Its buffers are reused from tick to tick.
+#[derive(Clone, Debug, Default)]
+pub struct CellSort {
+    grid: Grid,
+    /// Where each cell's agents start, and then where the last cell's end.
+    starts: Vec<u32>,
+    /// Where each agent went, in the order given.
+    places: Vec<u32>,
+    ids: Vec<u32>,
+    columns: Vec<f32>,
+}
+
+/// A crowd as plain slices, which can cross the plugin boundary. The default has nobody in it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CrowdParts<'a> {
+    /// The cells.
+    pub grid: Grid,
+    /// Where each cell's agents start, and then where the last cell's end.
+    pub starts: &'a [u32],
+    /// The padded column of ids.
+    pub ids: &'a [u32],
+    /// The padded columns of position, velocity and any public signals, end to end.
+    pub columns: &'a [f32],
+}
+
+impl<'a> CrowdParts<'a> {
+    /// The view that models use.
+    #[inline]
+    pub fn crowd(self, space: Space) -> Crowd<'a> {
+        Crowd { space, grid: self.grid, starts: self.starts, ids: self.ids, columns: self.columns }
+    }
+}
+
+impl CellSort {
+    /// Works out where each agent goes, and makes room for `width` columns. Within a cell, agents keep
+    /// the order in which they were given.
+    pub fn arrange(
+        &mut self,
+        space: &Space,
+        grid: Grid,
+        width: usize,
+        positions: impl Iterator<Item = Vec3>,
+    ) {
+        self.grid = grid;
+        self.places.clear();
+        positions.for_each(|position| self.places.push(grid.cell(space, position)));
+
+        // Counting two entries along lets each cell's cursor finish on the start of the next cell.
+        self.starts.clear();
+        self.starts.resize(grid.cells() + 2, 0);
+        for cell in &self.places {
+            self.starts[*cell as usize + 2] += 1;
+        }
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        for place in &mut self.places {
+            let cursor = &mut self.starts[*place as usize + 1];
+            *place = *cursor;
+            *cursor += 1;
+        }
+        self.starts.pop();
+
+        let padded = self.places.len() + LANES;
+        if self.ids.len() != padded || self.columns.len() != padded * width {
+            self.ids = vec![0; padded];
+            self.columns = vec![0.0; padded * width];
+        }
+    }
+
+    /// Where each agent goes, in the order given to [`arrange`](Self::arrange).
+    pub fn places(&self) -> &[u32] {
+        &self.places
+    }
+
+    /// The places, with the ids and the columns to be filled: `column[places[agent]] = value`.
+    pub fn destinations(&mut self) -> (&[u32], &mut [u32], std::slice::ChunksExactMut<'_, f32>) {
+        let padded = self.ids.len();
+        (&self.places, &mut self.ids, self.columns.chunks_exact_mut(padded))
+    }
+
+    /// Sorts bare points, each with its index as its id, for searches of about `radius`.
+    pub fn sort_points(&mut self, space: &Space, radius: f32, points: &[Vec3]) {
+        let grid = Grid::new(space, radius, points.len() * 4);
+        self.arrange(space, grid, space.dimensions(), points.iter().copied());
+        let (places, ids, columns) = self.destinations();
+        places.iter().zip(0..).for_each(|(place, id)| ids[*place as usize] = id);
+        for (axis, column) in columns.enumerate() {
+            places
+                .iter()
+                .zip(points)
+                .for_each(|(place, point)| column[*place as usize] = point[axis]);
+        }
+    }
+
+    /// The sorted population.
+    pub fn parts(&self) -> CrowdParts<'_> {
+        CrowdParts { grid: self.grid, starts: &self.starts, ids: &self.ids, columns: &self.columns }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    prop_compose! {
+        fn spaces()(width in 0.0f32..5.0, depth in 0.0f32..5.0, height in prop::option::of(0.0f32..3.0), wraps: bool) -> Space {
+            let metres = |exponent: f32| 10f32.powf(exponent);
+            Space { size: Vec3::new(metres(width), metres(depth), height.map_or(0.0, metres)), wraps }
+        }
+    }
+
+    /// A cluster that may straddle edges, with some of it on whole metres so that distances tie.
+    fn cluster(space: &Space, seed: u64, count: usize, spread: f32) -> Vec<Vec3> {
+        let mut random = Random::keyed(seed, 0, 0, 0);
+        let mut offset = || Vec3::from_array([(); 3].map(|()| random.between(-0.5, 0.5)));
+        let centre = (offset() * 4.0).round() * 0.25 * space.size;
+        let point = |index: usize| {
+            let point = centre + offset() * spread;
+            space.confine(if index.is_multiple_of(3) { point.round() } else { point })
+        };
+        (0..count).map(point).collect()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn neighbour_search_equals_brute_force(
+            space in spaces(), seed: u64, count in 0usize..120, spread in 0.0f32..80.0,
+            cell in 0.2f32..40.0, radius in 0u8..30,
+        ) {
+            let (points, radius) = (cluster(&space, seed, count, spread), f32::from(radius));
+            let mut sort = CellSort::default();
+            sort.sort_points(&space, cell, &points);
+            let crowd = sort.parts().crowd(space);
+            for (me, point) in (0..).zip(&points) {
+                let distance = |id: &u32| space.offset(*point, points[*id as usize]).length_squared();
+                let expected: Vec<u32> = (0..count as u32).filter(|id| distance(id) <= radius * radius).collect();
+                let mut found = Vec::new();
+                crowd.within(*point, radius, |neighbour| found.push(neighbour.id));
+                found.sort_unstable();
+                prop_assert_eq!(found, expected);
+
+                let nearest = (0..count as u32).filter(|id| *id != me).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+                prop_assert_eq!(crowd.nearest(*point, f32::MAX, |other| other.id != me).map(|other| other.id), nearest);
+            }
+        }
+    }
+
+    #[test]
+    fn a_flock_in_a_vast_world_keeps_small_cells_and_a_small_table() {
+        let space = Space { size: Vec3::new(100_000.0, 100_000.0, 0.0), wraps: true };
+        let points = cluster(&space, 3, 10_000, 316.0);
+        let mut sort = CellSort::default();
+        sort.sort_points(&space, 10.0, &points);
+        assert!(sort.starts.len() <= 40_001);
+        let mut candidates = 0;
+        points.iter().for_each(|point| {
+            sort.parts().crowd(space).spans(*point, 10.0, |span| candidates += span.len())
+        });
+        assert!(candidates / points.len() < 100, "{} candidates each", candidates / points.len());
+    }
+}

@@ -1,0 +1,203 @@
+//! What host and model tell each other once, at load. All of it crosses the plugin boundary as text.
+
+use crate::{Action, Place, Port, Random, Solid, Space};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use std::fmt;
+
+/// The part that a model plays in a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// An [`Environment`](crate::Environment).
+    Environment,
+    /// A [`Sensor`](crate::Sensor).
+    Sensor,
+    /// An [`AffectModel`](crate::AffectModel).
+    Affect,
+    /// An [`ActionSelector`](crate::ActionSelector).
+    Selector,
+    /// A [`Steering`](crate::Steering) model.
+    Steering,
+    /// A [`Rule`](crate::Rule).
+    Rule,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Environment => "environment",
+            Self::Sensor => "sensor",
+            Self::Affect => "affect",
+            Self::Selector => "selector",
+            Self::Steering => "steering",
+            Self::Rule => "rule",
+        })
+    }
+}
+
+/// A model as its plugin lists it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelInfo {
+    /// What scenarios call it.
+    pub name: String,
+    /// The part that it plays.
+    pub role: Role,
+    /// The JSON Schema of its parameters, whose description is the model's documentation.
+    pub schema: Value,
+}
+
+/// Everything that a model is told when it is configured.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// The model's own keys from its table in the scenario.
+    pub params: Value,
+    /// The table's `inputs`: what to bind ports to, in place of the signals of their own names.
+    pub inputs: Map<String, Value>,
+    /// The rest of the scenario, as far as models may know it.
+    pub context: Context,
+}
+
+/// Where in a scenario a model stands.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Context {
+    /// The name of the model's table, such as `threat` in `sensors.threat`.
+    pub name: String,
+    /// The table's path within its population. It keys the model's random streams.
+    pub key: String,
+    /// The population that the model belongs to. An environment has none.
+    pub population: Option<String>,
+    /// The world's extent.
+    pub space: Space,
+    /// The length of a tick in seconds.
+    pub dt: f64,
+    /// The population's actions.
+    pub actions: Vec<Action>,
+    /// The names of all populations.
+    pub populations: Vec<String>,
+    /// The named places.
+    pub places: Vec<Place>,
+    /// The obstacles and fences.
+    pub solids: Vec<Solid>,
+    /// Everything that any population emits.
+    pub odours: Vec<String>,
+    /// Whether the model is only being described, so that any name in its example will do.
+    pub describing: bool,
+}
+
+/// What a configured model needs from the host.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Declaration {
+    /// The columns to pass in each call, in order, after the [body](super::body).
+    pub slots: Vec<Slot>,
+    /// The populations to pass in each call, in order.
+    pub watches: Vec<Watch>,
+    /// Its input ports, for people to read.
+    pub inputs: Vec<Listing>,
+    /// An environment's fields, in order.
+    pub fields: Vec<Port>,
+    /// How many shelves an environment's store has.
+    pub shelves: usize,
+}
+
+/// A port, and whether it carries a vector.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    /// The port.
+    pub port: Port,
+    /// Whether it carries a vector, and so takes three columns.
+    pub vector: bool,
+}
+
+/// A column that a model asks for, or three for a vector.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Slot {
+    /// A signal that something else writes.
+    Read {
+        /// Its name.
+        signal: String,
+        /// Whether it is a vector.
+        vector: bool,
+        /// What to read if nothing writes it. With none, that is an error.
+        default: Option<f32>,
+        /// Where in the model's table it was named.
+        path: Vec<String>,
+        /// Whether it was named by a key rather than a value.
+        in_key: bool,
+    },
+    /// The cue that actions know by this name.
+    Cue(String),
+    /// A signal that this model writes.
+    Write {
+        /// Its port.
+        listing: Listing,
+        /// If it is a label, the name of each value.
+        labels: Vec<String>,
+        /// Whether every model of the role writes it.
+        shared: bool,
+    },
+    /// A number drawn for each agent at birth.
+    Draw {
+        /// What it is drawn from.
+        distribution: Distribution,
+        /// Keys its random stream.
+        purpose: u64,
+    },
+    /// Private bits that last from tick to tick. They start at zero.
+    Keep,
+    /// Room to work in, whose contents do not outlast the call.
+    Scratch,
+    /// A rule's [deed](super::deed) column, and then its partner column.
+    Deed,
+}
+
+impl Slot {
+    /// How many columns it takes in a call.
+    pub fn width(&self) -> usize {
+        match self {
+            Self::Read { vector: true, .. }
+            | Self::Cue(_)
+            | Self::Write { listing: Listing { vector: true, .. }, .. } => 3,
+            Self::Deed => 2,
+            _ => 1,
+        }
+    }
+}
+
+/// A population that a model looks at.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Watch {
+    /// Its place in [`Context::populations`].
+    pub population: usize,
+    /// How far the model usually looks, which sizes the cells that the population is sorted by.
+    pub radius: f32,
+}
+
+/// How a number varies from one agent to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Distribution {
+    /// Evenly between two ends.
+    Uniform {
+        /// The lower end.
+        low: f32,
+        /// The upper end.
+        high: f32,
+    },
+    /// In a bell curve.
+    Normal {
+        /// Its centre.
+        mean: f32,
+        /// Its standard deviation.
+        sd: f32,
+    },
+}
+
+impl Distribution {
+    /// One draw.
+    pub fn draw(&self, random: &mut Random) -> f32 {
+        match *self {
+            Self::Uniform { low, high } => random.between(low, high),
+            Self::Normal { mean, sd } => mean + sd * random.normal(),
+        }
+    }
+}

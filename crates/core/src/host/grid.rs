@@ -1,0 +1,133 @@
+//! The cells by which a population is sorted.
+//!
+//! Cells are numbered along x first, so the cells that a search crosses in one row hold one run of
+//! agents. They are narrow along x, where extra cells cost a search nothing and trim that run.
+//!
+//! A world with more cells than its agents warrant is folded onto a smaller table, as if cut into
+//! tiles and stacked. Memory then follows the number of agents rather than the size of the world,
+//! while a dense flock in a vast world still gets small cells. Agents from other tiles fail the
+//! distance check like any other stranger.
+
+use crate::Space;
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use std::ops::Range;
+
+/// How a world is cut into cells, and those cells folded onto a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Grid {
+    /// Cells across the world, along each axis. A multiple of `table`, so that wrapping and folding agree.
+    world: [i32; 3],
+    /// Cells across the table.
+    table: [i32; 3],
+    /// Cells per metre.
+    scale: [f32; 3],
+    /// The search radius that the cells were sized for.
+    reach: f32,
+}
+
+impl Grid {
+    /// A grid of at most `budget` cells that suits searches of about `radius`.
+    pub fn new(space: &Space, radius: f32, budget: usize) -> Self {
+        const CELLS_PER_RADIUS: [f32; 3] = [4.0, 1.0, 1.0];
+        let reach = radius.clamp(space.size.max_element() / 262_144.0, space.size.length());
+        let mut table = [0, 1, 2]
+            .map(|axis| ((space.size[axis] * CELLS_PER_RADIUS[axis] / reach) as i32).max(1));
+        let mut folds = [1; 3];
+        while table.iter().map(|cells| *cells as f64).product::<f64>() > budget.max(1) as f64 {
+            let extent = |axis: &usize| (table[*axis] - 1) as f32 / CELLS_PER_RADIUS[*axis];
+            let longest = (0..3).max_by(|a, b| extent(a).total_cmp(&extent(b))).unwrap_or(0);
+            table[longest] = (table[longest] + 1) / 2;
+            folds[longest] *= 2;
+        }
+        let world = [0, 1, 2].map(|axis| table[axis] * folds[axis]);
+        let scale = [0, 1, 2].map(|axis| {
+            if space.size[axis] > 0.0 { world[axis] as f32 / space.size[axis] } else { 0.0 }
+        });
+        Self { world, table, scale, reach }
+    }
+
+    /// How many cells the table has.
+    pub fn cells(&self) -> usize {
+        self.table.iter().map(|cells| *cells as usize).product()
+    }
+
+    #[inline]
+    pub(crate) fn reach(&self) -> f32 {
+        self.reach
+    }
+
+    /// The table's cell for a point of the world.
+    #[inline]
+    pub fn cell(&self, space: &Space, point: Vec3) -> u32 {
+        let along = |axis: usize| {
+            // The point is in the world, so truncating rounds down. On the far edge it joins the last cell.
+            let cell = ((point[axis] + space.size[axis] * 0.5) * self.scale[axis]) as i32;
+            self.folded(axis, cell.min(self.world[axis] - 1))
+        };
+        let layer = if space.dimensions() == 3 { along(2) * self.table[1] } else { 0 };
+        ((layer + along(1)) * self.table[0] + along(0)) as u32
+    }
+
+    /// Visits runs of the table's cells that cover a ball. No cell is in two runs.
+    #[inline(always)]
+    pub(crate) fn runs(
+        &self,
+        space: &Space,
+        point: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(Range<usize>),
+    ) {
+        let [columns, rows, layers] = self.table;
+        let (column, width) = self.crossed(space, 0, point.x, radius);
+        let (first_row, depth) = self.crossed(space, 1, point.y, radius);
+        let (mut layer, height) =
+            if layers > 1 { self.crossed(space, 2, point.z, radius) } else { (0, 1) };
+        let overrun = column + width - columns;
+        for _ in 0..height {
+            let mut row = first_row;
+            for _ in 0..depth {
+                let start = (layer * rows + row) * columns;
+                // One call site, so that a large kernel is inlined once.
+                let mut run = start + column..start + (column + width).min(columns);
+                loop {
+                    visit(run.start as usize..run.end as usize);
+                    if overrun <= 0 || run.start == start {
+                        break;
+                    }
+                    run = start..start + overrun;
+                }
+                row = if row + 1 == rows { 0 } else { row + 1 };
+            }
+            layer = if layer + 1 == layers { 0 } else { layer + 1 };
+        }
+    }
+
+    /// The first of the table's cells that an interval crosses along one axis, and how many it crosses.
+    #[inline(always)]
+    fn crossed(&self, space: &Space, axis: usize, centre: f32, radius: f32) -> (i32, i32) {
+        let size = space.size[axis];
+        // The margin covers rounding, here and in the distance check that follows.
+        let radius = radius.min(size) + size * 1e-6;
+        let cell = |coordinate: f32| {
+            let exact = (coordinate + size * 0.5) * self.scale[axis];
+            exact as i32 - i32::from(exact < 0.0)
+        };
+        let (mut first, mut last) = (cell(centre - radius), cell(centre + radius));
+        if !space.wraps {
+            first = first.clamp(0, self.world[axis] - 1);
+            last = last.clamp(0, self.world[axis] - 1);
+        }
+        (self.folded(axis, first), (last - first + 1).min(self.table[axis]))
+    }
+
+    #[inline(always)]
+    fn folded(&self, axis: usize, cell: i32) -> i32 {
+        if (cell as u32) < self.table[axis] as u32 {
+            cell
+        } else {
+            cell.rem_euclid(self.table[axis])
+        }
+    }
+}

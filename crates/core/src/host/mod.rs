@@ -1,0 +1,61 @@
+//! The host's side of the contract: what it tells a model, what the model declares in return, and
+//! how it calls one. Plugin authors need none of this.
+
+mod cell_sort;
+mod declaration;
+mod grid;
+mod instance;
+pub mod params;
+
+pub use cell_sort::{CellSort, CrowdParts};
+pub use declaration::{
+    Context, Declaration, Distribution, Listing, ModelInfo, Request, Role, Slot, Watch,
+};
+pub use grid::Grid;
+pub use instance::{Call, Column, Configured, Fault, Instance, Offer, Phase, RowTracker};
+
+/// The columns that come first in every call, before those that the model declared.
+pub mod body {
+    use crate::{ActionId, Output, VectorOutput};
+
+    /// Where the agent is.
+    pub const POSITION: VectorOutput = VectorOutput(0);
+    /// How it moves.
+    pub const VELOCITY: VectorOutput = VectorOutput(3);
+    /// Where it faces.
+    pub const HEADING: VectorOutput = VectorOutput(6);
+    /// The number of its chosen action.
+    pub const ACTION: Output = Output(9);
+
+    /// The motive for an action.
+    #[inline]
+    pub fn motive(action: ActionId) -> Output {
+        Output(width(action.index()))
+    }
+
+    /// The activation of an action.
+    #[inline]
+    pub fn activation(action: ActionId) -> Output {
+        Output(width(action.index()) + 1)
+    }
+
+    /// How many columns the body takes, in a population with this many actions.
+    #[inline]
+    pub fn width(actions: usize) -> usize {
+        10 + 2 * actions
+    }
+}
+
+/// The two columns through which a rule and the host settle an agent's fate.
+pub mod deed {
+    /// Nothing happens.
+    pub const NONE: f32 = 0.0;
+    /// The agent dies.
+    pub const DIE: f32 = 1.0;
+    /// The agent proposes to meet the one whose id has the bits of the partner column.
+    pub const PROPOSE: f32 = 2.0;
+    /// Written by the host: the proposal was accepted.
+    pub const MATCHED: f32 = 3.0;
+    /// The agent's partner dies.
+    pub const KILL: f32 = 4.0;
+}

@@ -1,0 +1,39 @@
+//! What Limbic's engine and its plugins share: the six roles a model can play, the signals through
+//! which models talk, and the geometry of the world.
+//!
+//! Plugin authors use this crate through `limbic-sdk`. The [`host`] module is the other side of the
+//! same contract, for the code that runs models.
+
+mod batch;
+mod curve;
+pub mod host;
+pub mod math;
+mod neighbours;
+mod order;
+mod port;
+mod problem;
+mod random;
+mod roles;
+mod scenery;
+mod setup;
+mod space;
+mod store;
+mod target;
+
+pub use batch::{Agent, BATCH, Batch};
+pub use curve::{Curve, Formula};
+pub use glam::{Vec2, Vec3};
+pub use neighbours::{Crowd, LANES, Neighbour};
+pub use order::in_order_of_need;
+pub use port::{ActionId, CrowdId, Input, Output, Port, Register, VectorInput, VectorOutput, Verb};
+pub use problem::Problem;
+pub use random::Random;
+pub use roles::{
+    ActionSelector, AffectModel, Deed, Emission, Environment, Fate, Feeling, Field, Intent, Model,
+    Motion, Odour, Pad, Rule, Sensor, Steering, World,
+};
+pub use scenery::{Place, Solid, Solids, Surface};
+pub use setup::{Action, Setup};
+pub use space::{Point, Space};
+pub use store::{Shelf, Store, Stored};
+pub use target::{Names, Sighting, Target};

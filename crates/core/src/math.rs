@@ -1,0 +1,96 @@
+//! Arithmetic that gives the same bits on every machine.
+//!
+//! The standard library's `exp`, `sin` and the like call the system's maths library, whose last digit
+//! differs between systems. Models use these functions, or [`libm`], instead.
+
+use glam::Vec3;
+pub use libm;
+
+/// The share of a gap that closes in `dt` seconds, when half of it closes every `half_life`.
+///
+/// A half-life of zero closes the gap at once.
+#[inline(always)]
+pub fn closing(half_life: f32, dt: f32) -> f32 {
+    let halvings = dt / half_life.abs();
+    // For a slow decay, subtracting from 1 would lose most digits, so the series is used.
+    let x = halvings * std::f32::consts::LN_2;
+    let (slow, fast) = (x * (1.0 - x * (0.5 - x / 6.0)), 1.0 - exp2(-halvings));
+    if x < 0.03 { slow } else { fast }
+}
+
+/// Two to the power `x`, to a relative error of 3·10⁻⁷, for `x` within ±126.
+///
+/// It has no branches or calls, so a loop over a column is vectorised.
+#[inline(always)]
+pub fn exp2(x: f32) -> f32 {
+    // Adding 1.5·2²³ rounds to a whole number and leaves it in the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    const TAYLOR: [f32; 7] = [
+        1.540_353e-4,
+        1.333_355_8e-3,
+        9.618_129e-3,
+        5.550_411e-2,
+        0.240_226_5,
+        std::f32::consts::LN_2,
+        1.0,
+    ];
+    let x = x.clamp(-126.0, 126.0);
+    let shifted = x + ROUNDER;
+    let fraction = x - (shifted - ROUNDER);
+    let whole = f32::from_bits(shifted.to_bits().wrapping_add(127) << 23);
+    whole * TAYLOR.iter().fold(0.0, |sum, term| sum * fraction + term)
+}
+
+/// The logistic function, which rises from 0 to 1 and passes ½ at zero.
+#[inline(always)]
+pub fn sigmoid(x: f32) -> f32 {
+    // Stopping at 2⁶⁰ keeps products of sigmoids clear of subnormal numbers, which are slow.
+    1.0 / (1.0 + exp2((-x * std::f32::consts::LOG2_E).min(60.0)))
+}
+
+/// `value`, or zero once it has decayed to nothing. Without this a decay ends among the subnormal
+/// numbers and stays there, and they are many times slower on some processors.
+#[inline(always)]
+pub fn flush(value: f32) -> f32 {
+    if value.abs() < 1e-12 { 0.0 } else { value }
+}
+
+/// `vector` turned anticlockwise about the vertical by `angle` radians.
+#[inline]
+pub fn turned(vector: Vec3, angle: f32) -> Vec3 {
+    let (sin, cos) = libm::sincosf(angle);
+    Vec3::new(vector.x * cos - vector.y * sin, vector.x * sin + vector.y * cos, vector.z)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exp2_matches_the_double_precision_function() {
+        for step in -12_000..=12_000 {
+            let x = step as f32 * 0.01003;
+            let error = f64::from(exp2(x)) / f64::from(x).exp2() - 1.0;
+            assert!(error.abs() < 3e-7, "2^{x} is off by {error}");
+        }
+        assert_eq!(exp2(0.0), 1.0);
+    }
+
+    #[test]
+    fn sigmoid_has_the_logistic_values_and_saturates() {
+        assert_eq!(sigmoid(0.0), 0.5);
+        assert!((sigmoid(2.0) - 0.880_797).abs() < 1e-6);
+        assert_eq!(sigmoid(1e30), 1.0);
+        assert!(sigmoid(-1e30) < 1e-15);
+    }
+
+    #[test]
+    fn half_of_a_gap_closes_in_one_half_life_at_any_step() {
+        for steps in [1, 10, 1000] {
+            let share = closing(4.0, 4.0 / steps as f32);
+            let gap = (0..steps).fold(1.0, |gap, _| gap - gap * share);
+            assert!((gap - 0.5).abs() < 1e-4, "{steps} steps leave {gap}");
+        }
+        assert_eq!(closing(0.0, 0.1), 1.0);
+    }
+}

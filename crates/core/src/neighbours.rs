@@ -1,0 +1,141 @@
+//! Finding an agent's neighbours in a population that has been sorted by cell.
+
+use crate::Space;
+use crate::host::Grid;
+use glam::Vec3;
+use std::ops::Range;
+
+/// The width of a vector kernel. A crowd's columns run on for this many entries past its last agent,
+/// so a kernel can always load a whole vector and mask what it does not want.
+pub const LANES: usize = 8;
+
+/// A population as it was at the end of the last tick, sorted so that neighbours lie together.
+#[derive(Clone, Copy, Debug)]
+pub struct Crowd<'a> {
+    pub(crate) space: Space,
+    pub(crate) grid: Grid,
+    pub(crate) starts: &'a [u32],
+    pub(crate) ids: &'a [u32],
+    pub(crate) columns: &'a [f32],
+}
+
+/// A member of a crowd, as seen from some point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Neighbour {
+    /// Its id.
+    pub id: u32,
+    /// The shortest way to it.
+    pub offset: Vec3,
+    /// Its place in the crowd's columns.
+    pub index: usize,
+}
+
+impl<'a> Crowd<'a> {
+    /// How many agents there are.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ids.len().saturating_sub(LANES)
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Everyone's id, then [`LANES`] of padding.
+    #[inline]
+    pub fn ids(&self) -> &'a [u32] {
+        self.ids
+    }
+
+    /// Everyone's coordinate along one of the world's axes, then [`LANES`] of padding.
+    #[inline]
+    pub fn positions(&self, axis: usize) -> &'a [f32] {
+        self.column(axis)
+    }
+
+    /// Everyone's velocity along one of the world's axes, then [`LANES`] of padding.
+    #[inline]
+    pub fn velocities(&self, axis: usize) -> &'a [f32] {
+        self.column(self.space.dimensions() + axis)
+    }
+
+    /// A neighbour's velocity.
+    #[inline]
+    pub fn velocity(&self, neighbour: &Neighbour) -> Vec3 {
+        self.vector(self.space.dimensions(), neighbour.index)
+    }
+
+    /// Visits runs of indices that between them hold everyone within `radius` of `point`, each once.
+    /// They hold others too, so the visitor must check distances.
+    #[inline(always)]
+    pub fn spans(&self, point: Vec3, radius: f32, mut visit: impl FnMut(Range<usize>)) {
+        if self.is_empty() {
+            return;
+        }
+        self.grid.runs(
+            &self.space,
+            point,
+            radius,
+            #[inline(always)]
+            |cells| visit(self.starts[cells.start] as usize..self.starts[cells.end] as usize),
+        );
+    }
+
+    /// Visits everyone within `radius` of `point`, including an agent that stands on it.
+    #[inline]
+    pub fn within(&self, point: Vec3, radius: f32, mut visit: impl FnMut(Neighbour)) {
+        self.spans(point, radius, |span| {
+            for index in span {
+                let offset = self.space.offset(point, self.vector(0, index));
+                if offset.length_squared() <= radius * radius {
+                    visit(Neighbour { id: self.ids[index], offset, index });
+                }
+            }
+        });
+    }
+
+    /// The nearest within `radius` of `point` that `accept` allows. The lowest id wins a tie.
+    #[inline]
+    pub fn nearest(
+        &self,
+        point: Vec3,
+        radius: f32,
+        accept: impl Fn(&Neighbour) -> bool,
+    ) -> Option<Neighbour> {
+        if self.is_empty() {
+            return None;
+        }
+        let radius = radius.min(self.space.size.length() * 1.01);
+        // A wide search starts narrow, since in a dense crowd the answer is close by.
+        let mut reach = if self.len() <= LANES { radius } else { self.grid.reach() };
+        loop {
+            let mut best: Option<(f32, Neighbour)> = None;
+            self.within(point, reach.min(radius), |next| {
+                let distance = next.offset.length_squared();
+                if best.is_none_or(|(least, best)| (distance, next.id) < (least, best.id))
+                    && accept(&next)
+                {
+                    best = Some((distance, next));
+                }
+            });
+            if best.is_some() || reach >= radius {
+                return best.map(|(_, neighbour)| neighbour);
+            }
+            reach *= 2.0;
+        }
+    }
+
+    #[inline]
+    fn column(&self, index: usize) -> &'a [f32] {
+        &self.columns[index * self.ids.len()..][..self.ids.len()]
+    }
+
+    #[inline]
+    fn vector(&self, first: usize, index: usize) -> Vec3 {
+        let component = |axis: usize| self.columns[(first + axis) * self.ids.len() + index];
+        let z = if self.space.dimensions() == 3 { component(2) } else { 0.0 };
+        Vec3::new(component(0), component(1), z)
+    }
+}

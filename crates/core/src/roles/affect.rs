@@ -1,0 +1,57 @@
+//! Models of emotion.
+
+use crate::{Agent, Model};
+use bytemuck::Pod;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// Turns stimuli into feeling.
+///
+/// Every affect model reads whichever of `threat`, `alarm`, `hunger` and `company` exist, and returns
+/// the same kind of [`Feeling`]. That is what lets a scenario swap one for another. Signals of its own
+/// should carry its name, as in `amygdala.anger`.
+pub trait AffectModel: Model {
+    /// What it remembers about each agent.
+    type Memory: Pod;
+
+    /// The names of the affects that [`Feeling::label`] counts through. There must be at least one.
+    fn labels(&self) -> Vec<String>;
+
+    /// Prepares a newborn agent.
+    fn start(&self, agent: Agent<'_>, memory: &mut Self::Memory) {
+        let _ = (agent, memory);
+    }
+
+    /// Works out how the agent feels in this tick.
+    fn appraise(&self, agent: Agent<'_>, memory: &mut Self::Memory) -> Feeling;
+}
+
+/// A point in Mehrabian's space of pleasure, arousal and dominance, each from −1 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pad(pub Vec3);
+
+impl Pad {
+    /// The point with these coordinates.
+    pub const fn new(pleasure: f32, arousal: f32, dominance: f32) -> Self {
+        Self(Vec3::new(pleasure, arousal, dominance))
+    }
+
+    /// Pleasure, rescaled to run from 0 to 1.
+    #[inline]
+    pub fn reward(self) -> f32 {
+        (self.0.x + 1.0) * 0.5
+    }
+}
+
+/// How an agent feels, in the terms that all affect models share.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Feeling {
+    /// Becomes the signals `pleasure`, `arousal` and `dominance`.
+    pub pad: Pad,
+    /// Becomes the signal `fear`, from 0 to 1.
+    pub fear: f32,
+    /// Becomes the signal `reward`, from 0 to 1.
+    pub reward: f32,
+    /// Becomes the signal `affect`: an index into [`AffectModel::labels`].
+    pub label: usize,
+}

@@ -1,0 +1,336 @@
+//! Configuring a model: it learns about the scenario and asks for what it needs.
+
+use crate::curve::{Leaf, Placed, Shape, Term};
+use crate::host::{Context, Declaration, Listing, Slot, Watch, body};
+use crate::{
+    ActionId, CrowdId, Curve, Field, Formula, Input, Names, Odour, Output, Pad, Port, Problem,
+    Random, Register, Shelf, Solids, Space, Target, VectorInput, VectorOutput, Verb,
+};
+use bytemuck::Pod;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use std::marker::PhantomData;
+
+/// Something that a population can do, as the scenario describes it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Action {
+    /// Its name.
+    pub name: String,
+    /// The steering cues that it follows, each with a weight.
+    pub cues: Vec<(String, Curve)>,
+    /// Its speed in metres per second.
+    pub speed: Curve,
+    /// The feeling that it suits, if the scenario says.
+    pub pad: Option<Pad>,
+    /// What it does besides moving, for sensors and rules to act on.
+    pub verb: Option<String>,
+}
+
+/// A model's one chance to look at the scenario and ask for signals, neighbours and memory.
+#[derive(Debug)]
+pub struct Setup<'a> {
+    context: &'a Context,
+    bindings: &'a Map<String, Value>,
+    declaration: Declaration,
+    next_column: usize,
+    /// Ports and signals that already have a column, which later curves share.
+    named: Vec<(String, Input)>,
+    /// Curves to evaluate before each call, in order.
+    formulas: Vec<(Formula, Output)>,
+    /// The first fault in the scenario's `inputs`. It is not the model's to handle.
+    fault: Option<Problem>,
+}
+
+impl<'a> Setup<'a> {
+    pub(crate) fn new(context: &'a Context, bindings: &'a Map<String, Value>) -> Self {
+        Self {
+            context,
+            bindings,
+            declaration: Declaration::default(),
+            next_column: body::width(context.actions.len()),
+            named: Vec::new(),
+            formulas: Vec::new(),
+            fault: None,
+        }
+    }
+
+    pub(crate) fn finish(self) -> Result<(Declaration, Vec<(Formula, Output)>), Problem> {
+        let ports = || self.declaration.inputs.iter().map(|listing| &listing.port.name);
+        if let Some(name) = self.bindings.keys().find(|name| !ports().any(|port| port == *name)) {
+            return Err(Problem::unknown("port", name, ports()).under(&["inputs", name]).in_key());
+        }
+        self.fault.map_or(Ok((self.declaration, self.formulas)), Err)
+    }
+
+    /// The name of the model's table, such as `threat` in `sensors.threat`. Sensors and rules name
+    /// their outputs after it.
+    pub fn name(&self) -> &'a str {
+        &self.context.name
+    }
+
+    /// The world's extent.
+    pub fn space(&self) -> Space {
+        self.context.space
+    }
+
+    /// The length of a tick in seconds.
+    pub fn dt(&self) -> f32 {
+        self.context.dt as f32
+    }
+
+    /// The obstacles, fences and walls, indexed for looking up to `reach` metres ahead.
+    pub fn solids(&self, reach: f32) -> Solids {
+        Solids::new(self.context.space, &self.context.solids, reach)
+    }
+
+    /// The population's actions, in the order of their ids.
+    pub fn actions(&self) -> &'a [Action] {
+        &self.context.actions
+    }
+
+    /// The action of this name.
+    pub fn action(&self, name: &str) -> Result<ActionId, Problem> {
+        self.find("action", name, self.actions().iter().map(|action| &action.name))
+            .map(ActionId::new)
+    }
+
+    /// The actions that carry this verb. At least one must.
+    pub fn verb(&self, verb: &str) -> Result<Verb, Problem> {
+        let carriers = self
+            .actions()
+            .iter()
+            .enumerate()
+            .filter(|(_, action)| action.verb.as_deref() == Some(verb));
+        let carriers: Vec<_> = carriers.map(|(index, _)| ActionId::new(index)).collect();
+        if carriers.is_empty() && !self.context.describing {
+            return Err(Problem::new(format!("no action has the verb `{verb}`"))
+                .help(format!("add `verb = \"{verb}\"` to the action that should use this")));
+        }
+        Ok(Verb(carriers))
+    }
+
+    /// A column with the motive for `action`.
+    pub fn motive(&self, action: ActionId) -> Input {
+        body::motive(action).into()
+    }
+
+    /// A column with the activation of `action`.
+    pub fn activation(&self, action: ActionId) -> Input {
+        body::activation(action).into()
+    }
+
+    /// Declares an input. It reads the signal of its own name, unless the scenario's `inputs` binds it
+    /// to something else, and holds its default where there is no such signal.
+    pub fn input(&mut self, port: Port) -> Input {
+        let bound = self.bindings.get(&port.name).map(|written| {
+            let path = vec!["inputs".to_owned(), port.name.clone()];
+            Curve::placed(Placed { placed_curve: written.clone(), path, range: port.range.clone() })
+        });
+        let input = match bound.and_then(|curve| self.unless_faulty(curve)) {
+            Some(curve) => self.curve(&curve),
+            None => Input(self.read(&port.name, false, Some(port.default), Vec::new())),
+        };
+        self.named.insert(0, (port.name.clone(), input));
+        self.declaration.inputs.push(Listing { port, vector: false });
+        input
+    }
+
+    /// Declares a vector input, which is zero where there is no such signal.
+    pub fn vector_input(&mut self, port: Port) -> VectorInput {
+        let path = vec!["inputs".to_owned(), port.name.clone()];
+        let bound = self.bindings.get(&port.name).map(|written| {
+            written.as_str().ok_or_else(|| {
+                crate::host::params::mismatch("the name of a vector", written).under(&path)
+            })
+        });
+        let first = match bound.and_then(|signal| self.unless_faulty(signal)) {
+            Some(signal) => self.read(signal, true, None, path),
+            None => self.read(&port.name, true, Some(0.0), Vec::new()),
+        };
+        self.declaration.inputs.push(Listing { port, vector: true });
+        VectorInput(first)
+    }
+
+    /// The steering cue that actions know by this name.
+    pub fn cue(&mut self, name: &str) -> VectorInput {
+        VectorInput(self.slot(Slot::Cue(name.to_owned())))
+    }
+
+    /// Declares an output. No other model of the population may write a signal of the same name.
+    pub fn output(&mut self, port: Port) -> Output {
+        self.write(port, Vec::new(), false)
+    }
+
+    /// Declares an output whose value is an index into `labels`.
+    pub fn label_output(&mut self, port: Port, labels: Vec<String>) -> Output {
+        self.write(port, labels, false)
+    }
+
+    /// Declares a vector output, such as a steering cue.
+    pub fn vector_output(&mut self, port: Port) -> VectorOutput {
+        let listing = Listing { port, vector: true };
+        VectorOutput(self.slot(Slot::Write { listing, labels: Vec::new(), shared: false }))
+    }
+
+    /// A private column that lasts from tick to tick, and is zero at birth. It is for memory whose
+    /// size depends on the scenario.
+    pub fn register(&mut self) -> Register {
+        Output(self.slot(Slot::Keep))
+    }
+
+    /// A private column to work in. What it holds at the start of a call is unspecified.
+    pub fn scratch(&mut self) -> Register {
+        Output(self.slot(Slot::Scratch))
+    }
+
+    /// Three such columns.
+    pub fn vector_scratch(&mut self) -> VectorOutput {
+        VectorOutput([(); 3].map(|()| self.slot(Slot::Scratch))[0])
+    }
+
+    /// An input that holds the value of `curve` at the start of each call.
+    pub fn curve(&mut self, curve: &Curve) -> Input {
+        match self.formula(curve) {
+            Formula(Term::Leaf(input)) => input,
+            formula => {
+                let column = self.scratch();
+                self.formulas.push((formula, column));
+                column.into()
+            }
+        }
+    }
+
+    /// Binds `curve` for the model to evaluate when it chooses. A name in it means the model's own port
+    /// if one has been declared, and otherwise a signal that must exist.
+    pub fn formula(&mut self, curve: &Curve) -> Formula {
+        let term = self.bind(&curve.term, &curve.path);
+        let (low, high) = curve.range.clone().into_inner();
+        let settled = matches!(term, Term::Constant(_)) || (low == f32::MIN && high == f32::MAX);
+        Formula(if settled { term } else { Term::Shaped(Shape::Clamp { low, high }, term.into()) })
+    }
+
+    /// Asks to see a population, or the model's own for `None`, as far as `radius`.
+    pub fn crowd(&mut self, population: Option<&str>, radius: &Curve) -> Result<CrowdId, Problem> {
+        let name = population.or(self.context.population.as_deref()).unwrap_or_default();
+        let population = self.find("population", name, &self.context.populations)?;
+        // This only sizes cells, so a guess costs time and never correctness.
+        self.declaration
+            .watches
+            .push(Watch { population, radius: radius.largest().unwrap_or(10.0) });
+        Ok(CrowdId(self.declaration.watches.len() - 1))
+    }
+
+    /// Asks to sense some places or populations within `radius`.
+    pub fn target(&mut self, names: &Names, radius: &Curve) -> Result<Target, Problem> {
+        let Context { places, populations, .. } = self.context;
+        let mut target =
+            Target { places: Vec::new(), crowds: Vec::new(), radius: self.curve(radius) };
+        for (index, name) in names.as_slice().iter().enumerate() {
+            let known = populations.iter().chain(places.iter().map(|place| &place.name));
+            self.find("population or place", name, known).map_err(|problem| problem.at(index))?;
+            match places.iter().find(|place| place.name == *name) {
+                Some(place) => target.places.push(place.clone()),
+                None => target.crowds.push(self.crowd(Some(name), radius)?),
+            }
+        }
+        Ok(target)
+    }
+
+    /// For an environment: everything that the scenario's populations emit, by name.
+    pub fn odours(&self) -> impl Iterator<Item = (&'a str, Odour)> + use<'a> {
+        self.context.odours.iter().enumerate().map(|(index, name)| (name.as_str(), Odour(index)))
+    }
+
+    /// For an environment: declares a quantity that varies over the world. Agents read it where they
+    /// stand, as the signal `<environment>.<port>`.
+    pub fn field(&mut self, port: Port) -> Field {
+        self.declaration.fields.push(port);
+        Field(self.declaration.fields.len() - 1)
+    }
+
+    /// For an environment: a list to keep from tick to tick, of things made of 32-bit numbers.
+    pub fn shelf<T: Pod>(&mut self) -> Shelf<T> {
+        const { assert!(align_of::<T>() == 4, "a shelf holds things made of 32-bit numbers") };
+        self.declaration.shelves += 1;
+        Shelf(self.declaration.shelves - 1, PhantomData)
+    }
+
+    pub(crate) fn write(&mut self, port: Port, labels: Vec<String>, shared: bool) -> Output {
+        let name = port.name.clone();
+        let output = Output(self.slot(Slot::Write {
+            listing: Listing { port, vector: false },
+            labels,
+            shared,
+        }));
+        self.named.push((name, output.into()));
+        output
+    }
+
+    pub(crate) fn slot(&mut self, slot: Slot) -> usize {
+        let first = self.next_column;
+        self.next_column += slot.width();
+        self.declaration.slots.push(slot);
+        first
+    }
+
+    fn read(
+        &mut self,
+        signal: &str,
+        vector: bool,
+        default: Option<f32>,
+        path: Vec<String>,
+    ) -> usize {
+        self.slot(Slot::Read { signal: signal.to_owned(), vector, default, path, in_key: false })
+    }
+
+    fn bind(&mut self, term: &Term<Leaf>, base: &[String]) -> Term<Input> {
+        match term {
+            Term::Constant(value) => Term::Constant(*value),
+            Term::Fold(fold, terms) => {
+                Term::Fold(*fold, terms.iter().map(|term| self.bind(term, base)).collect())
+            }
+            Term::Shaped(shape, term) => Term::Shaped(shape.clone(), self.bind(term, base).into()),
+            Term::Leaf(Leaf::Draw { distribution, path }) => {
+                // Curves built in code have no path, so their column tells them apart.
+                let place =
+                    if base.is_empty() { self.next_column.to_string() } else { base.join(".") };
+                let purpose =
+                    Random::purpose(&format!("{}.{place}.{}", self.context.key, path.join(".")));
+                Term::Leaf(Input(self.slot(Slot::Draw { distribution: *distribution, purpose })))
+            }
+            Term::Leaf(Leaf::Signal { name, path, in_key }) => {
+                if let Some((_, input)) = self.named.iter().find(|(known, _)| known == name) {
+                    return Term::Leaf(*input);
+                }
+                let path = [base, path].concat();
+                let slot = Slot::Read {
+                    signal: name.clone(),
+                    vector: false,
+                    default: None,
+                    path,
+                    in_key: *in_key,
+                };
+                let input = Input(self.slot(slot));
+                self.named.push((name.clone(), input));
+                Term::Leaf(input)
+            }
+        }
+    }
+
+    fn unless_faulty<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
+        result.map_err(|problem| self.fault.get_or_insert(problem)).ok()
+    }
+
+    fn find<'n>(
+        &self,
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'n String, IntoIter: Clone>,
+    ) -> Result<usize, Problem> {
+        let known = known.into_iter();
+        let found = known.clone().position(|known| known == name);
+        found
+            .or(self.context.describing.then_some(0))
+            .ok_or_else(|| Problem::unknown(kind, name, known))
+    }
+}

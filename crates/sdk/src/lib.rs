@@ -1,0 +1,81 @@
+//! Everything needed to write a Limbic plugin.
+//!
+//! A model is a type that implements one of the six roles. Its fields are its parameters, and their
+//! doc comments and ranges are what users see in `limbic describe` and in error messages.
+//!
+//! ```
+//! use limbic_sdk::prelude::*;
+//!
+//! /// Takes the strongest motive, and keeps to it until a rival leads by `margin`.
+//! #[derive(Deserialize, JsonSchema)]
+//! struct Sticky {
+//!     /// The lead that a rival needs before the agent changes its mind.
+//!     #[schemars(range(min = 0.0, max = 1.0))]
+//!     margin: f32,
+//! }
+//!
+//! impl ActionSelector for Sticky {
+//!     type Memory = ActionId;
+//!
+//!     fn select(&self, agent: Agent<'_>, current: &mut ActionId) -> Intent {
+//!         let best = agent.strongest_motive();
+//!         if agent.motive(best) > agent.motive(*current) + self.margin {
+//!             *current = best;
+//!         }
+//!         Intent::only(*current)
+//!     }
+//! }
+//!
+//! export! { selector "sticky" => Sticky }
+//! # fn main() {}
+//! ```
+//!
+//! A model that reads or writes signals, or looks at neighbours, implements [`Model`](prelude::Model)
+//! as well and asks for them there.
+//!
+//! Serde's derives look for a crate called `serde`. Either depend on it, or add
+//! `#[serde(crate = "limbic_sdk::prelude::serde")]` to the type.
+
+/// The names that a plugin uses.
+pub mod prelude {
+    pub use crate::export;
+    pub use bytemuck::{self, Pod, Zeroable};
+    pub use indexmap::IndexMap;
+    pub use limbic_core::math::{self, libm};
+    pub use limbic_core::{
+        Action, ActionId, ActionSelector, AffectModel, Agent, BATCH, Batch, Crowd, CrowdId, Curve,
+        Deed, Emission, Environment, Fate, Feeling, Field, Formula, Input, Intent, LANES, Model,
+        Motion, Names, Neighbour, Odour, Output, Pad, Place, Point, Port, Problem, Random,
+        Register, Rule, Sensor, Setup, Shelf, Sighting, Solids, Space, Steering, Store, Stored,
+        Surface, Target, Vec2, Vec3, VectorInput, VectorOutput, Verb, World, in_order_of_need,
+    };
+    pub use schemars::{self, JsonSchema};
+    pub use serde::{self, Deserialize, Serialize};
+}
+
+#[doc(hidden)]
+pub mod private {
+    pub use limbic_abi::guest::{Header, Offers};
+    pub use limbic_core::host::Offer;
+}
+
+/// Makes this crate a plugin that offers the listed models.
+///
+/// Each entry is a role (`sensor`, `affect`, `selector`, `steering`, `rule` or `environment`), the name
+/// that scenarios use, and the type. Use it once, in a crate whose `crate-type` includes `cdylib`.
+#[macro_export]
+macro_rules! export {
+    ($($role:ident $name:literal => $model:ty),+ $(,)?) => {
+        /// This plugin's entry, for a program that links it in rather than loading it.
+        // Named after the crate, so that several plugins can be linked into one program.
+        #[unsafe(export_name = concat!("limbic_plugin_v1_", env!("CARGO_CRATE_NAME")))]
+        pub static PLUGIN: $crate::private::Header = {
+            struct Exported;
+            impl $crate::private::Offers for Exported {
+                const OFFERS: &'static [$crate::private::Offer] =
+                    &[$($crate::private::Offer::$role::<$model>($name)),+];
+            }
+            $crate::private::Header::of::<Exported>()
+        };
+    };
+}
