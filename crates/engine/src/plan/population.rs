@@ -1,0 +1,254 @@
+//! One kind of creature: its signals, and the models that make its mind, in the order they run.
+
+use super::spawn::drawn;
+use super::stage::{Draft, in_order_of_need};
+use super::{Holder, MOST_PARTS, Signal, Signals, Spawn, Stage, at_most};
+use crate::scenario::spec;
+use crate::{Catalog, Look};
+use limbic_core::host::{Context, Distribution, Role};
+use limbic_core::{Action, Curve, Pad, Problem, Solids};
+use serde_json::Value;
+
+/// One kind of creature.
+pub struct Population {
+    name: String,
+    look: Look,
+    pub(crate) count: u32,
+    pub(crate) spawn: Spawn,
+    pub(crate) signals: Signals,
+    /// What the radius of the body is drawn from, and the column that holds it.
+    pub(crate) radius: (Distribution, usize),
+    /// The stages before the agent moves, from its first sensor to its steering.
+    pub(crate) mind: Vec<Stage>,
+    /// The stages after it moves.
+    pub(crate) rules: Vec<Stage>,
+    /// For each of the scenario's odours, the column of what this population emits.
+    pub(crate) emits: Vec<Option<usize>>,
+    /// If any model looks at this population: the radius to size cells for, and how many are looking.
+    pub(crate) search: Option<(f32, usize)>,
+}
+
+impl Population {
+    /// Its name in the scenario.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How it is drawn.
+    pub fn look(&self) -> &Look {
+        &self.look
+    }
+
+    /// The names of its actions.
+    pub fn actions(&self) -> &[String] {
+        self.signals.get("action").map_or(&[], Signal::labels)
+    }
+
+    /// The names of its affects. There are none without an affect model.
+    pub fn affects(&self) -> &[String] {
+        self.signals.get("affect").map_or(&[], Signal::labels)
+    }
+
+    /// Every number that can be read for one of its agents.
+    pub fn signals(&self) -> impl Iterator<Item = &Signal> {
+        self.signals.numbers()
+    }
+
+    /// The one of those that has this name.
+    pub fn signal(&self, name: &str) -> Option<&Signal> {
+        self.signals.find(name, false).ok()
+    }
+
+    pub(crate) fn stages(&self) -> impl Iterator<Item = &Stage> {
+        self.mind.iter().chain(&self.rules)
+    }
+
+    pub(super) fn new(
+        name: &str,
+        written: &spec::Population,
+        catalog: &Catalog,
+        context: &Context,
+        world: &Signals,
+        barriers: &Solids,
+    ) -> Result<Self, Problem> {
+        let path = ["populations", name];
+        let here = |problem: Problem| problem.under(&path);
+        check_parts(written).map_err(here)?;
+        let (actions, action_curves) = actions(written);
+        let context = Context { population: Some(name.to_owned()), actions, ..context.clone() };
+        let (mut mind, mut rules) = drafts(written, action_curves, catalog, &path, &context)?;
+
+        let names: Vec<String> = written.actions.keys().cloned().collect();
+        let mut signals = Signals::of_population(world, &names).map_err(here)?;
+        let radius = (
+            drawn(&written.radius).map_err(|problem| here(problem.at("radius")))?,
+            signals.add_private("the body"),
+        );
+        mind.iter_mut().chain(&mut rules).try_for_each(|draft| draft.claim(&mut signals))?;
+        for (action, written) in &written.actions {
+            for cue in written.cues.keys() {
+                signals.find(cue, true).map_err(|problem| {
+                    here(problem.under(&["actions", action, "cues", cue]).in_key())
+                })?;
+            }
+        }
+        let wire = |drafts: Vec<Draft>| {
+            drafts.into_iter().map(|draft| draft.wire(&signals, &context)).collect::<Result<_, _>>()
+        };
+        let (mind, rules) = (wire(mind)?, wire(rules)?);
+        let emitted = |odour: &String| match signals.get(&format!("emits.{odour}"))?.holder {
+            Holder::Column(column) => Some(column),
+            _ => None,
+        };
+        Ok(Self {
+            name: name.to_owned(),
+            look: written.look.clone(),
+            count: written.count,
+            spawn: Spawn::new(&written.spawn, &context.space, &context.places, barriers)
+                .map_err(|problem| here(problem.at("spawn")))?,
+            radius,
+            mind,
+            rules,
+            emits: context.odours.iter().map(emitted).collect(),
+            search: None,
+            signals,
+        })
+    }
+}
+
+fn check_parts(written: &spec::Population) -> Result<(), Problem> {
+    let stacked = written.affect.as_ref().and_then(Value::as_array).map_or(0, Vec::len);
+    let counts = [
+        ("traits", written.traits.len()),
+        ("sensors", written.sensors.len()),
+        ("affect", stacked),
+        ("actions", written.actions.len()),
+        ("emits", written.emits.len()),
+        ("rules", written.rules.len()),
+    ];
+    for (key, count) in counts {
+        at_most(count, MOST_PARTS, "entries here").map_err(|problem| problem.at(key))?;
+    }
+    let (message, help) = match written.actions.len() {
+        0 if written.selector.is_some() => (
+            "the selector has no actions to choose from",
+            "add a table such as [populations.NAME.actions.graze]",
+        ),
+        2.. if written.selector.is_none() => (
+            "nothing chooses among this population's actions",
+            "add `selector = \"…\"`; `limbic list` shows the selectors",
+        ),
+        _ if written.steering.is_none()
+            && written.actions.values().any(|action| !action.cues.is_empty()) =>
+        {
+            (
+                "nothing follows the cues of this population's actions",
+                "add `steering = \"…\"`; `limbic list` shows the steering models",
+            )
+        }
+        _ => return Ok(()),
+    };
+    Err(Problem::new(message).help(help).in_key())
+}
+
+/// The actions as models see them, and the signals that the engine must write for them. A speed or a
+/// weight that varies becomes a signal, so that it is the same under every steering model.
+fn actions(written: &spec::Population) -> (Vec<Action>, Vec<(String, Curve)>) {
+    let mut signals = Vec::new();
+    let mut actions = Vec::new();
+    for (name, action) in &written.actions {
+        let motive = action.motive.as_ref().map_or(Curve::constant(0.0), |motive| motive.0.clone());
+        signals.push((format!("{name}.motive"), motive));
+        let mut settle = |signal: String, curve: &Curve| match curve.as_constant() {
+            Some(value) => Curve::constant(value),
+            None => {
+                signals.push((signal.clone(), curve.clone()));
+                Curve::signal(&signal)
+            }
+        };
+        actions.push(Action {
+            name: name.clone(),
+            speed: settle(format!("{name}.speed"), &action.speed),
+            cues: action
+                .cues
+                .iter()
+                .map(|(cue, weight)| (cue.clone(), settle(format!("{name}.cues.{cue}"), weight)))
+                .collect(),
+            pad: action.pad.map(|point| Pad(point.into())),
+            verb: action.verb.clone(),
+        });
+    }
+    (actions, signals)
+}
+
+/// Configures the stages that come before the move, and those that come after it.
+fn drafts(
+    written: &spec::Population,
+    action_curves: Vec<(String, Curve)>,
+    catalog: &Catalog,
+    path: &[&str],
+    context: &Context,
+) -> Result<(Vec<Draft>, Vec<Draft>), Problem> {
+    let model =
+        |role, key: &[&str], written| Draft::of_model(catalog, role, written, path, key, context);
+    let curves = |key: &[&str], signals| Draft::of_curves(signals, &[path, key].concat(), context);
+
+    let traits = written
+        .traits
+        .iter()
+        .map(|(name, curve)| curves(&["traits", name], vec![(name.clone(), curve.clone())]));
+    let sensors =
+        written.sensors.iter().map(|(name, table)| model(Role::Sensor, &["sensors", name], table));
+    let mut mind = in_order_of_need(traits.chain(sensors).collect::<Result<_, _>>()?)?;
+
+    match &written.affect {
+        Some(Value::Array(stack)) => {
+            for (index, table) in stack.iter().enumerate() {
+                let mut draft = model(Role::Affect, &["affect", &index.to_string()], table)?;
+                if index + 1 < stack.len() {
+                    draft.yield_shared_outputs();
+                }
+                mind.push(draft);
+            }
+        }
+        Some(table) => mind.push(model(Role::Affect, &["affect"], table)?),
+        None => {}
+    }
+    if !action_curves.is_empty() {
+        mind.push(curves(&["actions"], action_curves)?);
+    }
+    if let Some(table) = &written.selector {
+        mind.push(model(Role::Selector, &["selector"], table)?);
+    }
+    if let Some(table) = &written.steering {
+        mind.push(model(Role::Steering, &["steering"], table)?);
+    }
+
+    let rules =
+        written.rules.iter().map(|(name, table)| model(Role::Rule, &["rules", name], table));
+    let mut rules: Vec<_> = rules.collect::<Result<_, _>>()?;
+    if !written.emits.is_empty() {
+        let emissions =
+            written.emits.iter().map(|(odour, share)| (format!("emits.{odour}"), share.0.clone()));
+        rules.push(curves(&["emits"], emissions.collect())?);
+    }
+    Ok((mind, rules))
+}
+
+/// Sizes each population's cells for the search that will cost most: the widest of those made by the
+/// most numerous lookers. Other searches still work, only less tightly.
+pub(super) fn plan_searches(populations: &mut [Population], environments: &[Stage]) {
+    let of_agents = populations
+        .iter()
+        .flat_map(|looker| looker.stages().map(|stage| (looker.count as usize, stage)));
+    let searches: Vec<_> = (of_agents.chain(environments.iter().map(|stage| (0, stage))))
+        .flat_map(|(lookers, stage)| {
+            stage.watches.iter().map(move |watch| (watch.population, lookers, watch.radius))
+        })
+        .collect();
+    for (index, population) in populations.iter_mut().enumerate() {
+        let own = searches.iter().filter(|(watched, ..)| *watched == index);
+        let costliest = own.max_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2)));
+        population.search = costliest.map(|(_, lookers, radius)| (*radius, *lookers));
+    }
+}

@@ -1,0 +1,218 @@
+//! The signals of one table, and which model writes each.
+
+use indexmap::IndexMap;
+use limbic_core::Problem;
+
+/// A number that can be read for each agent, or for the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Signal {
+    name: String,
+    labels: Vec<String>,
+    writer: String,
+    pub(crate) holder: Holder,
+    pub(crate) vector: bool,
+}
+
+impl Signal {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// If its values stand for names, as those of `action` and `affect` do, the names.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// Whether it is a field, which varies over the world.
+    pub fn is_field(&self) -> bool {
+        matches!(self.holder, Holder::Field { .. })
+    }
+}
+
+/// Where a signal's value is kept. A vector's other components follow its first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Holder {
+    /// In a column of the population's table.
+    Column(usize),
+    /// In a column of the world's one row.
+    World(usize),
+    /// In an environment, which is asked for it at the agent's position.
+    Field { environment: usize, field: usize },
+    /// Nowhere: it is the z of a flat world.
+    Zero,
+}
+
+/// The columns that every table starts with. In a flat world a vector takes two.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Body {
+    pub(crate) dimensions: usize,
+}
+
+impl Body {
+    pub(crate) const POSITION: usize = 0;
+    /// The column of the world's row that holds the time.
+    pub(crate) const TIME: usize = 0;
+
+    pub(crate) fn velocity(self) -> usize {
+        self.dimensions
+    }
+
+    pub(crate) fn heading(self) -> usize {
+        2 * self.dimensions
+    }
+
+    pub(crate) fn speed(self) -> usize {
+        3 * self.dimensions
+    }
+
+    pub(crate) fn action(self) -> usize {
+        3 * self.dimensions + 1
+    }
+
+    pub(crate) fn activation(self, action: usize) -> usize {
+        3 * self.dimensions + 2 + action
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Signals {
+    pub(crate) body: Body,
+    of_world: bool,
+    by_name: IndexMap<String, Signal>,
+    /// A description of each column, private ones included.
+    columns: Vec<String>,
+}
+
+const ENGINE: &str = "the engine";
+
+impl Signals {
+    pub(super) fn of_world(dimensions: usize) -> Self {
+        let mut world = Self {
+            body: Body { dimensions },
+            of_world: true,
+            by_name: IndexMap::new(),
+            columns: Vec::new(),
+        };
+        world.add("time", false, &[], ENGINE).expect("a new table has no other writer");
+        world
+    }
+
+    /// A population's built-in signals, in the order that [`Body`] expects, over those of the world.
+    pub(super) fn of_population(world: &Self, actions: &[String]) -> Result<Self, Problem> {
+        let mut signals = Self { of_world: false, columns: Vec::new(), ..world.clone() };
+        for name in ["position", "velocity", "heading"] {
+            signals.add(name, true, &[], ENGINE)?;
+        }
+        signals.add("speed", false, &[], ENGINE)?;
+        signals.add("action", false, actions, "the selector")?;
+        for action in actions {
+            signals.add(&format!("{action}.activation"), false, &[], "the selector")?;
+        }
+        Ok(signals)
+    }
+
+    /// Gives a signal its columns, and returns the first.
+    pub(super) fn add(
+        &mut self,
+        name: &str,
+        vector: bool,
+        labels: &[String],
+        writer: &str,
+    ) -> Result<usize, Problem> {
+        let first = self.columns.len();
+        let holder = if self.of_world { Holder::World } else { Holder::Column };
+        self.name(Signal {
+            name: name.to_owned(),
+            labels: labels.to_vec(),
+            writer: writer.to_owned(),
+            holder: holder(first),
+            vector,
+        })?;
+        if !vector {
+            let among =
+                if labels.is_empty() { String::new() } else { format!(" ({})", labels.join(", ")) };
+            self.columns.push(format!("`{name}`{among}"));
+            return Ok(first);
+        }
+        for (axis, letter) in ["x", "y", "z"].iter().enumerate() {
+            let component = format!("{name}.{letter}");
+            if axis < self.body.dimensions {
+                self.add(&component, false, &[], writer)?;
+            } else {
+                self.add_unstored(component, Holder::Zero, writer)?;
+            }
+        }
+        Ok(first)
+    }
+
+    /// Names a signal that has no column.
+    pub(super) fn add_unstored(
+        &mut self,
+        name: String,
+        holder: Holder,
+        writer: &str,
+    ) -> Result<(), Problem> {
+        self.name(Signal {
+            name,
+            labels: Vec::new(),
+            writer: writer.to_owned(),
+            holder,
+            vector: false,
+        })
+    }
+
+    /// A column that has no name.
+    pub(super) fn add_private(&mut self, owner: &str) -> usize {
+        self.columns.push(format!("memory for {owner}"));
+        self.columns.len() - 1
+    }
+
+    fn name(&mut self, signal: Signal) -> Result<(), Problem> {
+        if let Some(first) = self.by_name.get(&signal.name) {
+            let Signal { name, writer, .. } = &signal;
+            return Err(Problem::new(format!("the signal `{name}` is written by both {} and {writer}", first.writer))
+                .help("a signal has one writer: rename this table, or rename the signal with `outputs.OLD = \"NEW\"`")
+                .in_key());
+        }
+        self.by_name.insert(signal.name.clone(), signal);
+        Ok(())
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Signal> {
+        self.by_name.get(name)
+    }
+
+    /// The number or the vector of this name, or why there is none.
+    pub(crate) fn find(&self, name: &str, vector: bool) -> Result<&Signal, Problem> {
+        let alike = self
+            .by_name
+            .values()
+            .filter(|signal| signal.vector == vector)
+            .map(|signal| &signal.name);
+        let unknown = || Problem::unknown(if vector { "cue" } else { "signal" }, name, alike);
+        match self.get(name) {
+            Some(signal) if signal.vector == vector => Ok(signal),
+            Some(_) if vector => Err(Problem {
+                message: format!("`{name}` is a number, not a direction"),
+                ..unknown()
+            }),
+            Some(_) => Err(Problem::new(format!("`{name}` is a vector, not a number"))
+                .help(format!("use one of its components, such as `{name}.x`"))),
+            None => Err(unknown()),
+        }
+    }
+
+    /// Every signal that is a single number.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = &Signal> {
+        self.by_name.values().filter(|signal| !signal.vector)
+    }
+
+    pub(crate) fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    pub(super) fn is_world(&self) -> bool {
+        self.of_world
+    }
+}

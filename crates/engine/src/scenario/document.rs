@@ -1,0 +1,337 @@
+//! TOML as a tree in which every key and value remembers where it was written.
+
+use super::{Recipe, ScenarioError, overlay};
+use annotate_snippets::Level;
+use indexmap::IndexMap;
+use limbic_core::Problem;
+use serde_json::Value;
+use std::ops::Range;
+use std::sync::Arc;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// The version of the scenario format that this program reads.
+const FORMAT: u64 = 1;
+/// No real number may be larger than this, so that products of two stay finite in single precision.
+const LARGEST: f64 = 1e15;
+
+/// A file, or one `--set`.
+#[derive(Debug)]
+struct Source {
+    name: String,
+    text: String,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Place {
+    source: Arc<Source>,
+    span: Range<usize>,
+}
+
+impl Place {
+    fn error(&self, message: &str, notes: &[(Level<'static>, String)]) -> ScenarioError {
+        ScenarioError::shown(
+            &self.source.name,
+            &self.source.text,
+            self.span.clone(),
+            message,
+            notes,
+        )
+    }
+
+    fn refuse(&self, message: &str, help: &str) -> ScenarioError {
+        self.error(message, &[(Level::HELP, help.to_owned())])
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub(super) content: Content,
+    pub(super) place: Place,
+    pub(super) key: Place,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Content {
+    Scalar(Value),
+    List(Vec<Node>),
+    Table(IndexMap<String, Node>),
+}
+
+impl Node {
+    pub(super) fn get(&self, key: &str) -> Option<&Self> {
+        match &self.content {
+            Content::Table(table) => table.get(key),
+            Content::List(items) => items.get(key.parse::<usize>().ok()?),
+            Content::Scalar(_) => None,
+        }
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = &String> {
+        let table = if let Content::Table(table) = &self.content { Some(table) } else { None };
+        table.into_iter().flat_map(IndexMap::keys)
+    }
+
+    pub(super) fn scalar(&self) -> Option<&Value> {
+        if let Content::Scalar(value) = &self.content { Some(value) } else { None }
+    }
+
+    /// Whether it is a table written in braces, rather than by a header or dotted keys.
+    pub(super) fn is_inline(&self) -> bool {
+        self.place.source.text[self.place.span.clone()].starts_with('{')
+    }
+
+    pub(super) fn value(&self) -> Value {
+        match &self.content {
+            Content::Scalar(value) => value.clone(),
+            Content::List(items) => items.iter().map(Self::value).collect(),
+            Content::Table(table) => {
+                table.iter().map(|(key, node)| (key.as_str(), node.value())).collect()
+            }
+        }
+    }
+}
+
+/// A scenario with its variant and overrides applied.
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    root: Node,
+    /// Which variant or event this is, for faults that only it brings out.
+    circumstance: Option<String>,
+}
+
+impl Document {
+    pub(crate) fn new(recipe: &Recipe) -> Result<Self, ScenarioError> {
+        let root = parse(&recipe.file, recipe.text.trim_start_matches('\u{feff}'))?;
+        let mut document = Self { root, circumstance: None };
+        document.check_format()?;
+        let sets: Vec<Node> =
+            recipe.sets.iter().map(|set| parse_set(set)).collect::<Result<_, _>>()?;
+        let (of_variants, of_rest): (Vec<_>, Vec<_>) =
+            sets.iter().partition(|set| set.get("variants").is_some());
+        of_variants.into_iter().for_each(|set| overlay::apply(&mut document.root, set));
+        if let Some(name) = &recipe.variant {
+            if !document.variants().contains(name) {
+                let problem = Problem::unknown("variant", name, document.variants());
+                return Err(ScenarioError::plain(format!("{}: {problem}", recipe.file)));
+            }
+            let nested = ["variants", name, "variants"];
+            if document.node(&nested).is_some() {
+                let problem = Problem::new("a variant cannot hold variants")
+                    .help("give each its own `[variants.NAME]`");
+                return Err(document.error(problem.under(&nested).in_key()));
+            }
+            document =
+                document.overlaid(&["variants", name], format!("under the variant `{name}`"));
+        }
+        of_rest.into_iter().for_each(|set| overlay::apply(&mut document.root, set));
+        document.check_format()?;
+        Ok(document)
+    }
+
+    /// This document with the table at `path` laid over the whole of it.
+    pub(crate) fn overlaid(&self, path: &[&str], circumstance: String) -> Self {
+        let mut root = self.root.clone();
+        if let Some(layer) =
+            self.node(path).filter(|layer| matches!(layer.content, Content::Table(_)))
+        {
+            overlay::apply(&mut root, layer);
+        }
+        Self { root, circumstance: Some(circumstance) }
+    }
+
+    pub(crate) fn variants(&self) -> Vec<String> {
+        self.root.get("variants").into_iter().flat_map(Node::keys).cloned().collect()
+    }
+
+    pub(crate) fn value(&self) -> Value {
+        self.root.value()
+    }
+
+    /// Shows a problem at its key, or at the nearest table around it if the key was left to its default.
+    pub(crate) fn error(&self, problem: Problem) -> ScenarioError {
+        let (mut node, mut depth) = (&self.root, 0);
+        while let Some(inner) = problem.path.get(depth).and_then(|key| node.get(key)) {
+            (node, depth) = (inner, depth + 1);
+        }
+        let place = if problem.in_key { &node.key } else { &node.place };
+        let mut notes: Vec<_> = problem.help.map(|help| (Level::HELP, help)).into_iter().collect();
+        let at = (!problem.path.is_empty()).then(|| format!("at {}", problem.path.join(".")));
+        let whereabouts: Vec<_> = at.into_iter().chain(self.circumstance.clone()).collect();
+        if !whereabouts.is_empty() {
+            notes.push((Level::NOTE, whereabouts.join(", ")));
+        }
+        place.error(&problem.message, &notes)
+    }
+
+    fn node(&self, path: &[&str]) -> Option<&Node> {
+        path.iter().try_fold(&self.root, |node, key| node.get(key))
+    }
+
+    /// Comes before any other check, since a later format may have other keys.
+    fn check_format(&self) -> Result<(), ScenarioError> {
+        let Some(node) = self.root.get("format") else {
+            return Err(self.root.place.refuse(
+                "`format` is missing",
+                &format!("start the scenario with `format = {FORMAT}`"),
+            ));
+        };
+        match node.value().as_f64() {
+            Some(format) if format == FORMAT as f64 => Ok(()),
+            Some(format) if format > FORMAT as f64 => Err(node.place.refuse(
+                &format!(
+                    "this scenario is in format {format}, and this Limbic reads format {FORMAT}"
+                ),
+                "install a newer Limbic",
+            )),
+            _ => Err(node
+                .place
+                .refuse("this is not a format", &format!("write `format = {FORMAT}`"))),
+        }
+    }
+}
+
+fn parse(name: &str, text: &str) -> Result<Node, ScenarioError> {
+    let source = Arc::new(Source { name: name.to_owned(), text: text.to_owned() });
+    let place = |span| Place { source: Arc::clone(&source), span };
+    let table = DeTable::parse(text).map_err(|error| {
+        place(error.span().unwrap_or(0..0))
+            .refuse(error.message(), "this is not valid TOML; toml.io describes the syntax")
+    })?;
+    convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), place(0..0))
+}
+
+/// Reads `KEY=VALUE`, where the value is TOML or else a bare word.
+fn parse_set(assignment: &str) -> Result<Node, ScenarioError> {
+    let mut quoted = false;
+    let equals = assignment.find(|letter| {
+        quoted ^= letter == '"';
+        letter == '=' && !quoted
+    });
+    let Some((key, value)) = equals.map(|at| (&assignment[..at], assignment[at + 1..].trim()))
+    else {
+        return Err(ScenarioError::plain(format!(
+            "`--set {assignment}` has no value; write `--set KEY=VALUE`"
+        )));
+    };
+    let bare = !value.is_empty()
+        && !value.starts_with(['[', '{', '"', '\''])
+        && DeValue::parse(value).is_err();
+    if bare {
+        parse("--set", &format!("{key}={}", Value::from(value)))
+    } else {
+        parse("--set", assignment)
+    }
+}
+
+fn convert(parsed: &Spanned<DeValue<'_>>, key: Place) -> Result<Node, ScenarioError> {
+    let at = |span| Place { source: Arc::clone(&key.source), span };
+    let place = at(parsed.span());
+    let content = match parsed.get_ref() {
+        DeValue::String(text) => Content::Scalar(text.as_ref().into()),
+        DeValue::Boolean(flag) => Content::Scalar((*flag).into()),
+        DeValue::Integer(whole) => match i128::from_str_radix(whole.as_str(), whole.radix())
+            .ok()
+            .and_then(serde_json::Number::from_i128)
+        {
+            Some(number) => Content::Scalar(number.into()),
+            None => {
+                return Err(
+                    place.refuse("this number is too large", "give one that fits in 64 bits")
+                );
+            }
+        },
+        DeValue::Float(real) => match real.as_str().parse::<f64>() {
+            Ok(real) if real.abs() <= LARGEST => Content::Scalar(real.into()),
+            Ok(real) if real.is_finite() => {
+                return Err(place.refuse("this number is too large", "keep it within ±1e15"));
+            }
+            _ => {
+                return Err(place
+                    .refuse("this is not a finite number", "give an ordinary number, such as 1.5"));
+            }
+        },
+        DeValue::Datetime(_) => {
+            return Err(place.refuse(
+                "a scenario has no dates or clock times",
+                "give a number, or put the text in quotes",
+            ));
+        }
+        DeValue::Array(items) => Content::List(
+            items.iter().map(|item| convert(item, at(item.span()))).collect::<Result<_, _>>()?,
+        ),
+        DeValue::Table(table) => {
+            let entry = |(name, value): (&Spanned<std::borrow::Cow<'_, str>>, _)| {
+                if name.get_ref().is_empty() || name.get_ref().contains(char::is_control) {
+                    return Err(at(name.span())
+                        .refuse("this cannot be a name", "use one line of visible text"));
+                }
+                Ok((name.get_ref().to_string(), convert(value, at(name.span()))?))
+            };
+            Content::Table(table.iter().map(entry).collect::<Result<_, _>>()?)
+        }
+    };
+    Ok(Node { content, place, key })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn sheep(base: &str, sets: &[&str]) -> Value {
+        let recipe = Recipe::new("test.toml", format!("format = 1\n[populations.sheep]\n{base}"));
+        let recipe =
+            sets.iter().fold(recipe, |recipe, set| recipe.set(format!("populations.sheep.{set}")));
+        Document::new(&recipe).unwrap().value()["populations"]["sheep"].take()
+    }
+
+    #[test]
+    fn a_value_is_toml_and_a_bare_word_is_text() {
+        let set = sheep("", &["count=1_000", "selector=behaviour-tree", "spawn.at=[1, 2.5]"]);
+        assert_eq!(
+            set,
+            json!({ "count": 1000, "selector": "behaviour-tree", "spawn": { "at": [1, 2.5] } })
+        );
+    }
+
+    #[test]
+    fn naming_another_model_drops_the_parameters_of_the_old_one() {
+        let base = "selector = { model = 'a', margin = 1 }";
+        assert_eq!(sheep(base, &["selector=a"])["selector"], json!("a"));
+        assert_eq!(sheep(base, &["selector.model=b"])["selector"], json!({ "model": "b" }));
+        assert_eq!(
+            sheep(base, &["selector.model=a"])["selector"],
+            json!({ "model": "a", "margin": 1 })
+        );
+    }
+
+    #[test]
+    fn a_parameter_can_be_set_on_a_model_that_was_only_named() {
+        assert_eq!(
+            sheep("selector = 'a'", &["selector.margin=2"])["selector"],
+            json!({ "model": "a", "margin": 2 })
+        );
+    }
+
+    #[test]
+    fn a_curve_in_braces_replaces_and_a_dotted_key_adjusts() {
+        let base = "emits.alarm = { sum = { a = 1, b = 2 }, step = 1 }";
+        assert_eq!(
+            sheep(base, &["emits.alarm={ of = 'c' }"])["emits"]["alarm"],
+            json!({ "of": "c" })
+        );
+        assert_eq!(
+            sheep(base, &["emits.alarm.sum.b=5"])["emits"]["alarm"],
+            json!({ "sum": { "a": 1, "b": 5 }, "step": 1 })
+        );
+    }
+
+    #[test]
+    fn false_removes_a_key_unless_it_is_a_switch() {
+        assert_eq!(
+            sheep("affect = 'a'\nloop = true", &["affect=false", "loop=false"]),
+            json!({ "loop": false })
+        );
+    }
+}

@@ -1,0 +1,33 @@
+//! A fault in a scenario, shown in place.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::ops::Range;
+
+/// A scenario that cannot be run. It prints as a compiler's error does: the file, the line, a caret
+/// and a suggestion.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ScenarioError(String);
+
+impl ScenarioError {
+    /// A fault that has no place in the text.
+    pub(crate) fn plain(message: impl AsRef<str>) -> Self {
+        Self(format!("error: {}", message.as_ref()))
+    }
+
+    pub(crate) fn shown(
+        file: &str,
+        text: &str,
+        span: Range<usize>,
+        message: &str,
+        notes: &[(Level<'static>, String)],
+    ) -> Self {
+        let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);
+        let snippet =
+            Snippet::source(text).path(file).annotation(AnnotationKind::Primary.span(span));
+        let group = Group::with_title(Level::ERROR.primary_title(message))
+            .element(snippet)
+            .elements(notes.iter().map(|(level, note)| level.clone().message(note)));
+        Self(Renderer::plain().render(&[group]))
+    }
+}

@@ -1,0 +1,61 @@
+//! Laying a variant, an override or an event over a scenario.
+//!
+//! Tables merge key by key, and any other value replaces. Three kinds of table replace too, because
+//! half of the old one would make no sense in the new: one that names another model, a curve in
+//! braces, and a `spawn` in braces. `false` removes a key.
+
+use super::document::{Content, Node};
+use limbic_core::host::params::starts_curve;
+use serde_json::Value;
+
+pub(super) fn apply(base: &mut Node, layer: &Node) {
+    merge(base, layer, &mut Vec::new());
+}
+
+fn merge<'a>(base: &mut Node, layer: &'a Node, path: &mut Vec<&'a str>) {
+    let Content::Table(changes) = &layer.content else {
+        return base.clone_from(layer);
+    };
+    let replaces = if holds_model(path) {
+        spell_out(base);
+        let name = |node: &Node| node.get("model").map(Node::value);
+        name(layer).is_some_and(|new| name(base) != Some(new))
+    } else {
+        layer.is_inline()
+            && (path.last() == Some(&"spawn") || layer.keys().any(|key| starts_curve(key)))
+    };
+    match &mut base.content {
+        Content::Table(table) if !replaces => {
+            for (key, change) in changes {
+                path.push(key);
+                match table.get_mut(key) {
+                    Some(old) if removes(change, old) => drop(table.shift_remove(key)),
+                    Some(old) => merge(old, change, path),
+                    None => drop(table.insert(key.clone(), change.clone())),
+                }
+                path.pop();
+            }
+        }
+        _ => base.clone_from(layer),
+    }
+}
+
+fn holds_model(path: &[&str]) -> bool {
+    matches!(
+        path,
+        ["environments", _]
+            | ["populations", _, "affect" | "selector" | "steering"]
+            | ["populations", _, "sensors" | "rules", _]
+    )
+}
+
+/// Turns a model's bare name into a table, so that parameters can be added to it.
+fn spell_out(model: &mut Node) {
+    if model.scalar().is_some_and(Value::is_string) {
+        model.content = Content::Table([("model".to_owned(), model.clone())].into());
+    }
+}
+
+fn removes(change: &Node, old: &Node) -> bool {
+    change.scalar() == Some(&Value::Bool(false)) && !old.scalar().is_some_and(Value::is_boolean)
+}

@@ -1,0 +1,210 @@
+//! The keys of a scenario. The doc comments here appear in error messages.
+
+use indexmap::IndexMap;
+use limbic_core::{Curve, Point};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// The most agents that a scenario may start with and add.
+pub(crate) const MOST_AGENTS: u32 = 20_000_000;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct Scenario {
+    /// The version of the scenario format.
+    #[expect(dead_code, reason = "checked before the rest is read")]
+    format: u32,
+    /// One line on what the scenario shows.
+    #[serde(default)]
+    pub(crate) description: String,
+    /// The seed to use when none is given.
+    #[serde(default = "first_seed")]
+    pub(crate) seed: u64,
+    /// The table that gives the world's size.
+    pub(crate) world: World,
+    #[serde(default)]
+    pub(crate) environments: IndexMap<String, Value>,
+    #[serde(default)]
+    pub(crate) places: IndexMap<String, Place>,
+    #[serde(default)]
+    pub(crate) obstacles: IndexMap<String, Obstacle>,
+    #[serde(default)]
+    pub(crate) fences: IndexMap<String, Fence>,
+    /// A table for each kind of creature, such as [populations.sheep].
+    pub(crate) populations: IndexMap<String, Population>,
+    #[serde(default)]
+    pub(crate) events: IndexMap<String, Event>,
+    #[serde(default)]
+    #[expect(dead_code, reason = "applied before the rest is read")]
+    variants: IndexMap<String, Map<String, Value>>,
+}
+
+fn first_seed() -> u64 {
+    1
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct World {
+    /// Its width and depth in metres, and its height if it is 3D.
+    #[schemars(length(min = 2, max = 3), inner(range(min = 0.01, max = 100_000)))]
+    pub(crate) size: Vec<f32>,
+    #[serde(default)]
+    pub(crate) edges: Edges,
+    /// The length of a tick in seconds.
+    #[serde(default = "tenth")]
+    #[schemars(range(min = 0.0001, max = 3600))]
+    pub(crate) dt: f64,
+    /// How many ticks a run takes.
+    #[serde(default = "minute")]
+    #[schemars(range(max = 1_000_000_000))]
+    pub(crate) steps: u64,
+}
+
+fn tenth() -> f64 {
+    0.1
+}
+
+fn minute() -> u64 {
+    600
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Edges {
+    #[default]
+    Walls,
+    Wrap,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct Place {
+    /// Its centre.
+    pub(crate) at: Point,
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 100_000))]
+    pub(crate) radius: f32,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct Obstacle {
+    /// Its centre.
+    pub(crate) at: Point,
+    #[schemars(range(min = 0.01, max = 100_000))]
+    pub(crate) radius: Option<f32>,
+    pub(crate) size: Option<Point>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct Fence {
+    /// The posts that it runs through, each [x, y].
+    #[schemars(length(min = 2))]
+    pub(crate) points: Vec<[f32; 2]>,
+    #[serde(default)]
+    pub(crate) closed: bool,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct Population {
+    /// How many there are at the start.
+    #[schemars(range(max = MOST_AGENTS))]
+    pub(crate) count: u32,
+    #[serde(default)]
+    pub(crate) spawn: Spawn,
+    #[serde(default = "body_radius")]
+    #[schemars(range(min = 0, max = 1000))]
+    pub(crate) radius: Curve,
+    #[serde(default)]
+    pub(crate) look: Look,
+    #[serde(default)]
+    pub(crate) traits: IndexMap<String, Curve>,
+    #[serde(default)]
+    pub(crate) sensors: IndexMap<String, Value>,
+    pub(crate) affect: Option<Value>,
+    pub(crate) selector: Option<Value>,
+    pub(crate) steering: Option<Value>,
+    #[serde(default)]
+    pub(crate) actions: IndexMap<String, Action>,
+    #[serde(default)]
+    pub(crate) emits: IndexMap<String, Share>,
+    #[serde(default)]
+    pub(crate) rules: IndexMap<String, Value>,
+}
+
+fn body_radius() -> Curve {
+    Curve::constant(0.25)
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Share(#[schemars(range(min = 0, max = 1))] pub(crate) Curve);
+
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Spawn {
+    pub(crate) at: Option<Whereabouts>,
+    #[schemars(range(min = 0, max = 100_000))]
+    pub(crate) radius: Option<f32>,
+    pub(crate) size: Option<Point>,
+    pub(crate) heading: Option<Curve>,
+    #[schemars(range(min = 0, max = 1000))]
+    pub(crate) speed: Option<Curve>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Whereabouts {
+    Point(Point),
+    Place(String),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct Action {
+    pub(crate) motive: Option<Share>,
+    #[serde(default)]
+    pub(crate) cues: IndexMap<String, Curve>,
+    #[serde(default = "walking")]
+    #[schemars(range(min = 0, max = 1000))]
+    pub(crate) speed: Curve,
+    #[schemars(inner(range(min = -1, max = 1)))]
+    pub(crate) pad: Option<[f32; 3]>,
+    pub(crate) verb: Option<String>,
+}
+
+fn walking() -> Curve {
+    Curve::constant(1.0)
+}
+
+/// How a population is drawn.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Look {
+    /// What it is drawn as.
+    #[serde(default)]
+    pub shape: Figure,
+    /// Its length in metres. The default suits the shape.
+    #[schemars(range(min = 0.01, max = 1000))]
+    pub length: Option<f32>,
+}
+
+/// The shapes that a creature can be drawn as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Figure {
+    /// An arrowhead.
+    #[default]
+    Arrow,
+    /// A sheep.
+    Sheep,
+    /// A wolf or a dog.
+    Wolf,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct Event {
+    /// When it happens, in seconds from the start.
+    #[schemars(range(min = 0))]
+    pub(crate) at: f64,
+    pub(crate) add: Option<String>,
+    #[schemars(range(min = 1, max = MOST_AGENTS))]
+    pub(crate) count: Option<u32>,
+    pub(crate) spawn: Option<Spawn>,
+    pub(crate) remove: Option<String>,
+    pub(crate) set: Option<Map<String, Value>>,
+}

@@ -1,0 +1,174 @@
+//! Calling one model on one batch: handing it its columns, and checking what it wrote.
+
+use super::RunError;
+use crate::plan::{Body, Holder, Population, Setting, Signals, Source, Stage, Supply};
+use crate::table::Chunk;
+use glam::Vec3;
+use limbic_abi::Shelves;
+use limbic_core::host::{Call, CellSort, Column, Fault, Phase};
+use limbic_core::{BATCH, Emission, Random};
+use smallvec::SmallVec;
+use std::cell::{Cell, RefCell};
+
+thread_local! {
+    /// Columns that do not outlast a call, and so cost no memory per agent.
+    static WORKING: RefCell<Vec<[f32; BATCH]>> = const { RefCell::new(Vec::new()) };
+}
+
+/// What every batch of one tick can read.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub(super) seed: u64,
+    pub(super) tick: u64,
+    pub(super) setting: &'a Setting,
+    /// The world's row, unless that is itself being updated.
+    pub(super) world: Option<&'a Chunk>,
+    pub(super) stores: &'a [Shelves],
+    pub(super) crowds: &'a [CellSort],
+}
+
+impl Scene<'_> {
+    pub(super) fn run(
+        &self,
+        stage: &Stage,
+        phase: Phase,
+        population: &Population,
+        chunk: &mut Chunk,
+    ) -> Result<(), RunError> {
+        self.call(stage, &population.signals, Some(population.name()), chunk, |call| {
+            stage.handle.run(phase, call)
+        })
+    }
+
+    pub(super) fn advance(
+        &self,
+        stage: &Stage,
+        world: &mut Chunk,
+        emissions: &[Vec<Emission>],
+        store: &mut Shelves,
+    ) -> Result<(), RunError> {
+        self.call(stage, &self.setting.world, None, world, |call| {
+            stage.handle.advance(call, emissions, store)
+        })
+    }
+
+    /// Fills `values` with a signal that is not in a population's table.
+    pub(super) fn supply(
+        &self,
+        holder: Holder,
+        points: impl FnOnce() -> SmallVec<[Vec3; BATCH]>,
+        values: &mut [f32],
+    ) -> Result<(), RunError> {
+        match (holder, self.world) {
+            (Holder::World(column), Some(world)) => values.fill(world.columns[column][0]),
+            (Holder::Field { environment, field }, _) => {
+                let (stage, points) = (&self.setting.environments[environment], points());
+                let fail = |agent, failure| RunError {
+                    tick: self.tick + 1,
+                    model: stage.title(),
+                    agent,
+                    failure,
+                };
+                let sampled =
+                    stage.handle.sample(field, &self.stores[environment], &points, values);
+                sampled.map_err(|fault| fail("its field".to_owned(), fault.message))?;
+                if let Some(row) = first_beyond(values, f32::MAX) {
+                    return Err(fail(
+                        format!("its field at {}", points[row]),
+                        format!("gave {}", values[row]),
+                    ));
+                }
+            }
+            _ => values.fill(0.0),
+        }
+        Ok(())
+    }
+
+    fn call(
+        &self,
+        stage: &Stage,
+        signals: &Signals,
+        population: Option<&str>,
+        chunk: &mut Chunk,
+        enter: impl FnOnce(Call<'_>) -> Result<(), Fault>,
+    ) -> Result<(), RunError> {
+        let rows = chunk.ids.len();
+        let outcome = WORKING.with_borrow_mut(|working| {
+            if working.len() < stage.supplies.len() {
+                working.resize(stage.supplies.len(), [0.0; BATCH]);
+            }
+            for (supply, column) in stage.supplies.iter().zip(working.iter_mut()) {
+                let points = || {
+                    (0..rows)
+                        .map(|row| chunk.vector(Body::POSITION, signals.body.dimensions, row))
+                        .collect()
+                };
+                match *supply {
+                    Supply::Nothing => {}
+                    Supply::Constant(value) => column[..rows].fill(value),
+                    Supply::Signal(holder) => self.supply(holder, points, &mut column[..rows])?,
+                }
+            }
+            let [table, working] = [&mut *chunk.columns, working]
+                .map(|columns| Cell::from_mut(columns).as_slice_of_cells());
+            let columns: SmallVec<[&Column; 128]> = (stage.sources.iter())
+                .map(|source| match *source {
+                    Source::Table(column) => table[column].as_array_of_cells(),
+                    Source::Working(column) => working[column].as_array_of_cells(),
+                })
+                .collect();
+            let crowds: SmallVec<[_; 4]> = (stage.watches.iter())
+                .map(|watch| {
+                    self.crowds.get(watch.population).map(CellSort::parts).unwrap_or_default()
+                })
+                .collect();
+            Ok(enter(Call {
+                seed: self.seed,
+                tick: self.tick,
+                ids: &chunk.ids,
+                columns: &columns,
+                crowds: &crowds,
+            }))
+        })?;
+        let Some(fault) = outcome.err().or_else(|| misbehaviour(stage, signals, chunk)) else {
+            return Ok(());
+        };
+        let agent = match (population, fault.row) {
+            (None, _) => "the world".to_owned(),
+            (Some(name), Some(row)) => format!("agent {} of `{name}`", chunk.ids[usize::from(row)]),
+            (Some(name), None) => {
+                format!("the batch of `{name}` that starts with agent {}", chunk.ids[0])
+            }
+        };
+        Err(RunError { tick: self.tick + 1, model: stage.title(), agent, failure: fault.message })
+    }
+}
+
+/// The first value that a stage should not have written.
+fn misbehaviour(stage: &Stage, signals: &Signals, chunk: &Chunk) -> Option<Fault> {
+    stage.checks.iter().find_map(|(column, largest)| {
+        let row = first_beyond(chunk.column(*column), *largest)?;
+        let message =
+            format!("wrote {} to {}", chunk.columns[*column][row], signals.columns()[*column]);
+        Some(Fault { row: Some(row as u8), message })
+    })
+}
+
+/// The first value that is NaN or larger in magnitude than `largest`.
+fn first_beyond(values: &[f32], largest: f32) -> Option<usize> {
+    let within = |value: &f32| value.abs() <= largest;
+    // The first pass has no early exit, so it is vectorised.
+    if values.iter().fold(true, |all, value| all & within(value)) {
+        return None;
+    }
+    values.iter().position(|value| !within(value))
+}
+
+/// Gives newborn agents the first values of a stage's columns.
+pub(super) fn endow(stage: &Stage, chunk: &mut Chunk, seed: u64) {
+    for (column, distribution, purpose) in &stage.births {
+        for (value, id) in chunk.columns[*column].iter_mut().zip(&chunk.ids) {
+            *value = distribution.draw(&mut Random::keyed(seed, *id, 0, *purpose));
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Reading a population's state from outside.
+
+use super::{RunError, Simulation};
+use crate::plan::{Body, Holder};
+use crate::table::Table;
+use crate::{Population, Signal};
+use glam::Vec3;
+
+/// What can be seen of one agent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AgentState {
+    /// Its number, unique in the run.
+    pub id: u32,
+    /// Where it is.
+    pub position: Vec3,
+    /// Its velocity in metres per second.
+    pub velocity: Vec3,
+    /// The unit vector along which it faces.
+    pub heading: Vec3,
+    /// Its action, as an index into [`Population::actions`], if there are any.
+    pub action: usize,
+    /// Its affect, as an index into [`Population::affects`], if there are any.
+    pub affect: usize,
+}
+
+/// The living members of one population. They come in the same order from every method, but that order
+/// is not by id, and can change from tick to tick.
+#[derive(Clone, Copy)]
+pub struct Members<'a> {
+    simulation: &'a Simulation,
+    population: &'a Population,
+    table: &'a Table,
+}
+
+impl<'a> Members<'a> {
+    pub(super) fn new(simulation: &'a Simulation, index: usize) -> Self {
+        Self {
+            simulation,
+            population: &simulation.setting().populations[index],
+            table: &simulation.state.tables[index],
+        }
+    }
+
+    /// What kind of creature they are.
+    pub fn population(&self) -> &'a Population {
+        self.population
+    }
+
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.table.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Each of them.
+    pub fn agents(&self) -> impl Iterator<Item = AgentState> + use<'a> {
+        let body = self.population.signals.body;
+        let affect = match self.population.signals.get("affect").map(|signal| signal.holder) {
+            Some(Holder::Column(column)) => Some(column),
+            _ => None,
+        };
+        self.table.chunks.iter().flat_map(move |chunk| {
+            chunk.ids.iter().enumerate().map(move |(row, id)| AgentState {
+                id: *id,
+                position: chunk.vector(Body::POSITION, body.dimensions, row),
+                velocity: chunk.vector(body.velocity(), body.dimensions, row),
+                heading: chunk.vector(body.heading(), body.dimensions, row),
+                action: chunk.columns[body.action()][row] as usize,
+                affect: affect.map_or(0, |column| chunk.columns[column][row] as usize),
+            })
+        })
+    }
+
+    /// Each one's value of one of the [population's signals](Population::signals). Only a field can fail,
+    /// since its environment is asked for it.
+    pub fn values(&self, signal: &Signal) -> Result<Vec<f32>, RunError> {
+        match signal.holder {
+            Holder::Column(column) => Ok(self.table.values(column).collect()),
+            _ => self
+                .simulation
+                .sample(signal, &self.agents().map(|agent| agent.position).collect::<Vec<_>>()),
+        }
+    }
+}

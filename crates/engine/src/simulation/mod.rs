@@ -1,0 +1,355 @@
+//! A run in progress.
+
+mod call;
+mod fates;
+mod members;
+mod motion;
+
+pub use members::{AgentState, Members};
+
+use crate::plan::{Body, Change, Population, Setting, Spawn};
+use crate::table::{Chunk, Table};
+use crate::{Plan, Signal};
+use call::Scene;
+use glam::Vec3;
+use limbic_abi::Shelves;
+use limbic_core::host::{CellSort, Grid, Phase};
+use limbic_core::{BATCH, Emission, Place, Random, Solid};
+use rayon::prelude::*;
+use std::sync::Arc;
+use xxhash_rust::xxh3::Xxh3;
+
+/// Every so many ticks a large population's rows are put in order of cell, so that the agents of a
+/// batch look at the same part of memory. A smaller population fits in cache as it is.
+const REGROUP_EVERY: u64 = 32;
+const REGROUP_FROM: usize = 8 * BATCH;
+
+/// A model failed while running. The simulation cannot go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the run stopped in tick {tick}: {model}, working on {agent}, {failure}")]
+pub struct RunError {
+    /// The tick that could not be finished, counting from 1. Zero is the birth of the first agents.
+    pub tick: u64,
+    model: String,
+    agent: String,
+    failure: String,
+}
+
+/// All that changes in a run. Models keep nothing of their own.
+#[derive(Clone)]
+pub(crate) struct State {
+    pub(crate) tick: u64,
+    pub(crate) next_id: u32,
+    pub(crate) world: Chunk,
+    pub(crate) stores: Vec<Shelves>,
+    pub(crate) tables: Vec<Table>,
+}
+
+/// A run in progress. A clone goes on independently from the same moment.
+#[derive(Clone)]
+pub struct Simulation {
+    plan: Arc<Plan>,
+    seed: u64,
+    pub(crate) state: State,
+    setting: usize,
+    next_event: usize,
+    failure: Option<RunError>,
+    /// Each population as it was at the end of the last tick, if any model looks at it.
+    crowds: Vec<CellSort>,
+    emissions: Vec<Vec<Emission>>,
+}
+
+impl Simulation {
+    /// Spawns the scenario's agents.
+    pub fn new(plan: &Arc<Plan>, seed: u64) -> Result<Self, RunError> {
+        let setting = &plan.settings[0];
+        let mut world = Chunk::new(setting.world.columns().len());
+        world.ids.push(0);
+        setting.environments.iter().for_each(|stage| call::endow(stage, &mut world, seed));
+        let state = State {
+            tick: 0,
+            next_id: 0,
+            world,
+            stores: setting
+                .environments
+                .iter()
+                .map(|stage| vec![Vec::new(); stage.shelves].into_iter().collect())
+                .collect(),
+            tables: setting
+                .populations
+                .iter()
+                .map(|population| Table::new(population.signals.columns().len()))
+                .collect(),
+        };
+        let mut simulation = Self::from_state(plan, seed, state);
+        for (index, population) in setting.populations.iter().enumerate() {
+            simulation
+                .spawn(index, population.count, &population.spawn)
+                .map_err(|error| RunError { tick: 0, ..error })?;
+        }
+        Ok(simulation)
+    }
+
+    pub(crate) fn from_state(plan: &Arc<Plan>, seed: u64, state: State) -> Self {
+        let past = &plan.events[..plan.events.partition_point(|event| event.tick < state.tick)];
+        let mut settings = past.iter().filter_map(|event| {
+            if let Change::Set(index) = event.change { Some(index) } else { None }
+        });
+        Self {
+            plan: Arc::clone(plan),
+            seed,
+            setting: settings.next_back().unwrap_or(0),
+            next_event: past.len(),
+            failure: None,
+            crowds: vec![CellSort::default(); state.tables.len()],
+            emissions: vec![Vec::new(); plan.settings[0].odours.len()],
+            state,
+        }
+    }
+
+    /// Runs one tick. After a failure, the state is part-way through a tick and every call fails alike.
+    pub fn step(&mut self) -> Result<(), RunError> {
+        if self.failure.is_none() {
+            self.failure = self.try_step().err();
+        }
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    /// What it is running.
+    pub fn plan(&self) -> &Arc<Plan> {
+        &self.plan
+    }
+
+    /// The seed that keys all of its randomness.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// How many ticks have been run.
+    pub fn tick(&self) -> u64 {
+        self.state.tick
+    }
+
+    /// Seconds since the start.
+    pub fn time(&self) -> f64 {
+        self.state.tick as f64 * self.plan.dt()
+    }
+
+    /// The living members of each population, in the scenario's order.
+    pub fn populations(&self) -> impl ExactSizeIterator<Item = Members<'_>> {
+        (0..self.state.tables.len()).map(|index| Members::new(self, index))
+    }
+
+    /// The living members of the population of this name.
+    pub fn population(&self, name: &str) -> Option<Members<'_>> {
+        self.populations().find(|members| members.population().name() == name)
+    }
+
+    /// The named places, as events have left them.
+    pub fn places(&self) -> &[Place] {
+        &self.setting().places
+    }
+
+    /// The obstacles and fences, as events have left them.
+    pub fn solids(&self) -> &[Solid] {
+        &self.setting().solids
+    }
+
+    /// The value of one of the [world's signals](Plan::signals) at each of `points`.
+    pub fn sample(&self, signal: &Signal, points: &[Vec3]) -> Result<Vec<f32>, RunError> {
+        let mut values = vec![0.0; points.len()];
+        for (points, values) in points.chunks(BATCH).zip(values.chunks_mut(BATCH)) {
+            self.scene().supply(signal.holder, || points.into(), values)?;
+        }
+        Ok(values)
+    }
+
+    /// A digest of the whole state, as 16 hexadecimal digits. Equal runs have equal digests on any
+    /// number of threads.
+    pub fn hash(&self) -> String {
+        let State { tick, next_id, world, stores, tables } = &self.state;
+        let mut hasher = Xxh3::new();
+        hasher.update(&tick.to_le_bytes());
+        hasher.update(&next_id.to_le_bytes());
+        let mut absorb = |words: &[u32]| {
+            hasher.update(&(words.len() as u64).to_le_bytes());
+            hasher.update(bytemuck::cast_slice(words));
+        };
+        stores.iter().flat_map(Shelves::iter).for_each(&mut absorb);
+        for chunk in tables.iter().flat_map(|table| &table.chunks).chain([world]) {
+            absorb(&chunk.ids);
+            (0..chunk.columns.len())
+                .for_each(|column| absorb(bytemuck::cast_slice(chunk.column(column))));
+        }
+        format!("{:016x}", hasher.digest())
+    }
+
+    fn setting(&self) -> &Setting {
+        &self.plan.settings[self.setting]
+    }
+
+    fn scene(&self) -> Scene<'_> {
+        Scene {
+            seed: self.seed,
+            tick: self.state.tick,
+            setting: self.setting(),
+            world: Some(&self.state.world),
+            stores: &self.state.stores,
+            crowds: &self.crowds,
+        }
+    }
+
+    fn try_step(&mut self) -> Result<(), RunError> {
+        let plan = Arc::clone(&self.plan);
+        self.state.world.columns[Body::TIME][0] = self.time() as f32;
+        while let Some(event) =
+            plan.events.get(self.next_event).filter(|event| event.tick <= self.state.tick)
+        {
+            self.next_event += 1;
+            match &event.change {
+                Change::Add { population, count, spawn } => {
+                    self.spawn(*population, *count, spawn)?
+                }
+                Change::Remove { population } => self.state.tables[*population].chunks.clear(),
+                Change::Set(index) => self.setting = *index,
+            }
+        }
+        let setting = &plan.settings[self.setting];
+        self.publish(setting);
+        self.advance_environments(setting)?;
+
+        // The tables are lent out for the tick, so that the rest of the state can be shared among threads.
+        let mut tables = std::mem::take(&mut self.state.tables);
+        let scene = self.scene();
+        let lived = (setting.populations.iter().zip(&mut tables))
+            .try_for_each(|(population, table)| {
+                each_chunk(&mut table.chunks, |chunk| live(&scene, &plan, population, chunk))
+            })
+            .and_then(|()| fates::settle(&scene, &mut tables));
+        self.state.tables = tables;
+        lived?;
+        self.state.tick += 1;
+        Ok(())
+    }
+
+    /// Copies what agents can see of each other, sorted by cell, so that the order of updates never matters.
+    fn publish(&mut self, setting: &Setting) {
+        let space = self.plan.space();
+        let dimensions = space.dimensions();
+        for ((population, table), crowd) in
+            setting.populations.iter().zip(&mut self.state.tables).zip(&mut self.crowds)
+        {
+            let Some((radius, lookers)) = population.search else { continue };
+            let grid =
+                Grid::new(&space, radius, (4 * table.len()).max(lookers.min(64 * table.len())));
+            let positions = (table.chunks.iter()).flat_map(|chunk| {
+                (0..chunk.ids.len()).map(move |row| chunk.vector(Body::POSITION, dimensions, row))
+            });
+            crowd.arrange(&space, grid, 2 * dimensions, positions);
+            let (places, ids, columns) = crowd.destinations();
+            for (chunk, places) in table.chunks.iter().zip(places.chunks(BATCH)) {
+                places.iter().zip(&chunk.ids).for_each(|(place, id)| ids[*place as usize] = *id);
+            }
+            columns.enumerate().for_each(|(column, sorted)| table.scatter(column, places, sorted));
+            if table.len() >= REGROUP_FROM && self.state.tick.is_multiple_of(REGROUP_EVERY) {
+                table.reorder(places, ids);
+            }
+        }
+    }
+
+    fn advance_environments(&mut self, setting: &Setting) -> Result<(), RunError> {
+        let State { tick, world, stores, tables, .. } = &mut self.state;
+        for (odour, emissions) in self.emissions.iter_mut().enumerate() {
+            emissions.clear();
+            for (population, table) in setting.populations.iter().zip(&*tables) {
+                let Some(column) = population.emits[odour] else { continue };
+                for chunk in &table.chunks {
+                    let emitting = chunk
+                        .column(column)
+                        .iter()
+                        .enumerate()
+                        .filter(|(_, intensity)| **intensity > 0.0);
+                    let position =
+                        |row| chunk.vector(Body::POSITION, population.signals.body.dimensions, row);
+                    emissions.extend(emitting.map(|(row, intensity)| Emission {
+                        at: position(row),
+                        intensity: *intensity,
+                    }));
+                }
+            }
+        }
+        let scene = Scene {
+            seed: self.seed,
+            tick: *tick,
+            setting,
+            world: None,
+            stores: &[],
+            crowds: &self.crowds,
+        };
+        let mut environments = setting.environments.iter().zip(stores);
+        environments
+            .try_for_each(|(stage, store)| scene.advance(stage, world, &self.emissions, store))
+    }
+
+    fn spawn(&mut self, index: usize, count: u32, spawn: &Spawn) -> Result<(), RunError> {
+        let plan = Arc::clone(&self.plan);
+        let setting = &plan.settings[self.setting];
+        let population = &setting.populations[index];
+        let (body, (radii, radius_column)) = (population.signals.body, population.radius);
+        let [for_place, for_size] = ["spawn", "radius"].map(Random::purpose);
+        let ids = self.state.next_id..self.state.next_id + count;
+        self.state.next_id = ids.end;
+        for first in ids.clone().step_by(BATCH) {
+            let mut chunk = Chunk::new(self.state.tables[index].width);
+            for (row, id) in (first..ids.end).take(BATCH).enumerate() {
+                chunk.ids.push(id);
+                let radius = radii.draw(&mut Random::keyed(self.seed, id, 0, for_size)).max(0.0);
+                let mut random = Random::keyed(self.seed, id, 0, for_place);
+                let (position, heading, speed) =
+                    spawn.draw(&plan.space(), &setting.barriers, radius, &mut random);
+                chunk.set_vector(Body::POSITION, body.dimensions, row, position);
+                chunk.set_vector(body.velocity(), body.dimensions, row, heading * speed);
+                chunk.set_vector(body.heading(), body.dimensions, row, heading);
+                chunk.columns[body.speed()][row] = speed;
+                chunk.columns[radius_column][row] = radius;
+            }
+            if !population.actions().is_empty() {
+                chunk.column_mut(body.activation(0)).fill(1.0);
+            }
+            population.stages().for_each(|stage| call::endow(stage, &mut chunk, self.seed));
+            // Newborns see nobody: the sorted crowds are not part of the saved state.
+            let scene = Scene { crowds: &[], ..self.scene() };
+            population
+                .stages()
+                .try_for_each(|stage| scene.run(stage, Phase::Start, population, &mut chunk))?;
+            self.state.tables[index].append(chunk);
+        }
+        Ok(())
+    }
+}
+
+/// One tick in the life of a batch of agents.
+fn live(
+    scene: &Scene<'_>,
+    plan: &Plan,
+    population: &Population,
+    chunk: &mut Chunk,
+) -> Result<(), RunError> {
+    population
+        .mind
+        .iter()
+        .try_for_each(|stage| scene.run(stage, Phase::Step, population, chunk))?;
+    motion::advance(chunk, population, &plan.space(), &scene.setting.barriers, plan.dt() as f32);
+    population.rules.iter().try_for_each(|stage| scene.run(stage, Phase::Step, population, chunk))
+}
+
+/// Works on every chunk, and reports the failure in the earliest, whichever thread met it.
+fn each_chunk(
+    chunks: &mut [Chunk],
+    work: impl Fn(&mut Chunk) -> Result<(), RunError> + Sync,
+) -> Result<(), RunError> {
+    if chunks.len() < 2 || rayon::current_num_threads() == 1 {
+        return chunks.iter_mut().try_for_each(work);
+    }
+    chunks.par_iter_mut().find_map_first(|chunk| work(chunk).err()).map_or(Ok(()), Err)
+}

@@ -1,0 +1,185 @@
+//! A population's state: named columns of numbers, cut into batches.
+//!
+//! Each batch owns its columns, so threads need no locks, and a batch stays in cache from its first
+//! sensor to its last rule.
+
+use limbic_core::BATCH;
+
+/// Up to [`BATCH`] agents. Every batch of a table but the last is full.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    pub(crate) ids: Vec<u32>,
+    pub(crate) columns: Box<[[f32; BATCH]]>,
+}
+
+impl Chunk {
+    pub(crate) fn new(width: usize) -> Self {
+        Self { ids: Vec::with_capacity(BATCH), columns: vec![[0.0; BATCH]; width].into() }
+    }
+
+    pub(crate) fn column(&self, column: usize) -> &[f32] {
+        &self.columns[column][..self.ids.len()]
+    }
+
+    pub(crate) fn column_mut(&mut self, column: usize) -> &mut [f32] {
+        &mut self.columns[column][..self.ids.len()]
+    }
+
+    /// The vector whose components start at column `first`.
+    #[inline]
+    pub(crate) fn vector(&self, first: usize, dimensions: usize, row: usize) -> glam::Vec3 {
+        let z = if dimensions == 3 { self.columns[first + 2][row] } else { 0.0 };
+        glam::Vec3::new(self.columns[first][row], self.columns[first + 1][row], z)
+    }
+
+    #[inline]
+    pub(crate) fn set_vector(
+        &mut self,
+        first: usize,
+        dimensions: usize,
+        row: usize,
+        value: glam::Vec3,
+    ) {
+        self.columns[first][row] = value.x;
+        self.columns[first + 1][row] = value.y;
+        if dimensions == 3 {
+            self.columns[first + 2][row] = value.z;
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    pub(crate) width: usize,
+    pub(crate) chunks: Vec<Chunk>,
+}
+
+impl Table {
+    pub(crate) fn new(width: usize) -> Self {
+        Self { width, chunks: Vec::new() }
+    }
+
+    /// A table from its ids and its columns, laid end to end.
+    pub(crate) fn from_columns(width: usize, ids: &[u32], values: &[f32]) -> Self {
+        let chunks = ids.chunks(BATCH).enumerate().map(|(index, batch)| {
+            let mut chunk = Chunk::new(width);
+            chunk.ids.extend(batch);
+            for column in 0..width {
+                chunk
+                    .column_mut(column)
+                    .copy_from_slice(&values[column * ids.len() + index * BATCH..][..batch.len()]);
+            }
+            chunk
+        });
+        Self { width, chunks: chunks.collect() }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.chunks.last().map_or(0, |last| (self.chunks.len() - 1) * BATCH + last.ids.len())
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = u32> {
+        self.chunks.iter().flat_map(|chunk| chunk.ids.iter().copied())
+    }
+
+    pub(crate) fn values(&self, column: usize) -> impl Iterator<Item = f32> {
+        self.chunks.iter().flat_map(move |chunk| chunk.column(column).iter().copied())
+    }
+
+    /// Moves the agents of `newcomers` onto the end.
+    pub(crate) fn append(&mut self, newcomers: Chunk) {
+        let mut taken = 0;
+        if let Some(last) = self.chunks.last_mut() {
+            let start = last.ids.len();
+            taken = newcomers.ids.len().min(BATCH - start);
+            last.ids.extend(&newcomers.ids[..taken]);
+            for (to, from) in last.columns.iter_mut().zip(&newcomers.columns) {
+                to[start..start + taken].copy_from_slice(&from[..taken]);
+            }
+        }
+        if taken < newcomers.ids.len() {
+            let mut rest = newcomers;
+            rest.ids.drain(..taken);
+            rest.columns.iter_mut().for_each(|column| column.copy_within(taken.., 0));
+            self.chunks.push(rest);
+        }
+    }
+
+    /// Removes the agents whose ids are in the sorted list `gone`. The last agent fills each gap.
+    pub(crate) fn remove(&mut self, gone: &[u32]) {
+        for row in (0..self.len()).rev() {
+            if gone.binary_search(&self.chunks[row / BATCH].ids[row % BATCH]).is_ok() {
+                self.swap_remove(row);
+            }
+        }
+    }
+
+    fn swap_remove(&mut self, row: usize) {
+        let last = self.len() - 1;
+        for column in 0..self.width {
+            self.chunks[row / BATCH].columns[column][row % BATCH] =
+                self.chunks[last / BATCH].columns[column][last % BATCH];
+        }
+        self.chunks[row / BATCH].ids[row % BATCH] = self.chunks[last / BATCH].ids[last % BATCH];
+        self.chunks[last / BATCH].ids.pop();
+        self.chunks.pop_if(|chunk| chunk.ids.is_empty());
+    }
+
+    /// Writes each agent's value of `column` to its place in `sorted`.
+    pub(crate) fn scatter(&self, column: usize, places: &[u32], sorted: &mut [f32]) {
+        for (chunk, places) in self.chunks.iter().zip(places.chunks(BATCH)) {
+            places
+                .iter()
+                .zip(&chunk.columns[column])
+                .for_each(|(place, value)| sorted[*place as usize] = *value);
+        }
+    }
+
+    /// Moves each agent to its row in `places`, given the ids in their new order.
+    pub(crate) fn reorder(&mut self, places: &[u32], ids: &[u32]) {
+        let mut sorted = vec![0.0; places.len()];
+        for column in 0..self.width {
+            self.scatter(column, places, &mut sorted);
+            for (chunk, values) in self.chunks.iter_mut().zip(sorted.chunks(BATCH)) {
+                chunk.column_mut(column).copy_from_slice(values);
+            }
+        }
+        for (chunk, ids) in self.chunks.iter_mut().zip(ids[..places.len()].chunks(BATCH)) {
+            chunk.ids.copy_from_slice(ids);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A table in which each agent's one value is its id.
+    fn numbered(ids: std::ops::Range<u32>) -> Table {
+        let ids: Vec<u32> = ids.collect();
+        Table::from_columns(1, &ids, &ids.iter().map(|id| *id as f32).collect::<Vec<_>>())
+    }
+
+    fn assert_holds(table: &Table, expected: impl Iterator<Item = u32>) {
+        assert!(table.ids().zip(table.values(0)).all(|(id, value)| id as f32 == value));
+        let mut ids: Vec<_> = table.ids().collect();
+        assert_eq!(ids.len(), table.len());
+        ids.sort_unstable();
+        assert_eq!(ids, expected.collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn rows_stay_whole_through_arrivals_departures_and_reordering() {
+        let mut table = numbered(0..300);
+        table.append(numbered(300..550).chunks.remove(0));
+        assert_holds(&table, 0..550);
+
+        table.remove(&(0..550).filter(|id| id % 3 != 0).collect::<Vec<_>>());
+        assert_holds(&table, (0..550).step_by(3));
+
+        let places: Vec<u32> = table.ids().map(|id| id / 3).collect();
+        table.reorder(&places, &(0..550).step_by(3).collect::<Vec<_>>());
+        assert!(table.ids().is_sorted());
+        assert_holds(&table, (0..550).step_by(3));
+    }
+}
