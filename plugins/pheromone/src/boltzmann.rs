@@ -1,0 +1,283 @@
+//! The paper's pheromone field: freely expanding clouds, thinning with height by Boltzmann's formula.
+
+use crate::cloud::{self, Cloud};
+use crate::ground::{Ground, Lattice, Slot, Tile};
+use limbic_sdk::prelude::*;
+
+/// Clouds of pheromone that drift with the wind, expand, and thin out with height.
+///
+/// It has a field for each odour that a population `emits`, in kg/m³. Over the height of an animal the
+/// Boltzmann formula changes almost nothing: it is expansion that shapes the signal.
+///
+/// ```toml
+/// [environments.air]
+/// model = "boltzmann"
+/// expansion = 1.5
+/// ```
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Params {
+    /// What an agent releases at an intensity of 1, in kilograms per second.
+    #[schemars(range(min = 0, max = 1000))]
+    release: f32,
+    /// The pheromone's molar mass in grams. The default is androstenone's.
+    #[schemars(range(min = 1, max = 100_000))]
+    molar_mass: f32,
+    /// The radius of a new cloud, in metres.
+    #[schemars(range(min = 0.02, max = 1000))]
+    radius: f32,
+    /// How fast the radius grows at 15 °C and sea level, in metres per second.
+    #[schemars(range(min = 0, max = 100))]
+    expansion: f32,
+    /// How long a cloud lasts, in seconds.
+    #[schemars(range(min = 0, max = 3600))]
+    lifetime: f32,
+    /// The time between one redrawing of the field and the next, in seconds.
+    #[schemars(range(min = 0, max = 60))]
+    interval: f32,
+    /// In a flat world, the height of a nose in metres. In 3D it is the agent's height above the floor.
+    #[schemars(range(min = 0, max = 10_000))]
+    height: f32,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Self {
+            release: 4e-11,
+            molar_mass: 272.4,
+            radius: 3.0,
+            expansion: 1.0,
+            lifetime: 8.0,
+            interval: 0.5,
+            height: 0.8,
+        }
+    }
+}
+
+/// Lattice steps across the radius of a new cloud.
+const STEPS_PER_RADIUS: f32 = 3.0;
+/// The most lattice steps across the radius of an old one. The cost of a cloud goes as its square.
+const WIDEST: f32 = 300.0;
+
+impl Params {
+    fn radius_at(&self, age: f32) -> f32 {
+        self.radius + self.expansion * age
+    }
+
+    /// Ages the clouds, drops the spent ones, and merges those that have grown to overlap closely. New
+    /// clouds come last and have not been merged yet; they start at age zero.
+    ///
+    /// Merging leaves at most one cloud of each age in a square a sixth to a third of its radius across,
+    /// which bounds the cost per square metre however dense the flock.
+    fn age(&self, clouds: &mut [Cloud], elapsed: f32) -> Vec<Cloud> {
+        clouds.iter_mut().filter(|cloud| cloud.merged > 0.0).for_each(|cloud| cloud.age += elapsed);
+        let mut kept = Vec::with_capacity(clouds.len());
+        for peers in
+            clouds.chunk_by_mut(|a, b| a.age == b.age).filter(|peers| peers[0].age <= self.lifetime)
+        {
+            let square = libm::exp2f(libm::floorf(libm::log2f(self.radius_at(peers[0].age) / 3.0)));
+            if square > peers[0].merged {
+                cloud::merge(peers, square, &mut kept);
+            } else {
+                kept.extend_from_slice(peers);
+            }
+        }
+        kept
+    }
+
+    fn draw(&self, lattice: &Lattice, clouds: &[Cloud], swelling: f32, ground: &mut Ground) {
+        ground.clear();
+        for cloud in clouds {
+            let radius = self.radius_at(cloud.age) * swelling;
+            lattice.lay(ground, cloud.centre, radius, cloud.peak(radius));
+        }
+    }
+}
+
+/// The state of the air. Clouds and lattice are fixed to it, so between redrawings only it moves.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[bytemuck(crate = "bytemuck")]
+#[repr(C)]
+struct Air {
+    /// How far it has moved since the last redrawing.
+    drift: Vec2,
+    kelvin: f32,
+}
+
+struct Scent {
+    odour: Odour,
+    field: Field,
+    clouds: Shelf<Cloud>,
+    directory: Shelf<Slot>,
+    tiles: Shelf<Tile>,
+}
+
+pub(crate) struct Boltzmann {
+    params: Params,
+    space: Space,
+    lattice: Lattice,
+    ticks_per_drawing: u64,
+    temperature: Input,
+    altitude: Input,
+    wind: VectorInput,
+    air: Shelf<Air>,
+    scents: Vec<Scent>,
+}
+
+impl Model for Boltzmann {
+    type Params = Params;
+
+    fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        let lattice = Lattice::new(&setup.space(), params.radius / STEPS_PER_RADIUS);
+        let (oldest, widest) = (params.radius_at(params.lifetime), WIDEST * lattice.finest());
+        if oldest > widest {
+            return Err(Problem::new(format!("clouds would grow to a radius of {oldest} m, too wide to draw this finely"))
+                .help(format!("keep them under {widest} m by lowering `lifetime` or `expansion`, or raise `radius`"))
+                .in_key());
+        }
+        let scents = setup.odours().map(|(name, odour)| Scent {
+            odour,
+            field: setup
+                .field(Port::new(name, "The odour's concentration in kg/m³").range(0.0..=f32::MAX)),
+            clouds: setup.shelf(),
+            directory: setup.shelf(),
+            tiles: setup.shelf(),
+        });
+        Ok(Self {
+            scents: scents.collect(),
+            space: setup.space(),
+            lattice,
+            ticks_per_drawing: ((params.interval / setup.dt()).round() as u64).max(1),
+            temperature: setup.input(
+                Port::new("temperature", "The air's temperature in °C")
+                    .range(-100.0..=100.0)
+                    .or(15.0),
+            ),
+            altitude: setup.input(
+                Port::new("altitude", "The ground's height in metres").range(-500.0..=9000.0),
+            ),
+            wind: setup.vector_input(Port::new("wind", "The air's velocity in metres per second")),
+            air: setup.shelf(),
+            params,
+        })
+    }
+}
+
+impl Environment for Boltzmann {
+    fn advance(&self, world: World<'_>, store: &mut Store<'_>) {
+        let mut airs = store.take(self.air);
+        airs.resize(1, Air::zeroed());
+        let air = &mut airs[0];
+        air.drift += world.vector(self.wind).truncate() * world.dt();
+        air.kelvin = world.get(self.temperature).clamp(-100.0, 100.0) + 273.15;
+        let redraw = world.tick().is_multiple_of(self.ticks_per_drawing);
+
+        for scent in &self.scents {
+            let mut clouds = store.take(scent.clouds);
+            let released = world.emissions(scent.odour).iter().map(|emission| Cloud {
+                centre: emission.at.truncate() - air.drift,
+                amount: emission.intensity * self.params.release * world.dt(),
+                ..Cloud::zeroed()
+            });
+            clouds.extend(released.filter(|cloud| cloud.amount.is_normal()));
+            if redraw {
+                clouds.iter_mut().for_each(|cloud| cloud.centre += air.drift);
+                clouds = self.params.age(&mut clouds, self.ticks_per_drawing as f32 * world.dt());
+                let swelling =
+                    cloud::swelling(air.kelvin, world.get(self.altitude).clamp(-500.0, 9000.0));
+                let mut ground = Ground {
+                    directory: store.take(scent.directory),
+                    tiles: store.take(scent.tiles),
+                };
+                self.params.draw(&self.lattice, &clouds, swelling, &mut ground);
+                store.put(scent.directory, ground.directory);
+                store.put(scent.tiles, ground.tiles);
+            }
+            store.put(scent.clouds, clouds);
+        }
+        if redraw {
+            air.drift = Vec2::ZERO;
+        }
+        store.put(self.air, airs);
+    }
+
+    fn sample(&self, field: Field, store: Stored<'_>, points: &[Vec3], values: &mut [f32]) {
+        let Some(scent) = self.scents.iter().find(|scent| scent.field == field) else { return };
+        let (directory, tiles) = (store.get(scent.directory), store.get(scent.tiles));
+        let ([air], false) = (store.get(self.air), tiles.is_empty()) else { return };
+        let thinning = |height| cloud::thinning(self.params.molar_mass, height, air.kelvin);
+        let at_nose = (self.space.dimensions() == 2).then(|| thinning(self.params.height));
+        for (point, value) in points.iter().zip(values) {
+            let on_ground = self.lattice.sample(directory, tiles, point.truncate() - air.drift);
+            *value =
+                on_ground * at_nose.unwrap_or_else(|| thinning(point.z + self.space.size.z / 2.0));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Releases from a flock of `count` on the move, for as long as a cloud lasts. Gives every cloud
+    /// that was released, and those that are kept after merging.
+    fn panic_of(count: u32, spread: f32) -> (Vec<Cloud>, Vec<Cloud>) {
+        let params = Params::default();
+        let (mut every, mut kept): (Vec<Cloud>, Vec<Cloud>) = Default::default();
+        for drawing in 0..16 {
+            every.iter_mut().for_each(|cloud| cloud.age += 0.5);
+            for (id, tick) in (0..count).flat_map(|id| (0..5).map(move |tick| (id, tick))) {
+                let mut random = Random::keyed(1, id, 0, 0);
+                let start =
+                    Vec2::new(random.between(-spread, spread), random.between(-spread, spread));
+                let centre =
+                    start + random.bearing().truncate() * 0.1 * (drawing * 5 + tick) as f32;
+                let cloud =
+                    Cloud { centre, amount: random.between(1e-12, 4e-12), ..Cloud::zeroed() };
+                every.push(cloud);
+                kept.push(cloud);
+            }
+            kept = params.age(&mut kept, 0.5);
+        }
+        (every, kept)
+    }
+
+    #[test]
+    fn merging_and_the_lattice_stay_close_to_the_exact_sum() {
+        let params = Params::default();
+        let lattice = Lattice::new(
+            &Space { size: Vec3::new(200.0, 200.0, 0.0), wraps: false },
+            params.radius / STEPS_PER_RADIUS,
+        );
+        for count in [1, 20, 200] {
+            let (every, kept) = panic_of(count, 8.0);
+            let mut ground = Ground::default();
+            params.draw(&lattice, &kept, 1.0, &mut ground);
+            let (mut error, mut total, mut worst, mut highest) = (0.0, 0.0, 0.0_f32, 0.0_f32);
+            for point in (0..1600)
+                .map(|index| Vec2::new((index % 40) as f32, (index / 40) as f32) * 1.23 - 24.0)
+            {
+                let share = |cloud: &Cloud| {
+                    let radius = params.radius_at(cloud.age);
+                    cloud.peak(radius)
+                        * cloud::profile(cloud.centre.distance_squared(point) / (radius * radius))
+                };
+                let exact: f32 = every.iter().map(share).sum();
+                let miss = (lattice.sample(&ground.directory, &ground.tiles, point) - exact).abs();
+                (error, total, worst, highest) =
+                    (error + miss, total + exact, worst.max(miss), highest.max(exact));
+            }
+            assert!(error / total < 0.05, "{count} sheep: mean error {}", error / total);
+            assert!(worst / highest < 0.1, "{count} sheep: worst error {}", worst / highest);
+        }
+    }
+
+    #[test]
+    fn ten_times_the_flock_on_the_same_ground_does_not_double_the_clouds() {
+        let ((every, many), (_, few)) = (panic_of(5000, 8.0), panic_of(500, 8.0));
+        assert!(many.len() < 2 * few.len(), "{} against {}", many.len(), few.len());
+        let mass =
+            |clouds: &[Cloud]| clouds.iter().map(|cloud| f64::from(cloud.amount)).sum::<f64>();
+        assert!((mass(&many) / mass(&every) - 1.0).abs() < 1e-4);
+    }
+}

@@ -1,0 +1,68 @@
+//! How near the nearest of something is.
+
+use limbic_sdk::prelude::*;
+
+/// Senses how near some creatures or places are: 1 at no distance, falling evenly to 0 at `radius`.
+///
+/// The signal takes the name of the sensor's table. Call it `threat`, and any affect model will fear it.
+///
+/// ```toml
+/// [populations.sheep.sensors.threat]
+/// model = "proximity"
+/// target = "wolf"
+/// radius = 15
+/// ```
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Params {
+    /// The population or place to sense, or a list of them.
+    target: Names,
+    /// How far the agent senses it, in metres.
+    #[schemars(range(min = 0, max = 200_000))]
+    radius: Curve,
+    /// The width of the agent's view, in degrees.
+    #[serde(default = "all_round")]
+    #[schemars(range(min = 0, max = 360))]
+    field_of_view: Curve,
+}
+
+fn all_round() -> Curve {
+    Curve::constant(360.0)
+}
+
+pub(crate) struct Proximity {
+    target: Target,
+    field_of_view: Input,
+    nearness: Output,
+}
+
+impl Model for Proximity {
+    type Params = Params;
+
+    fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        Ok(Self {
+            target: setup
+                .target(&params.target, &params.radius)
+                .map_err(|problem| problem.at("target"))?,
+            field_of_view: setup.curve(&params.field_of_view),
+            nearness: setup.output(Port::new(setup.name(), "How near the nearest target is")),
+        })
+    }
+}
+
+impl Sensor for Proximity {
+    type Memory = ();
+
+    fn sense(&self, agent: Agent<'_>, (): &mut ()) {
+        let view = agent.get(self.field_of_view);
+        let visible = |offset: Vec3| {
+            view >= 360.0
+                || offset.dot(agent.heading())
+                    >= offset.length() * libm::cosf((view / 2.0).to_radians())
+        };
+        let sighting = self.target.nearest_where(agent, visible);
+        let nearness = sighting.map_or(0.0, |sighting| {
+            1.0 - sighting.distance / self.target.radius(agent).max(f32::MIN_POSITIVE)
+        });
+        agent.set(self.nearness, nearness.max(0.0));
+    }
+}

@@ -1,0 +1,98 @@
+//! Cues that lead away from something, and go on doing so after it is out of sight.
+
+use crate::approach::{Quarry, predicted, two};
+use limbic_sdk::prelude::*;
+use std::marker::PhantomData;
+
+/// A cue that points straight away from the nearest target.
+///
+/// Call its table `escape`, and `reynolds` will scale it by fear.
+///
+/// ```toml
+/// [populations.sheep.sensors.escape]
+/// model = "flee"
+/// target = "wolf"
+/// radius = 15
+/// memory = 3
+/// ```
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Flee {
+    #[serde(flatten)]
+    quarry: Quarry,
+    /// The half-life of the cue once the target is out of range, in seconds.
+    #[serde(default = "two")]
+    #[schemars(range(min = 0))]
+    memory: Curve,
+}
+
+/// A cue that points away from where the nearest target is going.
+///
+/// ```toml
+/// [populations.sheep.sensors.escape]
+/// model = "evade"
+/// target = "wolf"
+/// radius = 15
+/// lookahead = 1
+/// ```
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Evade {
+    #[serde(flatten)]
+    flee: Flee,
+    /// How far ahead the agent predicts, in seconds.
+    #[serde(default = "two")]
+    #[schemars(range(min = 0, max = 3600))]
+    lookahead: Curve,
+}
+
+/// Fleeing is evading without foresight.
+impl From<Flee> for Evade {
+    fn from(flee: Flee) -> Self {
+        Self { flee, lookahead: Curve::constant(0.0) }
+    }
+}
+
+pub(crate) struct Escape<P> {
+    target: Target,
+    memory: Input,
+    lookahead: Input,
+    cue: VectorOutput,
+    params: PhantomData<fn() -> P>,
+}
+
+impl<P: Into<Evade> + serde::de::DeserializeOwned + JsonSchema + 'static> Model for Escape<P> {
+    type Params = P;
+
+    fn configure(params: P, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        let Evade { flee, lookahead } = params.into();
+        let (target, cue) =
+            flee.quarry.connect(setup, "Away from the target, or from where it last was")?;
+        Ok(Self {
+            target,
+            memory: setup.curve(&flee.memory),
+            lookahead: setup.curve(&lookahead),
+            cue,
+            params: PhantomData,
+        })
+    }
+}
+
+impl<P> Sensor for Escape<P>
+where
+    Self: Model,
+{
+    type Memory = ();
+
+    fn sense(&self, agent: Agent<'_>, (): &mut ()) {
+        let last = agent.vector(self.cue);
+        let away = match self.target.nearest(agent) {
+            Some(sighting) => {
+                let danger =
+                    predicted(&sighting, agent.velocity().length(), agent.get(self.lookahead));
+                (-danger).normalize_or(agent.heading())
+            }
+            None if last.length_squared() < 1e-6 => Vec3::ZERO,
+            None => last * (1.0 - math::closing(agent.get(self.memory), agent.dt())),
+        };
+        agent.set_vector(self.cue, away);
+    }
+}

@@ -1,0 +1,23 @@
+//! Steering as a weighted sum of cues, after Reynolds's "Steering behaviors for autonomous characters".
+//!
+//! Each cue is a sensor that writes a vector of about unit length, under the name of its own table. An
+//! action then gives those names weights, and the steering model adds them up.
+
+mod approach;
+mod avoid;
+mod escape;
+mod path;
+mod reynolds;
+mod wander;
+
+limbic_sdk::export! {
+    sensor "arrive" => approach::Arrive,
+    sensor "avoid" => avoid::Avoid,
+    sensor "evade" => escape::Escape<escape::Evade>,
+    sensor "flee" => escape::Escape<escape::Flee>,
+    sensor "follow-path" => path::FollowPath,
+    sensor "pursue" => approach::Pursue,
+    sensor "seek" => approach::Seek,
+    sensor "wander" => wander::Wander,
+    steering "reynolds" => reynolds::Reynolds,
+}

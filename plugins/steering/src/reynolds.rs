@@ -1,0 +1,224 @@
+//! Equations 2 and 3 of Delgado-Mata and Aylett, "Fear and the behaviour of virtual flocking animals".
+
+use limbic_sdk::prelude::*;
+
+/// Adds up the cues of the active actions, scales the four flocking cues by emotion, and limits the
+/// result to a top speed that emotion scales too.
+///
+/// ```toml
+/// [populations.sheep.steering]
+/// model = "reynolds"
+/// response = 0.3
+/// factors.cohesion = { of = "fear", sigmoid = { mid = 0.3, slope = 12 }, range = [1, 5] }
+/// ```
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Params {
+    /// The half-life with which velocity follows what the agent wants, in seconds. At 0 it has no
+    /// inertia, as in the paper.
+    #[schemars(range(min = 0, max = 3600))]
+    response: Curve,
+    /// What emotion multiplies each cue by.
+    factors: Factors,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Factors {
+    /// Scales the cue called `cohesion`.
+    #[schemars(range(min = 0, max = 1000))]
+    cohesion: Curve,
+    /// Scales the cue called `alignment`.
+    #[schemars(range(min = 0, max = 1000))]
+    alignment: Curve,
+    /// Scales the cue called `separation`.
+    #[schemars(range(min = 0, max = 1000))]
+    separation: Curve,
+    /// Scales the cue called `escape`.
+    #[schemars(range(min = 0, max = 1000))]
+    escape: Curve,
+    /// Scales the top speed, which is otherwise the action's `speed`.
+    #[schemars(range(min = 0, max = 1000))]
+    speed: Curve,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        let with_fear = |most| Curve::signal("fear").sigmoid(0.5, 10.0).range(1.0, most);
+        let factors = Factors {
+            cohesion: with_fear(3.0),
+            alignment: Curve::constant(1.0),
+            separation: Curve::constant(1.0),
+            escape: with_fear(3.0),
+            speed: with_fear(2.0),
+        };
+        Self { response: Curve::constant(0.25), factors }
+    }
+}
+
+/// Below this speed in metres per second, where an agent faces is more its own choice than its course.
+const CREEP: f32 = 0.2;
+
+/// One cue, and the weight that each action gives it.
+struct Term {
+    cue: VectorInput,
+    factor: Option<Input>,
+    weights: Vec<(usize, Input)>,
+}
+
+pub(crate) struct Reynolds {
+    terms: Vec<Term>,
+    /// For each action: its activation, its speed, and a column for their product.
+    actions: Vec<(Input, Input, Register)>,
+    speed_factor: Input,
+    response: Input,
+    facing: VectorInput,
+    resultant: VectorOutput,
+    top_speed: Register,
+    agility: Register,
+}
+
+impl Model for Reynolds {
+    type Params = Params;
+
+    fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        setup.input(Port::new("fear", "What the default factors follow"));
+        let Factors { cohesion, alignment, separation, escape, speed } = &params.factors;
+        let factors = [
+            ("cohesion", cohesion),
+            ("alignment", alignment),
+            ("separation", separation),
+            ("escape", escape),
+        ]
+        .map(|(cue, factor)| (cue, setup.curve(factor)));
+        let mut terms: IndexMap<&str, Term> = IndexMap::new();
+        let mut actions = Vec::new();
+        for (index, action) in setup.actions().iter().enumerate() {
+            actions.push((
+                setup.activation(ActionId::new(index)),
+                setup.curve(&action.speed),
+                setup.scratch(),
+            ));
+            for (name, weight) in &action.cues {
+                let factor = factors.iter().find(|(cue, _)| cue == name).map(|(_, factor)| *factor);
+                let term = terms.entry(name).or_insert_with(|| Term {
+                    cue: setup.cue(name),
+                    factor,
+                    weights: Vec::new(),
+                });
+                term.weights.push((index, setup.curve(weight)));
+            }
+        }
+        Ok(Self {
+            terms: terms.into_values().collect(),
+            actions,
+            speed_factor: setup.curve(speed),
+            response: setup.curve(&params.response),
+            facing: setup.vector_input(Port::new("facing", "Where to face when standing still")),
+            resultant: setup.vector_scratch(),
+            top_speed: setup.scratch(),
+            agility: setup.scratch(),
+        })
+    }
+
+    /// Equation 2: V = Σ weight · emotional factor · cue, with each weight in units of its action's speed.
+    fn prepare(&self, batch: &Batch<'_>) {
+        let mut top_speed = [0.0; BATCH];
+        for (activation, speed, pace) in &self.actions {
+            batch.fill(
+                *pace,
+                batch
+                    .values(*activation)
+                    .zip(batch.values(*speed))
+                    .map(|(share, speed)| share * speed),
+            );
+            top_speed.iter_mut().zip(batch.values(*pace)).for_each(|(total, pace)| *total += pace);
+        }
+        batch.fill(
+            self.top_speed,
+            top_speed
+                .iter()
+                .zip(batch.values(self.speed_factor))
+                .map(|(speed, factor)| speed * factor),
+        );
+
+        let mut resultant = [[0.0; BATCH]; 3];
+        for term in &self.terms {
+            let mut weights = [0.0; BATCH];
+            for (action, weight) in &term.weights {
+                add_products(
+                    &mut weights,
+                    batch.values(self.actions[*action].2),
+                    batch.values(*weight),
+                );
+            }
+            if let Some(factor) = term.factor {
+                weights
+                    .iter_mut()
+                    .zip(batch.values(factor))
+                    .for_each(|(weight, factor)| *weight *= factor);
+            }
+            for (axis, totals) in resultant[..batch.space().dimensions()].iter_mut().enumerate() {
+                add_products(totals, weights.iter().copied(), batch.values(term.cue.axis(axis)));
+            }
+        }
+        resultant.iter().enumerate().for_each(|(axis, totals)| {
+            batch.fill(self.resultant.axis(axis), totals.iter().copied())
+        });
+        let dt = batch.dt();
+        batch.fill(
+            self.agility,
+            batch.values(self.response).map(|half_life| math::closing(half_life, dt)),
+        );
+    }
+}
+
+#[inline]
+fn add_products(
+    totals: &mut [f32; BATCH],
+    left: impl Iterator<Item = f32>,
+    right: impl Iterator<Item = f32>,
+) {
+    totals
+        .iter_mut()
+        .zip(left)
+        .zip(right)
+        .for_each(|((total, left), right)| *total += left * right);
+}
+
+impl Steering for Reynolds {
+    type Memory = ();
+
+    #[inline]
+    fn steer(&self, agent: Agent<'_>, (): &mut ()) -> Motion {
+        let wanted = limit(agent.vector(self.resultant), agent.get(self.top_speed));
+        let velocity = agent.velocity().lerp(wanted, agent.get(self.agility));
+        // A slowing agent comes to rest, rather than creeping for ever at a vanishing speed.
+        let velocity = if velocity.length_squared() < 1e-6 && wanted.length_squared() < 1e-6 {
+            Vec3::ZERO
+        } else {
+            velocity
+        };
+        let aim = velocity + agent.vector(self.facing) * CREEP;
+        let turns = aim.length_squared() > CREEP * CREEP / 16.0;
+        Motion { velocity, heading: if turns { aim.normalize() } else { agent.heading() } }
+    }
+}
+
+/// Equation 3. The paper's prose has `limit` take the greater of the two; it must be the lesser.
+#[inline]
+fn limit(velocity: Vec3, top_speed: f32) -> Vec3 {
+    let share = top_speed / velocity.length();
+    velocity * if share < 1.0 { share } else { 1.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn limit_takes_the_lesser_speed() {
+        assert_eq!(limit(Vec3::new(6.0, 8.0, 0.0), 5.0), Vec3::new(3.0, 4.0, 0.0));
+        assert_eq!(limit(Vec3::new(0.6, 0.8, 0.0), 5.0), Vec3::new(0.6, 0.8, 0.0));
+        assert_eq!(limit(Vec3::ZERO, 0.0), Vec3::ZERO);
+    }
+}

@@ -1,0 +1,253 @@
+//! Section 2's hypothalamus, sensorial cortex and amygdala: one feed-forward network of named nodes.
+
+use limbic_sdk::prelude::*;
+
+/// Drives, sensor data and six primitive emotions, as a network of named nodes.
+///
+/// Each node follows its `input`, which is a curve: usually a weighted sum through a filter. It rises
+/// and falls with half-lives of its own, so fear can come at once and outlast its cause. A node called
+/// `unease` is the signal `amygdala.unease`, and other nodes can read it in the same tick.
+///
+/// ```toml
+/// [populations.sheep.affect]
+/// model = "amygdala"
+/// senses.danger.input = { sum = { threat = 1.5, alarm = 0.8 } }
+/// emotions.fear.input = { of = "amygdala.danger", sigmoid = { mid = 0.4, slope = 12 } }
+/// emotions.fear.fall = 8
+/// ```
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Params {
+    /// The hypothalamus: nodes for the body's needs.
+    drives: IndexMap<String, Node>,
+    /// The sensorial cortex: nodes that hold and combine sensor data.
+    senses: IndexMap<String, Node>,
+    /// The amygdala itself.
+    emotions: Emotions,
+    /// The strongest emotion gives the affect its name once it passes this level. Below it the agent is calm.
+    #[schemars(range(min = 0, max = 1))]
+    threshold: Curve,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Node {
+    /// The level that the node moves toward.
+    #[schemars(range(min = 0, max = 1))]
+    input: Curve,
+    /// The half-life of the gap while it rises, in seconds.
+    #[serde(default = "zero")]
+    #[schemars(range(min = 0))]
+    rise: Curve,
+    /// The half-life of the gap while it falls, in seconds.
+    #[serde(default = "zero")]
+    #[schemars(range(min = 0))]
+    fall: Curve,
+    /// Its level at birth.
+    #[serde(default = "zero")]
+    #[schemars(range(min = 0, max = 1))]
+    start: Curve,
+}
+
+fn zero() -> Curve {
+    Curve::constant(0.0)
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Emotions {
+    /// Also the shared signal `fear`.
+    fear: Node,
+    anger: Node,
+    disgust: Node,
+    surprise: Node,
+    happiness: Node,
+    sadness: Node,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        let node = |input, rise, fall| Node {
+            input,
+            rise: Curve::constant(rise),
+            fall: Curve::constant(fall),
+            start: zero(),
+        };
+        let emotions = Emotions {
+            fear: node(Curve::sum(&[("threat", 1.5), ("alarm", 1.0)]).linear(0.05, 0.6), 0.25, 4.0),
+            anger: node(Curve::signal("hunger").linear(0.8, 1.2), 5.0, 5.0),
+            // None of the shared stimuli is disgusting.
+            disgust: node(zero(), 0.5, 5.0),
+            surprise: node(
+                Curve::sum(&[("threat", 1.5), ("alarm", 1.0), ("amygdala.fear", -1.0)])
+                    .linear(0.0, 0.5),
+                0.0,
+                0.5,
+            ),
+            happiness: node(
+                Curve::sum(&[("company", 0.5), ("hunger", -1.0), ("amygdala.fear", -2.0)])
+                    .linear(0.0, 0.5),
+                5.0,
+                1.0,
+            ),
+            sadness: node(Curve::signal("company").linear(0.3, -0.3), 10.0, 2.0),
+        };
+        Self {
+            drives: IndexMap::new(),
+            senses: IndexMap::new(),
+            emotions,
+            threshold: Curve::constant(0.3),
+        }
+    }
+}
+
+/// Each emotion's name, the affect that it gives, and its place in Mehrabian's space. The places are
+/// ours, in the octants where such words are usually put.
+const EMOTIONS: [(&str, &str, Pad); 6] = [
+    ("fear", "afraid", Pad::new(-0.6, 0.6, -0.4)),
+    ("anger", "angry", Pad::new(-0.5, 0.6, 0.3)),
+    ("disgust", "disgusted", Pad::new(-0.6, 0.3, 0.1)),
+    ("surprise", "surprised", Pad::new(0.2, 0.7, -0.1)),
+    ("happiness", "happy", Pad::new(0.8, 0.4, 0.4)),
+    ("sadness", "sad", Pad::new(-0.6, -0.3, -0.3)),
+];
+
+struct Neuron {
+    input: Formula,
+    rise: Input,
+    fall: Input,
+    start: Input,
+    level: Output,
+}
+
+pub(crate) struct Amygdala {
+    /// Each after those that it reads.
+    network: Vec<Neuron>,
+    emotions: [Output; 6],
+    threshold: Input,
+}
+
+/// A node, the signal that it writes, and where the scenario has it.
+struct Placed<'a> {
+    node: &'a Node,
+    signal: String,
+    path: [&'a str; 2],
+    level: Output,
+}
+
+impl Model for Amygdala {
+    type Params = Params;
+
+    fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        setup.input(Port::new("threat", "Danger that the agent senses for itself"));
+        setup.input(Port::new("alarm", "The fear of others, smelt"));
+        setup.input(Port::new("hunger", "Its need for food").or(0.5));
+        setup.input(Port::new("company", "How far it is among its own kind").or(1.0));
+
+        let Emotions { fear, anger, disgust, surprise, happiness, sadness } = &params.emotions;
+        let felt = EMOTIONS.iter().zip([fear, anger, disgust, surprise, happiness, sadness]);
+        let nodes = (felt.map(|((name, ..), node)| (["emotions", name], node)))
+            .chain(params.drives.iter().map(|(name, node)| (["drives", name], node)))
+            .chain(params.senses.iter().map(|(name, node)| (["senses", name], node)));
+        let mut placed: Vec<Placed<'_>> = Vec::new();
+        for (path @ [module, name], node) in nodes {
+            if let Some(first) = placed.iter().find(|other| other.path[1] == name) {
+                let problem =
+                    Problem::new(format!("`{name}` is already a node in `{}`", first.path[0]));
+                return Err(problem.help("give each node its own name").under(&path).in_key());
+            }
+            let signal = format!("amygdala.{name}");
+            let level =
+                setup.output(Port::new(&signal, format!("The level of this node of `{module}`")));
+            placed.push(Placed { node, signal, path, level });
+        }
+
+        let emotions = std::array::from_fn(|index| placed[index].level);
+        let network = feed_forward(&placed)?.into_iter().map(|Placed { node, level, .. }| Neuron {
+            input: setup.formula(&node.input),
+            rise: setup.curve(&node.rise),
+            fall: setup.curve(&node.fall),
+            start: setup.curve(&node.start),
+            level: *level,
+        });
+        Ok(Self { network: network.collect(), emotions, threshold: setup.curve(&params.threshold) })
+    }
+
+    fn prepare(&self, batch: &Batch<'_>) {
+        let dt = batch.dt();
+        for neuron in &self.network {
+            let mut levels = neuron.input.evaluate(batch);
+            let half_lives = batch.values(neuron.rise).zip(batch.values(neuron.fall));
+            for ((level, last), (rise, fall)) in
+                levels.iter_mut().zip(batch.values(neuron.level)).zip(half_lives)
+            {
+                *level = follow(last, *level, rise, fall, dt);
+            }
+            batch.fill(neuron.level, levels);
+        }
+    }
+}
+
+/// Orders the nodes so that each comes after those that it reads.
+fn feed_forward<'a>(nodes: &'a [Placed<'a>]) -> Result<Vec<&'a Placed<'a>>, Problem> {
+    let reads = |node: &Placed<'_>, other: &Placed<'_>| {
+        node.node.input.signals().contains(&other.signal.as_str())
+    };
+    in_order_of_need(nodes.len(), |node, other| reads(&nodes[node], &nodes[other]))
+        .map(|order| order.into_iter().map(|index| &nodes[index]).collect())
+        .map_err(|cycle| {
+            Problem::cycle(cycle.iter().map(|index| nodes[*index].signal.as_str()))
+                .at("input")
+                .under(&nodes[cycle[0]].path)
+        })
+}
+
+/// One tick of a level that follows its input. The slow fall is the paper's "cheap short-term memory".
+#[inline(always)]
+fn follow(level: f32, input: f32, rise: f32, fall: f32, dt: f32) -> f32 {
+    math::flush(
+        level + (input - level) * math::closing(if input > level { rise } else { fall }, dt),
+    )
+}
+
+impl AffectModel for Amygdala {
+    type Memory = ();
+
+    fn labels(&self) -> Vec<String> {
+        ["calm"]
+            .into_iter()
+            .chain(EMOTIONS.map(|(_, affect, _)| affect))
+            .map(String::from)
+            .collect()
+    }
+
+    fn start(&self, agent: Agent<'_>, (): &mut ()) {
+        self.network.iter().for_each(|neuron| agent.set(neuron.level, agent.get(neuron.start)));
+    }
+
+    #[inline]
+    fn appraise(&self, agent: Agent<'_>, (): &mut ()) -> Feeling {
+        let levels = self.emotions.map(|emotion| agent.get(emotion));
+        let (mut label, mut strongest) = (0, agent.get(self.threshold));
+        let (mut blend, mut total) = (Vec3::ZERO, 0.0_f32);
+        for (index, (level, (.., place))) in levels.into_iter().zip(EMOTIONS).enumerate() {
+            if level > strongest {
+                (label, strongest) = (index + 1, level);
+            }
+            blend += place.0 * level;
+            total += level;
+        }
+        let pad = Pad(blend / total.max(1.0));
+        Feeling { pad, fear: levels[0], reward: pad.reward(), label }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_rises_and_falls_by_its_own_half_lives() {
+        assert!((follow(0.0, 1.0, 0.25, 4.0, 0.5) - 0.75).abs() < 1e-6);
+        assert!((follow(1.0, 0.0, 0.25, 4.0, 4.0) - 0.5).abs() < 1e-6);
+        assert_eq!(follow(0.2, 0.9, 0.0, 4.0, 0.1), 0.9);
+    }
+}
