@@ -1,0 +1,116 @@
+//! The command line.
+
+use crate::failure::Failure;
+use crate::scenarios;
+use clap::{Args, Parser, Subcommand, value_parser};
+use limbic_engine::{Catalog, Plan, Recipe};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// A workbench for the minds of virtual creatures.
+#[derive(Parser)]
+#[command(
+    name = "limbic",
+    version,
+    after_help = "Start with `limbic run sheep`, or `limbic list` for the rest."
+)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) plugins: PluginArgs,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Simulate a scenario and print its measures
+    Run(RunArgs),
+    /// Check a scenario and its variants without running them
+    Check(ScenarioArgs),
+    /// List the shipped scenarios and the loaded models
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show a model's parameters, ports and an example
+    Describe {
+        /// The model's name, as `limbic list` gives it
+        model: String,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Plugins")]
+pub(crate) struct PluginArgs {
+    /// Load a plugin, or all those in a folder. Plugins are native code and run with your rights
+    #[arg(long, global = true, value_name = "FILE_OR_FOLDER")]
+    pub(crate) plugin: Vec<PathBuf>,
+    /// Use the standard plugins that are linked into the program, not the libraries beside it
+    #[arg(long, global = true)]
+    pub(crate) built_in: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct ScenarioArgs {
+    /// A TOML file, or the name of a shipped scenario
+    #[arg(required = true)]
+    scenario: Option<PathBuf>,
+    /// Lay one of the scenario's variants over it
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    /// Override a key. The value is TOML, and a bare word is a string
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl ScenarioArgs {
+    pub(crate) fn recipe(&self) -> Result<Recipe, Failure> {
+        let recipe = scenarios::find(&self.scenario.clone().unwrap_or_default())?;
+        Ok(self.set.iter().fold(recipe.variant(self.variant.as_deref()), Recipe::set))
+    }
+
+    pub(crate) fn plan(&self, catalog: &Catalog) -> Result<Arc<Plan>, Failure> {
+        Plan::new(&self.recipe()?, catalog).map(Arc::new).map_err(Failure::input)
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("scenario", |scenario| scenario.required(false).required_unless_present("resume")))]
+pub(crate) struct RunArgs {
+    #[command(flatten)]
+    pub(crate) scenario: ScenarioArgs,
+    /// The seed of all randomness [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// The step to stop at, counted from the start of the run [default: the scenario's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=1_000_000_000))]
+    pub(crate) steps: Option<u64>,
+    /// How many threads to use. It never changes the result [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Write tracks.csv to this folder, with all that is needed to run it again
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+    /// Write over the results that are already in that folder
+    #[arg(long, requires = "out")]
+    pub(crate) force: bool,
+    /// Add these signals to the tracks
+    #[arg(long, value_name = "SIGNAL,…", value_delimiter = ',', requires = "out")]
+    pub(crate) record: Vec<String>,
+    /// Record and measure every Nth step [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub(crate) every: Option<u64>,
+    /// Skip the measures, which take longer than the ticks of a simple scenario
+    #[arg(long)]
+    pub(crate) no_measures: bool,
+    /// Save the whole run when it ends or is interrupted
+    #[arg(long, value_name = "FILE")]
+    pub(crate) save: Option<PathBuf>,
+    /// Go on with a saved run
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "variant", "set", "seed"])]
+    pub(crate) resume: Option<PathBuf>,
+}

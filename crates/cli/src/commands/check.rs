@@ -1,0 +1,40 @@
+//! `limbic check`
+
+use crate::args::ScenarioArgs;
+use crate::failure::{Failure, print};
+use limbic_engine::{Catalog, Plan};
+use limbic_lab::text;
+
+pub(crate) fn check(args: &ScenarioArgs, catalog: &Catalog) -> Result<(), Failure> {
+    let plan = args.plan(catalog)?;
+    let recipe = plan.recipe();
+    let variants = match &recipe.variant {
+        Some(chosen) => vec![chosen.clone()],
+        None => recipe.variants().map_err(Failure::input)?,
+    };
+    for variant in &variants {
+        Plan::new(&recipe.clone().variant(Some(variant)), catalog).map_err(Failure::input)?;
+    }
+
+    let mut rows = vec![vec![
+        "variants".to_owned(),
+        if variants.is_empty() { "none".to_owned() } else { variants.join(", ") },
+    ]];
+    for population in plan.populations() {
+        rows.push(vec![
+            format!("actions of {}", population.name()),
+            population.actions().join(", "),
+        ]);
+        // Each action brings several signals, and a vector one for each axis: too many to be worth reading.
+        let routine = |name: &&str| {
+            [".x", ".y", ".z", ".motive", ".activation"].iter().any(|ending| name.ends_with(ending))
+        };
+        let signals: Vec<_> = population
+            .signals()
+            .map(|signal| signal.name())
+            .filter(|name| !routine(name))
+            .collect();
+        rows.push(vec![format!("signals of {}", population.name()), signals.join(", ")]);
+    }
+    print(&format!("{} is ready to run.\n\n{}", recipe.file, text::table(&rows, 2)))
+}

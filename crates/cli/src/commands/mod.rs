@@ -1,0 +1,37 @@
+//! One module for each command.
+
+mod check;
+mod describe;
+mod list;
+mod run;
+
+pub(crate) use check::check;
+pub(crate) use describe::describe;
+pub(crate) use list::list;
+pub(crate) use run::run;
+
+use crate::failure::Failure;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Sizes the thread pool. With no number, there is a thread for each core.
+fn use_threads(threads: Option<u16>) -> Result<(), Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from));
+    pool.build_global().map_err(|error| {
+        Failure::running(format!("cannot start the threads: {error}; try a smaller --threads"))
+    })
+}
+
+/// From now on, Ctrl-C raises the flag that this returns instead of ending the program.
+fn catch_interrupts() -> Result<&'static AtomicBool, Failure> {
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)).map_err(Failure::running)?;
+    Ok(&INTERRUPTED)
+}
+
+/// A bar on standard error, which shows only on a terminal.
+fn progress(total: u64, things: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
+    ProgressBar::new(total).with_style(style.expect("the template is valid")).with_message(things)
+}

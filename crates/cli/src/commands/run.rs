@@ -1,0 +1,209 @@
+//! `limbic run`
+
+use super::{catch_interrupts, progress, use_threads};
+use crate::args::RunArgs;
+use crate::failure::{Failure, print, tell};
+use limbic_engine::{Catalog, Checkpoint, Simulation};
+use limbic_lab::{Measures, Meter, ModelOrigin, Recording, RunFolder, RunReport, Sample, text};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// What is saved with a run, so that it ends with the measures of an unbroken one. It is part of the
+/// checkpoint format.
+#[derive(Serialize, Deserialize)]
+struct Course {
+    steps: u64,
+    every: u64,
+    /// One for each population, or none if the run is not being measured.
+    meters: Vec<Meter>,
+}
+
+struct Run {
+    simulation: Simulation,
+    course: Course,
+    agent_steps: u64,
+    stepping: Duration,
+}
+
+pub(crate) fn run(args: &RunArgs, catalog: &Catalog) -> Result<(), Failure> {
+    use_threads(args.threads)?;
+    args.save.as_deref().map_or(Ok(()), Checkpoint::check_destination).map_err(Failure::input)?;
+    let (simulation, course) = match &args.resume {
+        Some(file) => resume(file, args, catalog)?,
+        None => begin(args, catalog)?,
+    };
+    let recording = Recording::new(simulation.plan(), &args.record)
+        .map_err(|problem| Failure::input(format!("--record: {problem}")))?;
+    let interrupted = catch_interrupts()?;
+    let folder = args.out.as_ref().map(|path| {
+        RunFolder::create(path, args.force, &simulation, course.steps, course.every, recording)
+    });
+    let mut folder = folder.transpose().map_err(Failure::input)?;
+
+    let mut run = Run { simulation, course, agent_steps: 0, stepping: Duration::ZERO };
+    if let Err(reason) = run.go(folder.as_mut(), interrupted) {
+        folder
+            .map_or(Ok(()), |folder| folder.close(&reason, None))
+            .unwrap_or_else(|error| tell(format_args!("error: {error}")));
+        return Err(Failure::running(reason));
+    }
+
+    // None of these three is lost because another fails.
+    let (report, finished) = (run.report(), run.simulation.tick() == run.course.steps);
+    let saved = args.save.as_deref().map_or(Ok(()), |file| run.save(file));
+    let closed = folder.map_or(Ok(()), |folder| {
+        folder.close(if finished { "finished" } else { "interrupted" }, Some(&report))
+    });
+    let printed = print(&if args.json {
+        format!("{:#}", serde_json::json!(report))
+    } else {
+        run.summary(&report)
+    });
+    saved.and(closed.map_err(Failure::running)).and(printed)?;
+    if finished {
+        return Ok(());
+    }
+    let onward = args.save.as_ref().map(|file| {
+        format!("; go on with `limbic run --resume {}`", text::shell_word(&file.to_string_lossy()))
+    });
+    Err(Failure::running(format!(
+        "interrupted after step {} of {}{}",
+        report.steps,
+        run.course.steps,
+        onward.unwrap_or_default()
+    )))
+}
+
+fn begin(args: &RunArgs, catalog: &Catalog) -> Result<(Simulation, Course), Failure> {
+    let plan = args.scenario.plan(catalog)?;
+    let simulation =
+        Simulation::new(&plan, args.seed.unwrap_or(plan.seed())).map_err(Failure::running)?;
+    let meters =
+        vec![Meter::new(plan.space()); if args.no_measures { 0 } else { plan.populations().len() }];
+    Ok((
+        simulation,
+        Course {
+            steps: args.steps.unwrap_or(plan.steps()),
+            every: args.every.unwrap_or(1),
+            meters,
+        },
+    ))
+}
+
+fn resume(file: &Path, args: &RunArgs, catalog: &Catalog) -> Result<(Simulation, Course), Failure> {
+    let checkpoint = Checkpoint::read(file).map_err(Failure::input)?;
+    let simulation = checkpoint.resume(catalog).map_err(Failure::input)?;
+    // A run that a program saved through the library has no course.
+    let saved = postcard::from_bytes(&checkpoint.attachment).unwrap_or(Course {
+        steps: 0,
+        every: 1,
+        meters: Vec::new(),
+    });
+    let now = simulation.tick();
+    let planned = [saved.steps, simulation.plan().steps()].into_iter().find(|steps| *steps > now);
+    let Some(steps) = args.steps.or(planned).filter(|steps| *steps >= now) else {
+        return Err(Failure::input(format!(
+            "{} is already at step {now}; give a later --steps, which counts from the start of the run",
+            file.display()
+        )));
+    };
+    if saved.meters.is_empty() && !args.no_measures {
+        tell("note: the saved run was not being measured, so there will be no measures");
+    }
+    let meters = if args.no_measures { Vec::new() } else { saved.meters };
+    Ok((simulation, Course { steps, every: args.every.unwrap_or(saved.every), meters }))
+}
+
+impl Run {
+    fn go(
+        &mut self,
+        mut folder: Option<&mut RunFolder>,
+        interrupted: &AtomicBool,
+    ) -> Result<(), String> {
+        let Self { simulation, course, .. } = self;
+        let bar = progress(course.steps, "steps")
+            .with_position(simulation.tick())
+            .with_finish(indicatif::ProgressFinish::AndClear);
+        while simulation.tick() < course.steps && !interrupted.load(Ordering::Relaxed) {
+            let started = Instant::now();
+            simulation.step().map_err(|error| error.to_string())?;
+            self.stepping += started.elapsed();
+            self.agent_steps +=
+                simulation.populations().map(|members| members.len() as u64).sum::<u64>();
+            if simulation.tick().is_multiple_of(course.every) {
+                for (meter, members) in course.meters.iter_mut().zip(simulation.populations()) {
+                    meter.observe(&Sample::of(&members));
+                }
+                folder
+                    .as_mut()
+                    .map_or(Ok(()), |folder| folder.record(simulation))
+                    .map_err(|error| error.to_string())?;
+            }
+            bar.inc(1);
+        }
+        Ok(())
+    }
+
+    fn save(&self, file: &Path) -> Result<(), Failure> {
+        let mut checkpoint = Checkpoint::of(&self.simulation);
+        checkpoint.attachment = postcard::to_stdvec(&self.course).map_err(Failure::running)?;
+        checkpoint.write(file).map_err(Failure::running)
+    }
+
+    fn report(&self) -> RunReport {
+        let plan = self.simulation.plan();
+        let populations = self.simulation.populations().enumerate().map(|(index, members)| {
+            let measures = self.course.meters.get(index).map(Meter::measures).unwrap_or_default();
+            (members.population().name().to_owned(), Measures { count: members.len(), ..measures })
+        });
+        RunReport {
+            scenario: plan.recipe().name().to_owned(),
+            variant: plan.recipe().variant.clone(),
+            seed: self.simulation.seed(),
+            steps: self.simulation.tick(),
+            hash: self.simulation.hash(),
+            agent_steps_per_second: (self.agent_steps as f64
+                / self.stepping.as_secs_f64().max(1e-9)) as u64,
+            models: plan.models().iter().map(ModelOrigin::from).collect(),
+            populations: populations.collect(),
+        }
+    }
+
+    fn summary(&self, report: &RunReport) -> String {
+        type Column = fn(&Measures) -> Option<f64>;
+        const MEASURES: [(&str, Column); 6] = [
+            ("polarisation", |measures| measures.polarisation),
+            ("nearest neighbour (m)", |measures| measures.nearest_neighbour),
+            ("spread (m)", |measures| measures.spread),
+            ("speed (m/s)", |measures| measures.speed),
+            ("complexity", |measures| measures.complexity),
+            ("complexity, centred", |measures| measures.complexity_centred),
+        ];
+        let row = |title: &str, cell: &dyn Fn(&String, &Measures) -> String| {
+            [title.to_owned()]
+                .into_iter()
+                .chain(report.populations.iter().map(|(name, measures)| cell(name, measures)))
+                .collect()
+        };
+        let mut rows: Vec<Vec<String>> = vec![
+            row("", &|name, _| name.clone()),
+            row("count", &|_, measures| measures.count.to_string()),
+        ];
+        for (title, value) in MEASURES.iter().filter(|_| !self.course.meters.is_empty()) {
+            rows.push(row(title, &|_, measures| {
+                value(measures).map_or("–".to_owned(), |value| format!("{value:.3}"))
+            }));
+        }
+        let RunReport { scenario, seed, steps, hash, .. } = report;
+        let variant =
+            report.variant.as_ref().map(|variant| format!(" ({variant})")).unwrap_or_default();
+        let (seconds, rate) =
+            (self.simulation.time() as f32, indicatif::HumanCount(report.agent_steps_per_second));
+        let table = text::table(&rows, 1);
+        format!(
+            "{scenario}{variant}, seed {seed}: {steps} steps, {seconds} s\n\n{table}\nhash {hash}, {rate} agent-steps a second"
+        )
+    }
+}

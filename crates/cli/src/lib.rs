@@ -1,0 +1,26 @@
+//! The `limbic` program, and the plugins and scenarios that are built into it.
+
+mod args;
+mod commands;
+mod failure;
+mod plugins;
+mod scenarios;
+
+pub use plugins::built_in;
+pub use scenarios::{shipped, shipped_names};
+
+use args::{Cli, Command};
+use clap::Parser;
+use std::process::ExitCode;
+
+/// Runs the command that the program's arguments give.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = plugins::load(&cli.plugins).and_then(|catalog| match cli.command {
+        Command::Run(args) => commands::run(&args, &catalog),
+        Command::Check(args) => commands::check(&args, &catalog),
+        Command::List { json } => commands::list(json, &catalog),
+        Command::Describe { model } => commands::describe(&model, &catalog),
+    });
+    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

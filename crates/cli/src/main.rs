@@ -1,0 +1,5 @@
+//! The `limbic` program.
+
+fn main() -> std::process::ExitCode {
+    limbic::main()
+}

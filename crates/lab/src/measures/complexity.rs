@@ -1,0 +1,118 @@
+//! The complexity of section 3 of Delgado-Mata and Aylett, "Fear and the behaviour of virtual flocking
+//! animals", after Wright, Smith, Danek and Greenway.
+
+use super::Sample;
+use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
+
+/// The most agents in the matrix: those with the lowest ids in the first frame that has any.
+const MOST_AGENTS: usize = 64;
+/// The most frames. A longer run keeps every second frame, then every fourth, and so on.
+const MOST_FRAMES: usize = 2048;
+
+/// A bounded sample of a population's trajectories.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Trajectories {
+    ids: Vec<u32>,
+    /// For each frame that is kept, each agent's x, y, vx and vy, if it was there.
+    rows: Vec<Vec<Option<[f32; 4]>>>,
+    frames: u64,
+    /// One frame is kept in every 2 to this power.
+    thinning: u32,
+}
+
+impl Trajectories {
+    pub(super) fn observe(&mut self, frame: &[Sample]) {
+        if self.ids.is_empty() {
+            self.ids = frame.iter().map(|sample| sample.id).collect();
+            self.ids.sort_unstable();
+            self.ids.truncate(MOST_AGENTS);
+            self.ids.shrink_to_fit();
+        }
+        let mut row = vec![None; self.ids.len()];
+        for Sample { id, position, velocity } in
+            frame.iter().filter(|sample| Some(&sample.id) <= self.ids.last())
+        {
+            if let Ok(column) = self.ids.binary_search(id) {
+                row[column] = Some([position.x, position.y, velocity.x, velocity.y]);
+            }
+        }
+        // A frame with none of them is a time when they were away, and says nothing about their motion.
+        if row.iter().all(Option::is_none) {
+            return;
+        }
+        if self.frames.is_multiple_of(1 << self.thinning) {
+            if self.rows.len() == MOST_FRAMES {
+                self.rows = std::mem::take(&mut self.rows).into_iter().step_by(2).collect();
+                self.thinning += 1;
+            }
+            self.rows.push(row);
+        }
+        self.frames += 1;
+    }
+
+    /// The paper's matrix A. An agent that is missing from any of its frames is left out.
+    pub(super) fn matrix(&self) -> DMatrix<f64> {
+        let whole: Vec<usize> = (0..self.ids.len())
+            .filter(|agent| self.rows.iter().all(|row| row[*agent].is_some()))
+            .collect();
+        DMatrix::from_fn(self.rows.len(), 4 * whole.len(), |frame, column| {
+            self.rows[frame][whole[column / 4]].map_or(0.0, |sample| sample[column % 4].into())
+        })
+    }
+}
+
+pub(super) fn centred(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
+    for mut column in matrix.column_iter_mut() {
+        // Subtracting the first value first leaves a constant column exactly zero.
+        let first = column[0];
+        column.add_scalar_mut(-first);
+        column.add_scalar_mut(-column.mean());
+    }
+    matrix
+}
+
+/// In falling order.
+pub(super) fn singular_values(matrix: DMatrix<f64>) -> Vec<f64> {
+    if matrix.is_empty() {
+        return Vec::new();
+    }
+    matrix.svd(false, false).singular_values.iter().copied().collect()
+}
+
+/// Ω = 2 to the entropy, in bits, of the singular values once they are normalised to sum to 1.
+pub(super) fn complexity(singular_values: &[f64]) -> Option<f64> {
+    let total: f64 = singular_values.iter().sum();
+    let shares = singular_values.iter().map(|value| value / total).filter(|share| *share > 0.0);
+    (total > 0.0).then(|| libm::exp2(-shares.map(|share| share * libm::log2(share)).sum::<f64>()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::Vec3;
+
+    #[test]
+    fn the_worked_values() {
+        assert!((complexity(&[3.0, 1.0]).unwrap() - 1.75477).abs() < 1e-5);
+        assert!((complexity(&[2.5; 7]).unwrap() - 7.0).abs() < 1e-9);
+        assert_eq!(complexity(&[0.0, 0.0]), None);
+    }
+
+    #[test]
+    fn a_long_run_is_thinned_evenly_and_an_agent_that_leaves_is_dropped() {
+        let mut trajectories = Trajectories::default();
+        for step in 0..10_000 {
+            let present = (0..100).filter(|id| *id != 5 || step < 9000);
+            let frame: Vec<_> = present
+                .map(|id| Sample { id, position: Vec3::X * step as f32, velocity: Vec3::X })
+                .collect();
+            trajectories.observe(&frame);
+        }
+        let matrix = trajectories.matrix();
+        assert_eq!(matrix.shape(), (1250, 4 * 63));
+        assert!(
+            matrix.column(0).iter().zip((0..).step_by(8)).all(|(x, step)| *x == f64::from(step))
+        );
+    }
+}

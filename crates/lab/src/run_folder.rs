@@ -1,0 +1,157 @@
+//! The folder that `run --out` writes: the tracks, and all that is needed to make them again.
+
+use crate::{Measures, Recording, TracksError, TracksWriter, text};
+use indexmap::IndexMap;
+use limbic_core::host::Role;
+use limbic_engine::{Entry, Simulation, files};
+use serde::Serialize;
+use serde_json::json;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// The version of the folder's layout and of `run.json`.
+const FORMAT: u32 = 1;
+
+/// A model, and where its code came from.
+#[derive(Clone, Debug, Serialize)]
+pub struct ModelOrigin {
+    name: String,
+    role: Role,
+    origin: String,
+}
+
+impl From<&Entry> for ModelOrigin {
+    fn from(entry: &Entry) -> Self {
+        Self {
+            name: entry.info.name.clone(),
+            role: entry.info.role,
+            origin: entry.origin.to_string(),
+        }
+    }
+}
+
+/// The result of a run, as `run --json` prints it.
+#[derive(Clone, Debug, Serialize)]
+pub struct RunReport {
+    /// The scenario's name.
+    pub scenario: String,
+    /// The variant, if any.
+    pub variant: Option<String>,
+    /// The seed.
+    pub seed: u64,
+    /// How many ticks have been run since the start.
+    pub steps: u64,
+    /// A digest of the whole final state.
+    pub hash: String,
+    /// The rate of the ticks alone, without measuring or recording.
+    pub agent_steps_per_second: u64,
+    /// The models that were used.
+    pub models: Vec<ModelOrigin>,
+    /// Each population's measures.
+    pub populations: IndexMap<String, Measures>,
+}
+
+/// A folder for results could not be used.
+#[derive(Debug, thiserror::Error)]
+pub enum FolderError {
+    /// It has something in it.
+    #[error(
+        "{0} is not empty; name another folder, or add --force to write over the results in it"
+    )]
+    Occupied(PathBuf),
+    /// It, or a file in it, could not be written.
+    #[error("cannot write {0}: {1}")]
+    File(PathBuf, io::Error),
+    /// The tracks could not be written.
+    #[error(transparent)]
+    Tracks(#[from] TracksError),
+}
+
+/// A run's folder, while the run is going on.
+#[derive(Debug)]
+pub struct RunFolder {
+    path: PathBuf,
+    manifest: serde_json::Value,
+    tracks: TracksWriter,
+}
+
+impl RunFolder {
+    /// Makes the folder for a run that will go on to `steps`, recording one tick in `every`. Unless
+    /// `force` is set, the folder must be new or empty.
+    pub fn create(
+        path: &Path,
+        force: bool,
+        simulation: &Simulation,
+        steps: u64,
+        every: u64,
+        recording: Recording,
+    ) -> Result<Self, FolderError> {
+        let failed = |error| FolderError::File(path.to_owned(), error);
+        fs::create_dir_all(path).map_err(failed)?;
+        if !force && fs::read_dir(path).map_err(failed)?.next().is_some() {
+            return Err(FolderError::Occupied(path.to_owned()));
+        }
+        let plan = simulation.plan();
+        let manifest = json!({
+            "format": FORMAT,
+            "limbic": env!("CARGO_PKG_VERSION"),
+            "status": "running",
+            "again": again(simulation, steps, every, &recording),
+            "scenario": plan.recipe().name(),
+            "variant": plan.recipe().variant,
+            "set": plan.recipe().sets,
+            "seed": simulation.seed(),
+            "recorded_after": simulation.tick(),
+            "every": every,
+            "record": recording.signals(),
+            "world": { "size": plan.space().size.to_array()[..plan.space().dimensions()], "wraps": plan.space().wraps, "dt": plan.dt() },
+            "models": plan.models().iter().map(ModelOrigin::from).collect::<Vec<_>>(),
+        });
+        let folder = Self {
+            path: path.to_owned(),
+            manifest,
+            tracks: TracksWriter::create(&path.join("tracks.csv"), recording)?,
+        };
+        folder.write("scenario.toml", &plan.recipe().text)?;
+        folder.write_manifest().map(|()| folder)
+    }
+
+    /// Adds the simulation's present moment to the tracks.
+    pub fn record(&mut self, simulation: &Simulation) -> Result<(), FolderError> {
+        Ok(self.tracks.record(simulation)?)
+    }
+
+    /// Finishes the files. `status` is "finished", or why the run stopped early. A run that failed has
+    /// no report.
+    pub fn close(mut self, status: &str, report: Option<&RunReport>) -> Result<(), FolderError> {
+        self.tracks.flush()?;
+        self.manifest["status"] = json!(status);
+        self.manifest["result"] = json!(report);
+        self.write_manifest()
+    }
+
+    fn write_manifest(&self) -> Result<(), FolderError> {
+        self.write("run.json", &format!("{:#}\n", self.manifest))
+    }
+
+    fn write(&self, name: &str, contents: &str) -> Result<(), FolderError> {
+        let path = self.path.join(name);
+        files::write_atomically(&path, contents.as_bytes())
+            .map_err(|error| FolderError::File(path, error))
+    }
+}
+
+/// The command that repeats a run from within its folder.
+fn again(simulation: &Simulation, steps: u64, every: u64, recording: &Recording) -> String {
+    let recipe = simulation.plan().recipe();
+    let mut flags: Vec<(&str, String)> =
+        recipe.variant.iter().map(|variant| ("variant", variant.clone())).collect();
+    flags.extend(recipe.sets.iter().map(|set| ("set", set.clone())));
+    flags.extend(
+        [("seed", simulation.seed()), ("steps", steps), ("every", every)]
+            .map(|(flag, value)| (flag, value.to_string())),
+    );
+    flags.extend(recording.signals().iter().map(|signal| ("record", signal.clone())));
+    let flags = flags.iter().map(|(flag, value)| format!(" --{flag}={}", text::shell_word(value)));
+    format!("limbic run scenario.toml{} --out again", flags.collect::<String>())
+}
