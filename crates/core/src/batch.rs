@@ -27,6 +27,9 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
+    /// The columns of where the agents face.
+    pub const HEADING: VectorInput = VectorInput(body::HEADING.0);
+
     /// How many agents there are.
     #[inline]
     pub fn len(&self) -> usize {
@@ -51,6 +54,12 @@ impl<'a> Batch<'a> {
         &self.surroundings.space
     }
 
+    /// A population as it was at the end of the last tick.
+    #[inline]
+    pub fn crowd(&self, crowd: CrowdId) -> Crowd<'a> {
+        self.call.crowds[crowd.0].crowd(self.surroundings.space)
+    }
+
     /// Each agent in turn.
     #[inline]
     pub fn agents(&self) -> impl Iterator<Item = Agent<'_>> {
@@ -61,6 +70,14 @@ impl<'a> Batch<'a> {
     #[inline]
     pub fn values(&self, input: impl Into<Input>) -> impl Iterator<Item = f32> + 'a {
         self.column(input.into().0)[..self.len()].iter().map(Cell::get)
+    }
+
+    /// A copy of the value of `input` for each agent, then zeros.
+    #[inline]
+    pub fn read(&self, input: impl Into<Input>) -> [f32; BATCH] {
+        let mut values = [0.0; BATCH];
+        values.iter_mut().zip(self.values(input)).for_each(|(copy, value)| *copy = value);
+        values
     }
 
     /// Writes one value for each agent to `output`.
@@ -210,7 +227,7 @@ impl<'a> Agent<'a> {
     /// A population as it was at the end of the last tick.
     #[inline]
     pub fn crowd(self, crowd: CrowdId) -> Crowd<'a> {
-        self.batch.call.crowds[crowd.0].crowd(*self.space())
+        self.batch.crowd(crowd)
     }
 
     #[inline]

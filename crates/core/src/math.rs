@@ -6,6 +6,9 @@
 use glam::Vec3;
 pub use libm;
 
+/// Adding 1.5·2²³ to a number rounds it to a whole one, and leaves that in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
+
 /// The share of a gap that closes in `dt` seconds, when half of it closes every `half_life`.
 ///
 /// A half-life of zero closes the gap at once.
@@ -23,8 +26,6 @@ pub fn closing(half_life: f32, dt: f32) -> f32 {
 /// It has no branches or calls, so a loop over a column is vectorised.
 #[inline(always)]
 pub fn exp2(x: f32) -> f32 {
-    // Adding 1.5·2²³ rounds to a whole number and leaves it in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
     const TAYLOR: [f32; 7] = [
         1.540_353e-4,
         1.333_355_8e-3,
@@ -55,10 +56,25 @@ pub fn flush(value: f32) -> f32 {
     if value.abs() < 1e-12 { 0.0 } else { value }
 }
 
+/// The sine and cosine of an angle of a few turns at most, to about 10⁻⁶. Like [`exp2`], it is vectorised.
+#[inline(always)]
+fn sin_cos(angle: f32) -> (f32, f32) {
+    const SINE: [f32; 6] =
+        [-1.0 / 39_916_800.0, 1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0];
+    const COSINE: [f32; 6] =
+        [-1.0 / 3_628_800.0, 1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5, 1.0];
+    let half_turns = angle * std::f32::consts::FRAC_1_PI + ROUNDER;
+    let rest = angle - (half_turns - ROUNDER) * std::f32::consts::PI;
+    let sign = f32::from_bits(1.0_f32.to_bits() | half_turns.to_bits() << 31);
+    let series =
+        |terms: [f32; 6]| terms[1..].iter().fold(terms[0], |sum, term| sum * (rest * rest) + term);
+    (sign * rest * series(SINE), sign * series(COSINE))
+}
+
 /// `vector` turned anticlockwise about the vertical by `angle` radians.
-#[inline]
+#[inline(always)]
 pub fn turned(vector: Vec3, angle: f32) -> Vec3 {
-    let (sin, cos) = libm::sincosf(angle);
+    let (sin, cos) = sin_cos(angle);
     Vec3::new(vector.x * cos - vector.y * sin, vector.x * sin + vector.y * cos, vector.z)
 }
 
@@ -74,6 +90,18 @@ mod tests {
             assert!(error.abs() < 3e-7, "2^{x} is off by {error}");
         }
         assert_eq!(exp2(0.0), 1.0);
+    }
+
+    #[test]
+    fn sine_and_cosine_match_the_double_precision_functions() {
+        for angle in (-13_000..=13_000).map(|step| step as f32 * 0.001) {
+            let ((sin, cos), (exact_sin, exact_cos)) = (sin_cos(angle), f64::from(angle).sin_cos());
+            assert!(
+                (f64::from(sin) - exact_sin).abs().max((f64::from(cos) - exact_cos).abs()) < 2e-6,
+                "{angle}"
+            );
+        }
+        assert_eq!(sin_cos(0.0), (0.0, 1.0));
     }
 
     #[test]

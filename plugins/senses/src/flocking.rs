@@ -1,6 +1,7 @@
 //! The three cues of Reynolds's "Flocks, herds, and schools", from one pass over the neighbours.
 
 use crate::kernel::{self, Gaze};
+use fearless_simd::Level;
 use limbic_sdk::prelude::*;
 
 /// Senses the flockmates within `radius`, and writes the cues for cohesion, alignment and separation.
@@ -38,7 +39,7 @@ impl Default for Params {
 }
 
 pub(crate) struct Flocking {
-    processor: pulp::Arch,
+    processor: Level,
     flock: CrowdId,
     radius: Input,
     personal_space: Input,
@@ -56,7 +57,7 @@ impl Model for Flocking {
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         Ok(Self {
-            processor: pulp::Arch::new(),
+            processor: Level::new(),
             flock: setup
                 .crowd(params.with.as_deref(), &params.radius)
                 .map_err(|problem| problem.at("with"))?,
@@ -82,28 +83,56 @@ impl Model for Flocking {
             company: setup.output(Port::new("company", "That number over `enough`, up to 1")),
         })
     }
+
+    fn prepare(&self, batch: &Batch<'_>) {
+        let mut gazes = [Gaze::default(); BATCH];
+        for (gaze, agent) in gazes.iter_mut().zip(batch.agents()) {
+            let (radius, personal_space) = (agent.get(self.radius), agent.get(self.personal_space));
+            *gaze = Gaze { id: agent.id(), position: agent.position(), radius, personal_space };
+        }
+        let sums = kernel::survey(
+            self.processor,
+            &batch.crowd(self.flock),
+            batch.space(),
+            &gazes[..batch.len()],
+        );
+
+        let (mut per_offset, mut per_velocity) = ([0.0; BATCH], [0.0; BATCH]);
+        for (row, (radius, pace)) in
+            (0..BATCH).zip(batch.values(self.radius).zip(batch.values(self.pace)))
+        {
+            let (count, velocity) = (
+                sums.count[row].max(1.0),
+                Vec3::from_array([0, 1, 2].map(|axis| sums.velocity[axis][row])),
+            );
+            per_offset[row] = 1.0 / (count * radius);
+            per_velocity[row] = 1.0 / velocity.length().max(count * pace);
+        }
+        for axis in 0..batch.space().dimensions() {
+            batch.fill(
+                self.cohesion.axis(axis),
+                sums.offset[axis].iter().zip(&per_offset).map(|(sum, scale)| sum * scale),
+            );
+            batch.fill(
+                self.alignment.axis(axis),
+                sums.velocity[axis].iter().zip(&per_velocity).map(|(sum, scale)| sum * scale),
+            );
+            batch.fill(self.separation.axis(axis), sums.repulsion[axis].iter().copied());
+        }
+        batch.fill(self.neighbours, sums.count.iter().copied());
+        batch.fill(
+            self.company,
+            sums.count
+                .iter()
+                .zip(batch.values(self.enough))
+                .map(|(count, enough)| (count / enough).min(1.0)),
+        );
+    }
 }
 
 impl Sensor for Flocking {
     type Memory = ();
 
-    #[inline]
-    fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let gaze = Gaze {
-            id: agent.id(),
-            position: agent.position(),
-            radius: agent.get(self.radius),
-            personal_space: agent.get(self.personal_space),
-        };
-        let sums = kernel::survey(self.processor, &agent.crowd(self.flock), agent.space(), &gaze);
-        let count = sums.count.max(1.0);
-        agent.set_vector(self.cohesion, sums.offset * (1.0 / (count * gaze.radius)));
-        agent.set_vector(
-            self.alignment,
-            sums.velocity * (1.0 / sums.velocity.length().max(count * agent.get(self.pace))),
-        );
-        agent.set_vector(self.separation, sums.repulsion);
-        agent.set(self.neighbours, sums.count);
-        agent.set(self.company, (sums.count / agent.get(self.enough)).min(1.0));
-    }
+    /// All is done a column at a time, in `prepare`.
+    fn sense(&self, _: Agent<'_>, (): &mut ()) {}
 }

@@ -1,15 +1,16 @@
-//! Summing over an agent's neighbours, eight at a time.
+//! Summing over agents' neighbours, eight at a time.
 //!
-//! The arithmetic is written on arrays of a fixed width and compiled once for each kind of processor.
-//! Each lane does the same operations in the same order whatever the registers are, so every kind gives
-//! the same bits.
+//! The vectors have eight lanes on every processor, and the instructions for them are chosen at run
+//! time. Each lane does the same operations in the same order, so every processor gives the same bits.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, i32x8, u32x8};
 use limbic_sdk::prelude::*;
+use smallvec::SmallVec;
 use std::array::from_fn;
 
-type Lanes = [f32; LANES];
-
 /// Who is looking, and how far.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Gaze {
     pub(crate) id: u32,
     pub(crate) position: Vec3,
@@ -17,113 +18,261 @@ pub(crate) struct Gaze {
     pub(crate) personal_space: f32,
 }
 
-/// Totals over everyone in sight.
+/// For each gaze of a batch, totals over everyone in sight. Vectors have a column for each axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sums {
-    pub(crate) count: f32,
-    pub(crate) offset: Vec3,
-    pub(crate) velocity: Vec3,
-    pub(crate) repulsion: Vec3,
+    pub(crate) count: [f32; BATCH],
+    pub(crate) offset: [[f32; BATCH]; 3],
+    pub(crate) velocity: [[f32; BATCH]; 3],
+    pub(crate) repulsion: [[f32; BATCH]; 3],
 }
 
-#[inline]
-pub(crate) fn survey(processor: pulp::Arch, crowd: &Crowd<'_>, space: &Space, gaze: &Gaze) -> Sums {
-    let to_edge = space.size * 0.4999 - gaze.position.abs();
-    let by_seam = space.wraps && (0..space.dimensions()).any(|axis| to_edge[axis] <= gaze.radius);
-    match (space.dimensions(), by_seam) {
-        (2, false) => processor.dispatch(Survey::<2, false> { crowd, space, gaze }),
-        (2, true) => processor.dispatch(Survey::<2, true> { crowd, space, gaze }),
-        (_, false) => processor.dispatch(Survey::<3, false> { crowd, space, gaze }),
-        (_, true) => processor.dispatch(Survey::<3, true> { crowd, space, gaze }),
+pub(crate) fn survey(processor: Level, crowd: &Crowd<'_>, space: &Space, gazes: &[Gaze]) -> Sums {
+    let zero = [0.0; BATCH];
+    let mut sums =
+        Sums { count: zero, offset: [zero; 3], velocity: [zero; 3], repulsion: [zero; 3] };
+    match space.dimensions() {
+        _ if crowd.is_empty() => {}
+        2 => dispatch!(processor, simd => survey_in::<_, 2>(simd, crowd, space, gazes, &mut sums)),
+        _ => dispatch!(processor, simd => survey_in::<_, 3>(simd, crowd, space, gazes, &mut sums)),
     }
+    sums
 }
 
-/// A survey in `D` dimensions. Offsets need wrapping only for an agent that can see a `SEAM`.
-struct Survey<'a, const D: usize, const SEAM: bool> {
-    crowd: &'a Crowd<'a>,
-    space: &'a Space,
-    gaze: &'a Gaze,
-}
-
-impl<const D: usize, const SEAM: bool> pulp::WithSimd for Survey<'_, D, SEAM> {
-    type Output = Sums;
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) -> Sums {
-        let Self { crowd, space, gaze } = self;
-        let positions: [&[f32]; D] = from_fn(|axis| crowd.positions(axis));
-        let velocities: [&[f32]; D] = from_fn(|axis| crowd.velocities(axis));
-        let (sight, personal) = (gaze.radius * gaze.radius, gaze.personal_space);
-        // Repulsion stops growing this close in, so that it stays finite.
-        let core = personal * personal * 0.0025;
-        let edge = 1.0 / personal;
-
-        let mut count = [0.0; LANES];
-        let [mut offsets, mut motions, mut pushes] = [[[0.0; LANES]; D]; 3];
+/// A survey in `D` dimensions.
+#[inline(always)]
+fn survey_in<S: Simd, const D: usize>(
+    simd: S,
+    crowd: &Crowd<'_>,
+    space: &Space,
+    gazes: &[Gaze],
+    sums: &mut Sums,
+) {
+    let columns = Columns::<D> {
+        ids: crowd.ids(),
+        positions: from_fn(|axis| crowd.positions(axis)),
+        velocities: from_fn(|axis| crowd.velocities(axis)),
+    };
+    let mut blocks = Blocks::new();
+    for (row, gaze) in gazes.iter().enumerate().take(BATCH) {
+        blocks.len = 0;
         crowd.spans(
             gaze.position,
             gaze.radius,
             #[inline(always)]
-            |span| {
-                let mut first = span.start;
-                while first < span.end {
-                    let (ids, remaining) = (load(crowd.ids(), first), (span.end - first) as i32);
-                    let places: [Lanes; D] = from_fn(|axis| load(positions[axis], first));
-                    let speeds: [Lanes; D] = from_fn(|axis| load(velocities[axis], first));
-                    for lane in 0..LANES {
-                        let mut offset = [0.0; D];
-                        let mut squared = 0.0;
-                        for axis in 0..D {
-                            offset[axis] = places[axis][lane] - gaze.position[axis];
-                            if SEAM {
-                                offset[axis] = wrapped(offset[axis], space.size[axis]);
-                            }
-                            squared += offset[axis] * offset[axis];
-                        }
-                        let seen = (squared <= sight)
-                            & ((lane as i32) < remaining)
-                            & (ids[lane] != gaze.id);
-                        let weight = if seen { 1.0 } else { 0.0 };
-                        let push = personal / (if squared > core { squared } else { core }) - edge;
-                        let push = if push > 0.0 { push } else { 0.0 } * weight;
-                        count[lane] += weight;
-                        for axis in 0..D {
-                            offsets[axis][lane] += offset[axis] * weight;
-                            motions[axis][lane] += speeds[axis][lane] * weight;
-                            pushes[axis][lane] -= offset[axis] * push;
-                        }
-                    }
-                    first += LANES;
-                }
-            },
+            |span| blocks.push(span),
         );
-        Sums {
-            count: total(count),
-            offset: totals(offsets),
-            velocity: totals(motions),
-            repulsion: totals(pushes),
+        let (blocks, to_edge) =
+            (&blocks.list[..blocks.len], space.size * 0.4999 - gaze.position.abs());
+        let tally = match space.wraps && (0..D).any(|axis| to_edge[axis] <= gaze.radius) {
+            true => Tally::of::<true>(simd, &columns, blocks, space, gaze),
+            false => Tally::of::<false>(simd, &columns, blocks, space, gaze),
+        };
+        sums.count[row] = tally.count.reduce_sum();
+        for axis in 0..D {
+            sums.offset[axis][row] = tally.offset[axis].reduce_sum();
+            sums.velocity[axis][row] = tally.velocity[axis].reduce_sum();
+            sums.repulsion[axis][row] = tally.repulsion[axis].reduce_sum();
         }
     }
 }
 
-#[inline(always)]
-fn load<T: Copy>(column: &[T], first: usize) -> [T; LANES] {
-    let values = &column[first..first + LANES];
-    from_fn(|lane| values[lane])
+struct Columns<'a, const D: usize> {
+    ids: &'a [u32],
+    positions: [&'a [f32]; D],
+    velocities: [&'a [f32]; D],
 }
 
-#[inline(always)]
-fn wrapped(offset: f32, size: f32) -> f32 {
-    offset - (if offset > size * 0.5 { size } else { 0.0 })
-        + (if offset < size * -0.5 { size } else { 0.0 })
+/// One vector's worth of a span: its first index, and how much of the span is left from there.
+type Block = [u32; 2];
+
+/// The blocks of one agent's spans, in a list. A loop over each span would end at an unpredictable
+/// moment three times for each agent, and a loop over the list does so once.
+struct Blocks {
+    list: SmallVec<[Block; 256]>,
+    len: usize,
 }
 
-#[inline(always)]
-fn total(lanes: Lanes) -> f32 {
-    let halves: [f32; 4] = from_fn(|lane| lanes[lane] + lanes[lane + 4]);
-    (halves[0] + halves[2]) + (halves[1] + halves[3])
+impl Blocks {
+    /// Blocks are written this many at a time, whether or not the span needs them all.
+    const BURST: usize = 4;
+
+    fn new() -> Self {
+        Self { list: SmallVec::from_buf([[0; 2]; 256]), len: 0 }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, span: std::ops::Range<usize>) {
+        let (mut first, mut left) = (span.start as u32, span.len() as u32);
+        loop {
+            if self.len > self.list.len() - Self::BURST {
+                self.grow();
+            }
+            for (block, skipped) in
+                self.list[self.len..][..Self::BURST].iter_mut().zip((0..).step_by(LANES))
+            {
+                *block = [first + skipped, left.wrapping_sub(skipped)];
+            }
+            let covered = left.min((Self::BURST * LANES) as u32);
+            self.len += (covered as usize).div_ceil(LANES);
+            (first, left) = (first + covered, left - covered);
+            if left == 0 {
+                return;
+            }
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.list.resize(2 * self.list.len(), [0; 2]);
+    }
 }
 
-#[inline(always)]
-fn totals<const D: usize>(axes: [Lanes; D]) -> Vec3 {
-    Vec3::new(total(axes[0]), total(axes[1]), if D == 3 { total(axes[D - 1]) } else { 0.0 })
+struct Tally<S: Simd, const D: usize> {
+    count: f32x8<S>,
+    offset: [f32x8<S>; D],
+    velocity: [f32x8<S>; D],
+    repulsion: [f32x8<S>; D],
+}
+
+impl<S: Simd, const D: usize> Tally<S, D> {
+    /// Offsets need wrapping only for an agent that can see a `SEAM` of the world.
+    #[inline(always)]
+    fn of<const SEAM: bool>(
+        simd: S,
+        columns: &Columns<'_, D>,
+        blocks: &[Block],
+        space: &Space,
+        gaze: &Gaze,
+    ) -> Self {
+        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        let lanes = i32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]);
+        let personal = gaze.personal_space;
+        // Repulsion stops growing this close in, so that it stays finite.
+        let (core, edge) = (personal * personal * 0.0025, 1.0 / personal);
+        let mut tally =
+            Self { count: zero, offset: [zero; D], velocity: [zero; D], repulsion: [zero; D] };
+        for [first, left] in blocks {
+            let block = *first as usize..*first as usize + LANES;
+            let mut offset = [zero; D];
+            for (axis, along) in offset.iter_mut().enumerate() {
+                *along = f32x8::from_slice(simd, &columns.positions[axis][block.clone()])
+                    - gaze.position[axis];
+                if SEAM {
+                    let (size, half) =
+                        (f32x8::splat(simd, space.size[axis]), space.size[axis] * 0.5);
+                    *along = *along - along.simd_gt(half).select(size, zero)
+                        + along.simd_lt(-half).select(size, zero);
+                }
+            }
+            let mut squared = offset[0] * offset[0];
+            for along in &offset[1..] {
+                squared += *along * *along;
+            }
+            let other = u32x8::from_slice(simd, &columns.ids[block.clone()]).simd_ne(gaze.id);
+            let seen =
+                squared.simd_le(gaze.radius * gaze.radius) & lanes.simd_lt(*left as i32) & other;
+            let weight = seen.select(one, zero);
+            let push = (f32x8::splat(simd, personal) / squared.max(core) - edge).max(zero) * weight;
+            tally.count += weight;
+            for (axis, along) in offset.into_iter().enumerate() {
+                tally.offset[axis] += along * weight;
+                tally.velocity[axis] +=
+                    f32x8::from_slice(simd, &columns.velocities[axis][block.clone()]) * weight;
+                tally.repulsion[axis] -= along * push;
+            }
+        }
+        tally
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use limbic_core::host::{CellSort, Grid};
+
+    /// Surveys a cluster in a corner of the world, where each agent's velocity equals its position.
+    fn corner(space: Space, processor: Level) -> (Vec<Gaze>, Sums) {
+        let mut random = Random::keyed(1, 0, 0, 0);
+        let mut point = || {
+            space.confine(
+                space.size * 0.45 + Vec3::from_array([(); 3].map(|()| random.between(-9.0, 9.0))),
+            )
+        };
+        let gazes: Vec<_> = (0..250)
+            .map(|id| Gaze { id, position: point(), radius: 6.0, personal_space: 2.0 })
+            .collect();
+        let mut sort = CellSort::default();
+        sort.arrange(
+            &space,
+            Grid::new(&space, 6.0, 1000),
+            2 * space.dimensions(),
+            gazes.iter().map(|gaze| gaze.position),
+        );
+        let (places, ids, columns) = sort.destinations();
+        places.iter().zip(&gazes).for_each(|(place, gaze)| ids[*place as usize] = gaze.id);
+        for (column, axis) in columns.zip((0..space.dimensions()).cycle()) {
+            places
+                .iter()
+                .zip(&gazes)
+                .for_each(|(place, gaze)| column[*place as usize] = gaze.position[axis]);
+        }
+        let sums = survey(processor, &sort.parts().crowd(space), &space, &gazes);
+        (gazes, sums)
+    }
+
+    fn spaces() -> impl Iterator<Item = Space> {
+        let sizes =
+            [Vec3::new(60.0, 40.0, 0.0), Vec3::new(9.0, 9.0, 0.0), Vec3::new(60.0, 40.0, 30.0)];
+        sizes.into_iter().flat_map(|size| [false, true].map(|wraps| Space { size, wraps }))
+    }
+
+    #[test]
+    fn the_sums_are_those_of_a_plain_loop_over_everyone() {
+        for space in spaces() {
+            let (gazes, sums) = corner(space, Level::new());
+            for (row, gaze) in gazes.iter().enumerate() {
+                let others = gazes.iter().filter(|other| other.id != gaze.id);
+                let seen = others
+                    .map(|other| (space.offset(gaze.position, other.position), other.position));
+                let seen: Vec<_> =
+                    seen.filter(|(offset, _)| offset.length_squared() <= 36.0).collect();
+                let push = |offset: Vec3| {
+                    -offset * (2.0 / offset.length_squared().max(0.01) - 0.5).max(0.0)
+                };
+                let expected: [Vec3; 3] = [
+                    seen.iter().map(|(offset, _)| offset).sum(),
+                    seen.iter().map(|(_, velocity)| velocity).sum(),
+                    seen.iter().map(|(offset, _)| push(*offset)).sum(),
+                ];
+                assert_eq!(sums.count[row], seen.len() as f32);
+                for (columns, expected) in
+                    [&sums.offset, &sums.velocity, &sums.repulsion].into_iter().zip(expected)
+                {
+                    let got = Vec3::from_array([0, 1, 2].map(|axis| columns[axis][row]));
+                    assert!(
+                        got.abs_diff_eq(expected, 0.02),
+                        "{got} is not {expected} in {space:?}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_best_instructions_and_the_plainest_give_the_same_bits() {
+        let bits = |sums: Sums| {
+            let columns = [sums.offset, sums.velocity, sums.repulsion];
+            columns
+                .as_flattened()
+                .as_flattened()
+                .iter()
+                .map(|sum| sum.to_bits())
+                .collect::<Vec<_>>()
+        };
+        assert!(
+            spaces().all(|space| bits(corner(space, Level::new()).1)
+                == bits(corner(space, Level::baseline()).1))
+        );
+    }
 }

@@ -55,6 +55,39 @@ impl Model for Wander {
             cue: setup.vector_output(Port::new(setup.name(), "A unit vector that drifts")),
         })
     }
+
+    fn prepare(&self, batch: &Batch<'_>) {
+        // Even steps of unit variance are cheaper than normal ones, and a few of them add up to the same.
+        let (mut turns, mut rises) = ([0.0; BATCH], [0.0; BATCH]);
+        for ((turn, rise), agent) in turns.iter_mut().zip(&mut rises).zip(batch.agents()) {
+            let mut random = agent.random();
+            [*turn, *rise] = [(); 2].map(|()| random.between(-1.0, 1.0) * 3f32.sqrt());
+        }
+        let [last, heading] = [self.cue.into(), Batch::HEADING]
+            .map(|vector| [0, 1, 2].map(|axis| batch.read(vector.axis(axis))));
+        let [turning, yielding, climbing] =
+            [self.turning, self.yielding, self.climbing].map(|input| batch.read(input));
+        let (dt, renewal) = (batch.dt(), (1.0 - self.persistence * self.persistence).sqrt());
+        let climbs = f32::from(batch.space().dimensions() == 3);
+        let mut cues = [[0.0; BATCH]; 3];
+        for row in 0..batch.len() {
+            let [last_way, heading] =
+                [&last, &heading].map(|vector| Vec3::new(vector[0][row], vector[1][row], 0.0));
+            let drawn_in = last_way.lerp(heading, math::closing(yielding[row], dt));
+            // The nudge gives a direction to an agent that faces straight up, or straight against its cue.
+            let drawn_in =
+                drawn_in + Vec3::X * if drawn_in.length_squared() < 1e-12 { 1.0 } else { 0.0 };
+            let rise = (last[2][row] * self.persistence
+                + climbing[row].to_radians() * renewal * rises[row])
+                .clamp(-0.95, 0.95)
+                * climbs;
+            let level = drawn_in * ((1.0 - rise * rise) / drawn_in.length_squared()).sqrt();
+            let cue = math::turned(level, turning[row].to_radians() * dt.sqrt() * turns[row]);
+            [cues[0][row], cues[1][row], cues[2][row]] = [cue.x, cue.y, rise];
+        }
+        (0..batch.space().dimensions())
+            .for_each(|axis| batch.fill(self.cue.axis(axis), cues[axis].iter().copied()));
+    }
 }
 
 impl Sensor for Wander {
@@ -64,22 +97,6 @@ impl Sensor for Wander {
         agent.set_vector(self.cue, agent.heading());
     }
 
-    #[inline]
-    fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let mut random = agent.random();
-        // Even steps of unit variance are cheaper than normal ones, and a few of them add up to the same.
-        let mut step = || random.between(-1.0, 1.0) * 3f32.sqrt();
-        let last = agent.vector(self.cue);
-        let drawn_in =
-            last.lerp(agent.heading(), math::closing(agent.get(self.yielding), agent.dt()));
-        let turn = agent.get(self.turning).to_radians() * agent.dt().sqrt() * step();
-        let mut cue = math::turned(drawn_in.with_z(0.0).normalize_or(Vec3::X), turn);
-        if agent.space().dimensions() == 3 {
-            let renewal = agent.get(self.climbing).to_radians()
-                * (1.0 - self.persistence * self.persistence).sqrt();
-            let rise = (last.z * self.persistence + renewal * step()).clamp(-0.95, 0.95);
-            cue = (cue * (1.0 - rise * rise).sqrt()).with_z(rise);
-        }
-        agent.set_vector(self.cue, cue);
-    }
+    /// All is done a column at a time, in `prepare`.
+    fn sense(&self, _: Agent<'_>, (): &mut ()) {}
 }

@@ -247,8 +247,10 @@ fn convert(parsed: &Spanned<DeValue<'_>>, key: Place) -> Result<Node, ScenarioEr
                 return Err(place.refuse("this number is too large", "keep it within ±1e15"));
             }
             _ => {
-                return Err(place
-                    .refuse("this is not a finite number", "give an ordinary number, such as 1.5"));
+                return Err(place.refuse(
+                    "this is not a finite number",
+                    "give an ordinary number, such as 1.5",
+                ));
             }
         },
         DeValue::Datetime(_) => {

@@ -1,0 +1,23 @@
+//! Limbic's development tasks: `cargo xtask --help`.
+
+mod bench;
+mod ci;
+mod shell;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Check formatting, types and lints, run the tests, and take a screenshot of the viewer
+    Ci,
+    /// Measure speed, against krABMaga among other things
+    Bench(bench::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Ci => ci::run(),
+        Task::Bench(options) => bench::run(&options),
+    }
+}
