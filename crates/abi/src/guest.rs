@@ -123,6 +123,7 @@ fn unpack(call: &table::Call<'_>, work: impl FnOnce(Call<'_>)) {
             starts: crowd.starts.as_slice(),
             ids: crowd.ids.as_slice(),
             columns: crowd.columns.as_slice(),
+            publics: crowd.publics.as_slice(),
         })
         .collect();
     work(Call {

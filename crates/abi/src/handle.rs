@@ -102,6 +102,7 @@ fn pack(call: Call<'_>, work: impl FnOnce(table::Call<'_>) -> Outcome) -> Result
             starts: crowd.starts.into(),
             ids: crowd.ids.into(),
             columns: crowd.columns.into(),
+            publics: crowd.publics.into(),
         })
         .collect();
     let Call { seed, tick, ids, columns, .. } = call;

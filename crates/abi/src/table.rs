@@ -76,6 +76,7 @@ pub struct Crowd<'a> {
     pub starts: RSlice<'a, u32>,
     pub ids: RSlice<'a, u32>,
     pub columns: RSlice<'a, f32>,
+    pub publics: RSlice<'a, u32>,
 }
 
 #[repr(C)]

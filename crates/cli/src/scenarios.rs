@@ -5,13 +5,8 @@ use limbic_core::Problem;
 use limbic_engine::Recipe;
 use std::path::Path;
 
-macro_rules! embed {
-    ($($name:literal),+ $(,)?) => {
-        &[$(($name, include_str!(concat!("../../../scenarios/", $name, ".toml")))),+]
-    };
-}
-
-const SHIPPED: &[(&str, &str)] = embed!["sheep", "boids"];
+/// The name and text of each file in the `scenarios` folder, as the build script lists them.
+const SHIPPED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
 
 /// The names of the shipped scenarios.
 pub fn shipped_names() -> impl Iterator<Item = &'static str> {

@@ -69,28 +69,38 @@ impl<'a> Batch<'a> {
     /// The value of `input` for each agent.
     #[inline]
     pub fn values(&self, input: impl Into<Input>) -> impl Iterator<Item = f32> + 'a {
-        self.column(input.into().0)[..self.len()].iter().map(Cell::get)
+        self.cells(input.into().0)[..self.len()].iter().map(Cell::get)
     }
 
-    /// A copy of the value of `input` for each agent, then zeros.
+    /// The column of `input`, for a loop over rows that reads many columns.
     #[inline]
-    pub fn read(&self, input: impl Into<Input>) -> [f32; BATCH] {
-        let mut values = [0.0; BATCH];
-        values.iter_mut().zip(self.values(input)).for_each(|(copy, value)| *copy = value);
-        values
+    pub fn column(&self, input: impl Into<Input>) -> Values<'a> {
+        Values(self.cells(input.into().0))
     }
 
     /// Writes one value for each agent to `output`.
     #[inline]
     pub fn fill(&self, output: Output, values: impl IntoIterator<Item = f32>) {
-        for (cell, value) in self.column(output.0)[..self.len()].iter().zip(values) {
+        for (cell, value) in self.cells(output.0)[..self.len()].iter().zip(values) {
             cell.set(value);
         }
     }
 
     #[inline]
-    pub(crate) fn column(&self, slot: usize) -> &'a Column {
+    fn cells(&self, slot: usize) -> &'a Column {
         self.call.columns[slot]
+    }
+}
+
+/// One column of a batch.
+#[derive(Clone, Copy, Debug)]
+pub struct Values<'a>(&'a Column);
+
+impl Values<'_> {
+    /// The value for the agent in this row.
+    #[inline(always)]
+    pub fn get(self, row: usize) -> f32 {
+        self.0[row].get()
     }
 }
 
@@ -232,6 +242,6 @@ impl<'a> Agent<'a> {
 
     #[inline]
     pub(crate) fn cell(self, slot: usize) -> &'a Cell<f32> {
-        &self.batch.column(slot)[usize::from(self.row)]
+        &self.batch.cells(slot)[usize::from(self.row)]
     }
 }

@@ -20,12 +20,14 @@ mod space;
 mod store;
 mod target;
 
-pub use batch::{Agent, BATCH, Batch};
+pub use batch::{Agent, BATCH, Batch, Values};
 pub use curve::{Curve, Formula};
 pub use glam::{Vec2, Vec3};
 pub use neighbours::{Crowd, LANES, Neighbour};
 pub use order::in_order_of_need;
-pub use port::{ActionId, CrowdId, Input, Output, Port, Register, VectorInput, VectorOutput, Verb};
+pub use port::{
+    ActionId, CrowdId, Input, Output, Port, Public, Register, VectorInput, VectorOutput, Verb,
+};
 pub use problem::Problem;
 pub use random::Random;
 pub use roles::{

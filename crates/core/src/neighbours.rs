@@ -1,7 +1,7 @@
 //! Finding an agent's neighbours in a population that has been sorted by cell.
 
-use crate::Space;
 use crate::host::Grid;
+use crate::{Public, Space};
 use glam::Vec3;
 use std::ops::Range;
 
@@ -17,6 +17,7 @@ pub struct Crowd<'a> {
     pub(crate) starts: &'a [u32],
     pub(crate) ids: &'a [u32],
     pub(crate) columns: &'a [f32],
+    pub(crate) publics: &'a [u32],
 }
 
 /// A member of a crowd, as seen from some point.
@@ -59,6 +60,12 @@ impl<'a> Crowd<'a> {
     #[inline]
     pub fn velocities(&self, axis: usize) -> &'a [f32] {
         self.column(self.space.dimensions() + axis)
+    }
+
+    /// Everyone's value of a signal, then [`LANES`] of padding. Index it with [`Neighbour::index`].
+    #[inline]
+    pub fn values(&self, public: Public) -> &'a [f32] {
+        self.column(self.publics.get(public.0).map_or(0, |column| *column as usize))
     }
 
     /// A neighbour's velocity.

@@ -112,6 +112,10 @@ impl ActionId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CrowdId(pub(crate) usize);
 
+/// A signal of a crowd's members that a model has asked to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Public(pub(crate) usize);
+
 /// The actions that carry some verb.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verb(pub(crate) Vec<ActionId>);

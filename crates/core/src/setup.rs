@@ -1,10 +1,10 @@
 //! Configuring a model: it learns about the scenario and asks for what it needs.
 
 use crate::curve::{Leaf, Placed, Shape, Term};
-use crate::host::{Context, Declaration, Listing, Slot, Watch, body};
+use crate::host::{Context, Declaration, Glimpse, Listing, Slot, Watch, body};
 use crate::{
     ActionId, CrowdId, Curve, Field, Formula, Input, Names, Odour, Output, Pad, Port, Problem,
-    Random, Register, Shelf, Solids, Space, Target, VectorInput, VectorOutput, Verb,
+    Public, Random, Register, Shelf, Solids, Space, Target, VectorInput, VectorOutput, Verb,
 };
 use bytemuck::Pod;
 use serde::{Deserialize, Serialize};
@@ -214,10 +214,33 @@ impl<'a> Setup<'a> {
         let name = population.or(self.context.population.as_deref()).unwrap_or_default();
         let population = self.find("population", name, &self.context.populations)?;
         // This only sizes cells, so a guess costs time and never correctness.
-        self.declaration
-            .watches
-            .push(Watch { population, radius: radius.largest().unwrap_or(10.0) });
+        self.declaration.watches.push(Watch {
+            population,
+            radius: radius.largest().unwrap_or(10.0),
+            signals: Vec::new(),
+        });
         Ok(CrowdId(self.declaration.watches.len() - 1))
+    }
+
+    /// Asks to read a signal of a crowd's members. If they have none of that name it reads as `default`,
+    /// and with no default the scenario is refused.
+    pub fn public(&mut self, crowd: CrowdId, signal: &str, default: Option<f32>) -> Public {
+        self.glimpse(crowd, Glimpse { signal: signal.to_owned(), labels: None, default })
+    }
+
+    /// Asks to read a label of a crowd's members, such as `affect`, as an index into the model's own
+    /// `labels`. A label that is not among them, or none at all, reads as −1.
+    pub fn public_label(&mut self, crowd: CrowdId, signal: &str, labels: Vec<String>) -> Public {
+        self.glimpse(
+            crowd,
+            Glimpse { signal: signal.to_owned(), labels: Some(labels), default: Some(-1.0) },
+        )
+    }
+
+    fn glimpse(&mut self, crowd: CrowdId, glimpse: Glimpse) -> Public {
+        let signals = &mut self.declaration.watches[crowd.0].signals;
+        signals.push(glimpse);
+        Public(signals.len() - 1)
     }
 
     /// Asks to sense some places or populations within `radius`.

@@ -39,6 +39,10 @@ pub(crate) fn survey(processor: Level, crowd: &Crowd<'_>, space: &Space, gazes: 
     sums
 }
 
+/// Blocks are listed for this many agents before any is summed. Finding a span is a long chain of
+/// dependent steps, and the processor can overlap the chains of several agents.
+const GROUP: usize = 32;
+
 /// A survey in `D` dimensions.
 #[inline(always)]
 fn survey_in<S: Simd, const D: usize>(
@@ -54,25 +58,31 @@ fn survey_in<S: Simd, const D: usize>(
         velocities: from_fn(|axis| crowd.velocities(axis)),
     };
     let mut blocks = Blocks::new();
-    for (row, gaze) in gazes.iter().enumerate().take(BATCH) {
+    for (group, gazes) in gazes.chunks(GROUP).enumerate() {
+        let mut ends = [0; GROUP + 1];
         blocks.len = 0;
-        crowd.spans(
-            gaze.position,
-            gaze.radius,
-            #[inline(always)]
-            |span| blocks.push(span),
-        );
-        let (blocks, to_edge) =
-            (&blocks.list[..blocks.len], space.size * 0.4999 - gaze.position.abs());
-        let tally = match space.wraps && (0..D).any(|axis| to_edge[axis] <= gaze.radius) {
-            true => Tally::of::<true>(simd, &columns, blocks, space, gaze),
-            false => Tally::of::<false>(simd, &columns, blocks, space, gaze),
-        };
-        sums.count[row] = tally.count.reduce_sum();
-        for axis in 0..D {
-            sums.offset[axis][row] = tally.offset[axis].reduce_sum();
-            sums.velocity[axis][row] = tally.velocity[axis].reduce_sum();
-            sums.repulsion[axis][row] = tally.repulsion[axis].reduce_sum();
+        for (gaze, end) in gazes.iter().zip(&mut ends[1..]) {
+            crowd.spans(
+                gaze.position,
+                gaze.radius,
+                #[inline(always)]
+                |span| blocks.push(span),
+            );
+            *end = blocks.len;
+        }
+        for ((gaze, ends), row) in gazes.iter().zip(ends.windows(2)).zip(group * GROUP..BATCH) {
+            let (blocks, to_edge) =
+                (&blocks.list[ends[0]..ends[1]], space.size * 0.4999 - gaze.position.abs());
+            let tally = match space.wraps && (0..D).any(|axis| to_edge[axis] <= gaze.radius) {
+                true => Tally::of::<true>(simd, &columns, blocks, space, gaze),
+                false => Tally::of::<false>(simd, &columns, blocks, space, gaze),
+            };
+            sums.count[row] = tally.count.reduce_sum();
+            for axis in 0..D {
+                sums.offset[axis][row] = tally.offset[axis].reduce_sum();
+                sums.velocity[axis][row] = tally.velocity[axis].reduce_sum();
+                sums.repulsion[axis][row] = tally.repulsion[axis].reduce_sum();
+            }
         }
     }
 }
@@ -86,10 +96,10 @@ struct Columns<'a, const D: usize> {
 /// One vector's worth of a span: its first index, and how much of the span is left from there.
 type Block = [u32; 2];
 
-/// The blocks of one agent's spans, in a list. A loop over each span would end at an unpredictable
+/// The blocks of agents' spans, in a list. A loop over each span would end at an unpredictable
 /// moment three times for each agent, and a loop over the list does so once.
 struct Blocks {
-    list: SmallVec<[Block; 256]>,
+    list: SmallVec<[Block; 1024]>,
     len: usize,
 }
 
@@ -98,7 +108,7 @@ impl Blocks {
     const BURST: usize = 4;
 
     fn new() -> Self {
-        Self { list: SmallVec::from_buf([[0; 2]; 256]), len: 0 }
+        Self { list: SmallVec::from_buf([[0; 2]; 1024]), len: 0 }
     }
 
     #[inline(always)]

@@ -64,25 +64,25 @@ impl Model for Wander {
             [*turn, *rise] = [(); 2].map(|()| random.between(-1.0, 1.0) * 3f32.sqrt());
         }
         let [last, heading] = [self.cue.into(), Batch::HEADING]
-            .map(|vector| [0, 1, 2].map(|axis| batch.read(vector.axis(axis))));
+            .map(|vector| [0, 1, 2].map(|axis| batch.column(vector.axis(axis))));
         let [turning, yielding, climbing] =
-            [self.turning, self.yielding, self.climbing].map(|input| batch.read(input));
+            [self.turning, self.yielding, self.climbing].map(|input| batch.column(input));
         let (dt, renewal) = (batch.dt(), (1.0 - self.persistence * self.persistence).sqrt());
         let climbs = f32::from(batch.space().dimensions() == 3);
         let mut cues = [[0.0; BATCH]; 3];
         for row in 0..batch.len() {
-            let [last_way, heading] =
-                [&last, &heading].map(|vector| Vec3::new(vector[0][row], vector[1][row], 0.0));
-            let drawn_in = last_way.lerp(heading, math::closing(yielding[row], dt));
+            let [last_way, heading] = [&last, &heading]
+                .map(|vector| Vec3::new(vector[0].get(row), vector[1].get(row), 0.0));
+            let drawn_in = last_way.lerp(heading, math::closing(yielding.get(row), dt));
             // The nudge gives a direction to an agent that faces straight up, or straight against its cue.
             let drawn_in =
                 drawn_in + Vec3::X * if drawn_in.length_squared() < 1e-12 { 1.0 } else { 0.0 };
-            let rise = (last[2][row] * self.persistence
-                + climbing[row].to_radians() * renewal * rises[row])
+            let rise = (last[2].get(row) * self.persistence
+                + climbing.get(row).to_radians() * renewal * rises[row])
                 .clamp(-0.95, 0.95)
                 * climbs;
             let level = drawn_in * ((1.0 - rise * rise) / drawn_in.length_squared()).sqrt();
-            let cue = math::turned(level, turning[row].to_radians() * dt.sqrt() * turns[row]);
+            let cue = math::turned(level, turning.get(row).to_radians() * dt.sqrt() * turns[row]);
             [cues[0][row], cues[1][row], cues[2][row]] = [cue.x, cue.y, rise];
         }
         (0..batch.space().dimensions())

@@ -27,13 +27,22 @@ pub struct CrowdParts<'a> {
     pub ids: &'a [u32],
     /// The padded columns of position, velocity and any public signals, end to end.
     pub columns: &'a [f32],
+    /// Which of those columns holds each signal that the model asked for.
+    pub publics: &'a [u32],
 }
 
 impl<'a> CrowdParts<'a> {
     /// The view that models use.
     #[inline]
     pub fn crowd(self, space: Space) -> Crowd<'a> {
-        Crowd { space, grid: self.grid, starts: self.starts, ids: self.ids, columns: self.columns }
+        Crowd {
+            space,
+            grid: self.grid,
+            starts: self.starts,
+            ids: self.ids,
+            columns: self.columns,
+            publics: self.publics,
+        }
     }
 }
 
@@ -103,7 +112,13 @@ impl CellSort {
 
     /// The sorted population.
     pub fn parts(&self) -> CrowdParts<'_> {
-        CrowdParts { grid: self.grid, starts: &self.starts, ids: &self.ids, columns: &self.columns }
+        CrowdParts {
+            grid: self.grid,
+            starts: &self.starts,
+            ids: &self.ids,
+            columns: &self.columns,
+            publics: &[],
+        }
     }
 }
 

@@ -171,6 +171,19 @@ pub struct Watch {
     pub population: usize,
     /// How far the model usually looks, which sizes the cells that the population is sorted by.
     pub radius: f32,
+    /// The signals that it reads of each member, besides position and velocity.
+    pub signals: Vec<Glimpse>,
+}
+
+/// A signal that a model reads of other agents.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Glimpse {
+    /// Its name.
+    pub signal: String,
+    /// For a label, the names that the reader knows. It reads an index into these, or −1 for any other.
+    pub labels: Option<Vec<String>>,
+    /// What to read if the population has no such signal. With none, that is an error.
+    pub default: Option<f32>,
 }
 
 /// How a number varies from one agent to the next.

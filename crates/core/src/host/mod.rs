@@ -9,7 +9,7 @@ pub mod params;
 
 pub use cell_sort::{CellSort, CrowdParts};
 pub use declaration::{
-    Context, Declaration, Distribution, Listing, ModelInfo, Request, Role, Slot, Watch,
+    Context, Declaration, Distribution, Glimpse, Listing, ModelInfo, Request, Role, Slot, Watch,
 };
 pub use grid::Grid;
 pub use instance::{Call, Column, Configured, Fault, Instance, Offer, Phase, RowTracker};

@@ -3,6 +3,7 @@
 
 mod curves;
 mod events;
+mod exposure;
 mod population;
 mod scenery;
 mod signals;
@@ -10,6 +11,7 @@ mod spawn;
 mod stage;
 
 pub(crate) use events::{Change, Event};
+pub(crate) use exposure::{Exposure, Published};
 pub use population::Population;
 pub use signals::Signal;
 pub(crate) use signals::{Body, Holder, Signals};
@@ -31,6 +33,8 @@ const MOST_BYTES: u64 = 16 << 30;
 /// A checked scenario. Any number of [simulations](crate::Simulation) can share one.
 pub struct Plan {
     recipe: Recipe,
+    document: Document,
+    claims: serde_json::Map<String, Value>,
     description: String,
     seed: u64,
     steps: u64,
@@ -68,6 +72,8 @@ impl Plan {
             |entry: &&Entry| stages().any(|stage| stage.model.as_ref() == Some(&entry.info.name));
         Ok(Self {
             recipe: recipe.clone(),
+            claims: scenario.claims,
+            document,
             description: scenario.description,
             seed: scenario.seed,
             steps: scenario.world.steps,
@@ -87,6 +93,16 @@ impl Plan {
     /// The scenario's line about itself.
     pub fn description(&self) -> &str {
         &self.description
+    }
+
+    /// The scenario's `claims` table, unread. Judging claims is no business of the engine's.
+    pub fn claims(&self) -> &serde_json::Map<String, Value> {
+        &self.claims
+    }
+
+    /// Shows a problem in the scenario's text. Its path starts at the top of the file.
+    pub fn error(&self, problem: Problem) -> ScenarioError {
+        self.document.error(problem)
     }
 
     /// The seed to use when none is given.
@@ -187,7 +203,7 @@ impl Setting {
             draft.claim(&mut world)?;
             draft.claim_fields(index, &mut world)?;
         }
-        let environments: Vec<_> = drafts
+        let mut environments: Vec<_> = drafts
             .into_iter()
             .map(|draft| draft.wire(&world, &context))
             .collect::<Result<_, _>>()?;
@@ -197,7 +213,7 @@ impl Setting {
         };
         let mut populations: Vec<_> =
             scenario.populations.iter().map(population).collect::<Result<_, _>>()?;
-        population::plan_searches(&mut populations, &environments);
+        exposure::plan(&mut populations, &mut environments)?;
         Ok(Self {
             places: context.places,
             solids: context.solids,

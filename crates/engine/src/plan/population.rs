@@ -2,7 +2,7 @@
 
 use super::spawn::drawn;
 use super::stage::{Draft, in_order_of_need};
-use super::{Holder, MOST_PARTS, Signal, Signals, Spawn, Stage, at_most};
+use super::{Exposure, Holder, MOST_PARTS, Signal, Signals, Spawn, Stage, at_most};
 use crate::scenario::spec;
 use crate::{Catalog, Look};
 use limbic_core::host::{Context, Distribution, Role};
@@ -24,8 +24,8 @@ pub struct Population {
     pub(crate) rules: Vec<Stage>,
     /// For each of the scenario's odours, the column of what this population emits.
     pub(crate) emits: Vec<Option<usize>>,
-    /// If any model looks at this population: the radius to size cells for, and how many are looking.
-    pub(crate) search: Option<(f32, usize)>,
+    /// What others see of it, if any model looks.
+    pub(crate) exposure: Option<Exposure>,
 }
 
 impl Population {
@@ -110,7 +110,7 @@ impl Population {
             mind,
             rules,
             emits: context.odours.iter().map(emitted).collect(),
-            search: None,
+            exposure: None,
             signals,
         })
     }
@@ -233,22 +233,4 @@ fn drafts(
         rules.push(curves(&["emits"], emissions.collect())?);
     }
     Ok((mind, rules))
-}
-
-/// Sizes each population's cells for the search that will cost most: the widest of those made by the
-/// most numerous lookers. Other searches still work, only less tightly.
-pub(super) fn plan_searches(populations: &mut [Population], environments: &[Stage]) {
-    let of_agents = populations
-        .iter()
-        .flat_map(|looker| looker.stages().map(|stage| (looker.count as usize, stage)));
-    let searches: Vec<_> = (of_agents.chain(environments.iter().map(|stage| (0, stage))))
-        .flat_map(|(lookers, stage)| {
-            stage.watches.iter().map(move |watch| (watch.population, lookers, watch.radius))
-        })
-        .collect();
-    for (index, population) in populations.iter_mut().enumerate() {
-        let own = searches.iter().filter(|(watched, ..)| *watched == index);
-        let costliest = own.max_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2)));
-        population.search = costliest.map(|(_, lookers, radius)| (*radius, *lookers));
-    }
 }

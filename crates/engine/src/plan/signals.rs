@@ -2,12 +2,15 @@
 
 use indexmap::IndexMap;
 use limbic_core::Problem;
+use limbic_core::host::Listing;
+use std::ops::RangeInclusive;
 
 /// A number that can be read for each agent, or for the world.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Signal {
     name: String,
     labels: Vec<String>,
+    range: RangeInclusive<f32>,
     writer: String,
     pub(crate) holder: Holder,
     pub(crate) vector: bool,
@@ -22,6 +25,11 @@ impl Signal {
     /// If its values stand for names, as those of `action` and `affect` do, the names.
     pub fn labels(&self) -> &[String] {
         &self.labels
+    }
+
+    /// The values that its writer says it takes.
+    pub fn range(&self) -> RangeInclusive<f32> {
+        self.range.clone()
     }
 
     /// Whether it is a field, which varies over the world.
@@ -113,7 +121,7 @@ impl Signals {
     }
 
     /// Gives a signal its columns, and returns the first.
-    pub(super) fn add(
+    fn add(
         &mut self,
         name: &str,
         vector: bool,
@@ -125,6 +133,7 @@ impl Signals {
         self.name(Signal {
             name: name.to_owned(),
             labels: labels.to_vec(),
+            range: f32::MIN..=f32::MAX,
             writer: writer.to_owned(),
             holder: holder(first),
             vector,
@@ -146,6 +155,18 @@ impl Signals {
         Ok(first)
     }
 
+    /// Gives a model's output its columns, and returns the first.
+    pub(super) fn add_output(
+        &mut self,
+        listing: &Listing,
+        labels: &[String],
+        writer: &str,
+    ) -> Result<usize, Problem> {
+        let first = self.add(&listing.port.name, listing.vector, labels, writer)?;
+        self.by_name[&listing.port.name].range = listing.port.range.clone();
+        Ok(first)
+    }
+
     /// Names a signal that has no column.
     pub(super) fn add_unstored(
         &mut self,
@@ -156,6 +177,7 @@ impl Signals {
         self.name(Signal {
             name,
             labels: Vec::new(),
+            range: f32::MIN..=f32::MAX,
             writer: writer.to_owned(),
             holder,
             vector: false,

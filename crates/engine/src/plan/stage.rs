@@ -30,7 +30,8 @@ pub(crate) struct Stage {
     pub(crate) checks: Vec<(usize, f32)>,
     /// What its columns hold at birth, and the purpose that keys each draw.
     pub(crate) births: Vec<(usize, Distribution, u64)>,
-    pub(crate) watches: Vec<Watch>,
+    /// The populations that it looks at, and the published column of each signal that it reads of them.
+    pub(crate) watches: Vec<(Watch, Vec<u32>)>,
     /// A rule's deed column. Its partner column is the next.
     pub(crate) deed: Option<usize>,
     pub(crate) shelves: usize,
@@ -160,7 +161,7 @@ impl Draft {
             supplies: Vec::new(),
             checks: Vec::new(),
             births: Vec::new(),
-            watches: declaration.watches.clone(),
+            watches: declaration.watches.iter().map(|watch| (watch.clone(), Vec::new())).collect(),
             deed: None,
             shelves: declaration.shelves,
         };
@@ -182,7 +183,7 @@ impl Draft {
         for (slot, claimed) in self.declaration.slots.iter().zip(&mut self.claimed) {
             *claimed = match slot {
                 Slot::Write { listing, labels, .. } => {
-                    let first = signals.add(&listing.port.name, listing.vector, labels, &title);
+                    let first = signals.add_output(listing, labels, &title);
                     let first = first.map_err(|problem| problem.under(&self.stage.path))?;
                     let largest = labels.len().checked_sub(1).map_or(f32::MAX, |last| last as f32);
                     self.stage

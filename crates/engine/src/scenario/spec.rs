@@ -35,6 +35,8 @@ pub(crate) struct Scenario {
     #[serde(default)]
     pub(crate) events: IndexMap<String, Event>,
     #[serde(default)]
+    pub(crate) claims: Map<String, Value>,
+    #[serde(default)]
     #[expect(dead_code, reason = "applied before the rest is read")]
     variants: IndexMap<String, Map<String, Value>>,
 }
@@ -181,6 +183,8 @@ pub struct Look {
     /// Its length in metres. The default suits the shape.
     #[schemars(range(min = 0.01, max = 1000))]
     pub length: Option<f32>,
+    /// Its colour as red, green and blue, each from 0 to 255. The default suits the shape.
+    pub colour: Option<[u8; 3]>,
 }
 
 /// The shapes that a creature can be drawn as.
@@ -194,6 +198,12 @@ pub enum Figure {
     Sheep,
     /// A wolf or a dog.
     Wolf,
+    /// A reef fish.
+    Fish,
+    /// A shark.
+    Shark,
+    /// A person.
+    Person,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -5,7 +5,7 @@ use crate::plan::{Body, Holder, Population, Setting, Signals, Source, Stage, Sup
 use crate::table::Chunk;
 use glam::Vec3;
 use limbic_abi::Shelves;
-use limbic_core::host::{Call, CellSort, Column, Fault, Phase};
+use limbic_core::host::{Call, CellSort, Column, CrowdParts, Fault, Phase};
 use limbic_core::{BATCH, Emission, Random};
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
@@ -118,8 +118,11 @@ impl Scene<'_> {
                 })
                 .collect();
             let crowds: SmallVec<[_; 4]> = (stage.watches.iter())
-                .map(|watch| {
-                    self.crowds.get(watch.population).map(CellSort::parts).unwrap_or_default()
+                .map(|(watch, publics)| {
+                    self.crowds
+                        .get(watch.population)
+                        .map(|crowd| CrowdParts { publics, ..crowd.parts() })
+                        .unwrap_or_default()
                 })
                 .collect();
             Ok(enter(Call {

@@ -7,7 +7,7 @@ mod motion;
 
 pub use members::{AgentState, Members};
 
-use crate::plan::{Body, Change, Population, Setting, Spawn};
+use crate::plan::{Body, Change, Exposure, Population, Published, Setting, Spawn};
 use crate::table::{Chunk, Table};
 use crate::{Plan, Signal};
 use call::Scene;
@@ -239,18 +239,32 @@ impl Simulation {
         for ((population, table), crowd) in
             setting.populations.iter().zip(&mut self.state.tables).zip(&mut self.crowds)
         {
-            let Some((radius, lookers)) = population.search else { continue };
+            let Some(Exposure { radius, lookers, columns: published }) = &population.exposure
+            else {
+                continue;
+            };
             let grid =
-                Grid::new(&space, radius, (4 * table.len()).max(lookers.min(64 * table.len())));
+                Grid::new(&space, *radius, (*lookers).clamp(4 * table.len(), 64 * table.len()));
             let positions = (table.chunks.iter()).flat_map(|chunk| {
                 (0..chunk.ids.len()).map(move |row| chunk.vector(Body::POSITION, dimensions, row))
             });
-            crowd.arrange(&space, grid, 2 * dimensions, positions);
+            crowd.arrange(&space, grid, published.len(), positions);
             let (places, ids, columns) = crowd.destinations();
             for (chunk, places) in table.chunks.iter().zip(places.chunks(BATCH)) {
                 places.iter().zip(&chunk.ids).for_each(|(place, id)| ids[*place as usize] = *id);
             }
-            columns.enumerate().for_each(|(column, sorted)| table.scatter(column, places, sorted));
+            for (sorted, published) in columns.zip(published) {
+                match published {
+                    Published::Constant(value) => sorted.fill(*value),
+                    Published::Column(column) => table.scatter(*column, places, sorted),
+                    Published::Label(column, meanings) => {
+                        table.scatter(*column, places, sorted);
+                        sorted[..places.len()]
+                            .iter_mut()
+                            .for_each(|label| *label = meanings[*label as usize]);
+                    }
+                }
+            }
             if table.len() >= REGROUP_FROM && self.state.tick.is_multiple_of(REGROUP_EVERY) {
                 table.reorder(places, ids);
             }

@@ -1,0 +1,1 @@
+//! `limbic compare`, and claims.

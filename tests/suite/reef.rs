@@ -1,0 +1,1 @@
+//! Affective States Modelling, and the reef.
