@@ -1,5 +1,6 @@
 //! Measures and records Limbic runs.
 
+pub mod advice;
 mod measures;
 mod run_folder;
 pub mod text;
