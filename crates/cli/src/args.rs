@@ -25,6 +25,8 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Simulate a scenario and print its measures
     Run(RunArgs),
+    /// Watch a scenario in a window
+    View(ViewArgs),
     /// Check a scenario and its variants without running them
     Check(ScenarioArgs),
     /// List the shipped scenarios and the loaded models
@@ -113,4 +115,19 @@ pub(crate) struct RunArgs {
     /// Go on with a saved run
     #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "variant", "set", "seed"])]
     pub(crate) resume: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct ViewArgs {
+    #[command(flatten)]
+    pub(crate) scenario: ScenarioArgs,
+    /// The seed of all randomness [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// The step to open at
+    #[arg(long, value_name = "STEP", default_value_t = 0, value_parser = value_parser!(u64).range(..=1_000_000_000))]
+    pub(crate) at: u64,
+    /// Save a picture of that step and close
+    #[arg(long, value_name = "FILE.png")]
+    pub(crate) screenshot: Option<PathBuf>,
 }

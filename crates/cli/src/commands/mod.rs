@@ -4,11 +4,13 @@ mod check;
 mod describe;
 mod list;
 mod run;
+mod view;
 
 pub(crate) use check::check;
 pub(crate) use describe::describe;
 pub(crate) use list::list;
 pub(crate) use run::run;
+pub(crate) use view::view;
 
 use crate::failure::Failure;
 use indicatif::{ProgressBar, ProgressStyle};

@@ -35,6 +35,7 @@ pub struct Plan {
     recipe: Recipe,
     document: Document,
     claims: serde_json::Map<String, Value>,
+    experiment: serde_json::Map<String, Value>,
     description: String,
     seed: u64,
     steps: u64,
@@ -73,6 +74,7 @@ impl Plan {
         Ok(Self {
             recipe: recipe.clone(),
             claims: scenario.claims,
+            experiment: scenario.experiment,
             document,
             description: scenario.description,
             seed: scenario.seed,
@@ -98,6 +100,11 @@ impl Plan {
     /// The scenario's `claims` table, unread. Judging claims is no business of the engine's.
     pub fn claims(&self) -> &serde_json::Map<String, Value> {
         &self.claims
+    }
+
+    /// The scenario's `experiment` table, likewise unread.
+    pub fn experiment(&self) -> &serde_json::Map<String, Value> {
+        &self.experiment
     }
 
     /// Shows a problem in the scenario's text. Its path starts at the top of the file.

@@ -37,6 +37,8 @@ pub(crate) struct Scenario {
     #[serde(default)]
     pub(crate) claims: Map<String, Value>,
     #[serde(default)]
+    pub(crate) experiment: Map<String, Value>,
+    #[serde(default)]
     #[expect(dead_code, reason = "applied before the rest is read")]
     variants: IndexMap<String, Map<String, Value>>,
 }
