@@ -15,8 +15,14 @@ macro_rules! standard {
 }
 
 /// The standard plugins: the name of each one's library, and the same code linked in.
-static STANDARD: &[(&str, &Header)] =
-    standard![limbic_nature, limbic_pheromone, limbic_senses, limbic_steering, limbic_tyrrell];
+static STANDARD: &[(&str, &Header)] = standard![
+    limbic_asm,
+    limbic_nature,
+    limbic_pheromone,
+    limbic_senses,
+    limbic_steering,
+    limbic_tyrrell
+];
 
 /// The standard models, as they are linked into the program.
 pub fn built_in() -> Catalog {

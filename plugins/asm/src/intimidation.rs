@@ -1,0 +1,182 @@
+//! Section V-A and Figure 3: the affects of neighbours pull on the state that an agent acts on.
+
+use crate::census::{Census, Gaze, Roll};
+use crate::dimension::Dimension;
+use crate::space::AffectSpace;
+use fearless_simd::Level;
+use limbic_sdk::prelude::*;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Params {
+    /// How far the agent sees its neighbours' affects, in metres.
+    #[schemars(range(min = 0.001, max = 200_000))]
+    vision: Curve,
+    /// How strongly it sways others.
+    #[serde(default = "half")]
+    #[schemars(range(min = 0, max = 1))]
+    authority: Curve,
+    /// How strongly it holds to its own state.
+    #[serde(default = "half")]
+    #[schemars(range(min = 0, max = 1))]
+    independence: Curve,
+    /// If given, the half-life of its authority while it stays in one affect, in seconds. Without it,
+    /// a crowd of low independence can hold itself in a panic for ever.
+    #[schemars(range(min = 0))]
+    fading: Option<Curve>,
+    /// The populations that sway it, if not just its own.
+    by: Option<Names>,
+}
+
+/// Also the authority of a neighbour whose own affect model gives it none.
+const HALF: f32 = 0.5;
+
+fn half() -> Curve {
+    Curve::constant(HALF)
+}
+
+const AUTHORITY: &str = "asm.authority";
+
+pub(crate) struct Intimidation {
+    processor: Level,
+    rolls: Vec<Roll>,
+    affects: usize,
+    vision: Input,
+    authority: Input,
+    independence: Input,
+    fading: Option<Input>,
+    /// Its authority as neighbours feel it, after fading.
+    standing: Output,
+    /// For each dimension, the state that the agent acts on.
+    swayed: Vec<Output>,
+}
+
+impl Intimidation {
+    pub(crate) fn new(
+        params: &Params,
+        labels: &[String],
+        dimensions: &[Dimension],
+        setup: &mut Setup<'_>,
+    ) -> Result<Self, Problem> {
+        let mut roll = |population: Option<&str>| {
+            let crowd = setup.crowd(population, &params.vision)?;
+            let affect = setup.public_label(crowd, "affect", labels.to_vec());
+            Ok(Roll { crowd, affect, authority: setup.public(crowd, AUTHORITY, Some(HALF)) })
+        };
+        let rolls = match params.by.as_ref().map(Names::as_slice) {
+            None => vec![roll(None)?],
+            Some(names) => (names.iter().enumerate())
+                .filter(|(index, name)| !names[..*index].contains(name))
+                .map(|(index, name)| {
+                    roll(Some(name)).map_err(|problem: Problem| problem.at(index).at("by"))
+                })
+                .collect::<Result<_, _>>()?,
+        };
+        let swayed = dimensions.iter().map(|Dimension { name, limits, .. }| {
+            let help = "The state that the agent acts on, once its neighbours have swayed it";
+            setup.output(limits.port(format!("asm.swayed.{name}"), help))
+        });
+        Ok(Self {
+            swayed: swayed.collect(),
+            processor: Level::new(),
+            rolls,
+            affects: labels.len(),
+            vision: setup.curve(&params.vision),
+            authority: setup.curve(&params.authority),
+            independence: setup.curve(&params.independence),
+            fading: params.fading.as_ref().map(|fading| setup.curve(fading)),
+            standing: setup.output(
+                Port::new(AUTHORITY, "How strongly it sways others now").range(0.0..=f32::MAX),
+            ),
+        })
+    }
+
+    pub(crate) fn state(&self) -> Vec<Input> {
+        self.swayed.iter().map(|output| Input::from(*output)).collect()
+    }
+
+    /// A newborn has yet to feel anything, so it has no authority until its first tick is over.
+    pub(crate) fn start(&self, agent: Agent<'_>, dimensions: &[Dimension]) {
+        for (swayed, dimension) in self.swayed.iter().zip(dimensions) {
+            agent.set(*swayed, agent.get(dimension.value));
+        }
+    }
+
+    /// Writes the state that each agent acts on. Its physiological state stays as it was.
+    pub(crate) fn sway(&self, batch: &Batch<'_>, dimensions: &[Dimension], space: &AffectSpace) {
+        let mut gazes = [Gaze::default(); BATCH];
+        for (gaze, agent) in gazes.iter_mut().zip(batch.agents()) {
+            *gaze =
+                Gaze { id: agent.id(), position: agent.position(), vision: agent.get(self.vision) };
+        }
+        // The `swayed` columns first gather the sum of the places of the neighbours' affects.
+        self.swayed.iter().for_each(|sums| batch.fill(*sums, [0.0; BATCH]));
+        let (mut neighbours, mut authority) = ([0.0; BATCH], [0.0; BATCH]);
+        for roll in &self.rolls {
+            for first in (0..self.affects).step_by(Census::AFFECTS) {
+                let census =
+                    Census::take(self.processor, batch, roll, &gazes[..batch.len()], first);
+                add(&mut authority, &census.authority);
+                for (affect, counts) in (first..self.affects).zip(&census.counts) {
+                    add(&mut neighbours, counts);
+                    for (dimension, sums) in self.swayed.iter().enumerate() {
+                        let places = batch.values(space.place(affect, dimension));
+                        let terms = batch.values(*sums).zip(places).zip(counts);
+                        batch.fill(*sums, terms.map(|((sum, place), count)| sum + place * count));
+                    }
+                }
+            }
+        }
+
+        let (mut pulls, independence) = ([0.0; BATCH], batch.column(self.independence));
+        for row in 0..batch.len() {
+            neighbours[row] = neighbours[row].max(1.0);
+            pulls[row] = pull(independence.get(row), authority[row] / neighbours[row]);
+        }
+        for (swayed, dimension) in self.swayed.iter().zip(dimensions) {
+            let centres = batch.values(*swayed).zip(&neighbours).map(|(sum, count)| sum / count);
+            let terms = batch.values(dimension.value).zip(centres).zip(&pulls);
+            batch.fill(*swayed, terms.map(|((own, centre), pull)| own + (centre - own) * pull));
+        }
+    }
+
+    /// Shows each agent's authority to its neighbours, given how long it has `held` its affect.
+    pub(crate) fn show_authority(&self, batch: &Batch<'_>, held: Input) {
+        let Some(fading) = self.fading else {
+            return batch.fill(self.standing, batch.values(self.authority));
+        };
+        let terms = batch.values(self.authority).zip(batch.values(held)).zip(batch.values(fading));
+        batch.fill(self.standing, terms.map(|((full, held), fading)| faded(full, held, fading)));
+    }
+}
+
+fn add(totals: &mut [f32; BATCH], terms: &[f32; BATCH]) {
+    totals.iter_mut().zip(terms).for_each(|(total, term)| *total += term);
+}
+
+/// Figure 3C's weighted mean, (independence·own + authority·centre)/(independence + authority), as the
+/// share of the way from the agent's own state to the centre. With no authority there is no pull.
+#[inline(always)]
+fn pull(independence: f32, group_authority: f32) -> f32 {
+    group_authority / (independence + group_authority).max(f32::MIN_POSITIVE)
+}
+
+#[inline(always)]
+fn faded(authority: f32, held: f32, half_life: f32) -> f32 {
+    math::flush(authority * math::exp2(-(held / half_life.max(1e-6)).min(60.0)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pull_is_the_share_of_authority_and_is_never_nan() {
+        assert!((pull(0.1, 0.7) - 0.875).abs() < 1e-6);
+        assert_eq!([pull(0.0, 0.0), pull(0.0, 0.2), pull(0.5, 0.0)], [0.0, 1.0, 0.0]);
+    }
+
+    #[test]
+    fn authority_halves_in_each_half_life() {
+        assert_eq!([0.0, 3.0, 6.0, 1e9].map(|held| faded(0.8, held, 3.0)), [0.8, 0.4, 0.2, 0.0]);
+    }
+}

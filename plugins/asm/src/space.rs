@@ -1,0 +1,121 @@
+//! Section IV-A2's affective states space: affects are points, and the nearest to the state wins.
+
+use crate::dimension::Dimension;
+use crate::params::Params;
+use limbic_sdk::prelude::*;
+
+/// Where one affect lies along one dimension.
+struct Coordinate {
+    prototype: Formula,
+    /// The agent's own departure from the prototype, from −1 to 1, and the purpose that keys its draw.
+    /// Keying it by name leaves personalities as they were when a row or a dimension is added.
+    quirk: Option<(Register, u64)>,
+    place: Register,
+}
+
+pub(crate) struct AffectSpace {
+    /// A row for each affect.
+    table: Vec<Vec<Coordinate>>,
+    jitter: Input,
+    commitment: Input,
+}
+
+impl AffectSpace {
+    pub(crate) fn new(
+        params: &Params,
+        dimensions: &[Dimension],
+        setup: &mut Setup<'_>,
+    ) -> Result<Self, Problem> {
+        let jittered = params.jitter.as_constant() != Some(0.0);
+        let mut table = Vec::new();
+        for (affect, point) in &params.affects {
+            check(point, dimensions).map_err(|problem| problem.under(&["affects", affect]))?;
+            let row =
+                point.iter().zip(dimensions).map(|(curve, Dimension { name, .. })| Coordinate {
+                    prototype: setup.formula(curve),
+                    quirk: jittered
+                        .then(|| (setup.register(), Random::purpose(&format!("{affect}.{name}")))),
+                    place: setup.scratch(),
+                });
+            table.push(row.collect());
+        }
+        let [jitter, commitment] =
+            [&params.jitter, &params.commitment].map(|curve| setup.curve(curve));
+        Ok(Self { table, jitter, commitment })
+    }
+
+    /// Section VIII-B: a personality, by varying the affects within a limited range of a prototype.
+    pub(crate) fn draw_personality(&self, agent: Agent<'_>) {
+        let seed = agent.random().bits();
+        for (quirk, purpose) in self.table.iter().flatten().filter_map(|entry| entry.quirk) {
+            agent.set(quirk, Random::keyed(seed, 0, 0, purpose).between(-1.0, 1.0));
+        }
+    }
+
+    /// Works out each agent's own table, for [`Self::place`] and [`Self::nearest`].
+    pub(crate) fn lay_out(&self, batch: &Batch<'_>, dimensions: &[Dimension]) {
+        for (coordinate, dimension) in self.table.iter().flat_map(|row| row.iter().zip(dimensions))
+        {
+            let (mut places, limits) = (coordinate.prototype.evaluate(batch), dimension.limits);
+            if let Some((quirk, _)) = coordinate.quirk {
+                let shifts = batch.values(quirk).zip(batch.values(self.jitter));
+                for (place, (quirk, jitter)) in places.iter_mut().zip(shifts) {
+                    *place += quirk * jitter;
+                }
+            }
+            batch.fill(coordinate.place, places.iter().map(|place| limits.hold(*place)));
+        }
+    }
+
+    /// The column of where each agent has an affect along a dimension.
+    pub(crate) fn place(&self, affect: usize, dimension: usize) -> Input {
+        self.table[affect][dimension].place.into()
+    }
+
+    /// The affect that is nearest to each agent's `state`, by Euclidean distance. Its `current` affect
+    /// counts as nearer by its commitment.
+    pub(crate) fn nearest(
+        &self,
+        batch: &Batch<'_>,
+        state: &[Input],
+        current: Input,
+    ) -> [f32; BATCH] {
+        let (mut nearest, mut least) = ([0.0; BATCH], [f32::INFINITY; BATCH]);
+        let [current, commitment] = [current, self.commitment].map(|input| batch.column(input));
+        for (affect, row) in self.table.iter().enumerate() {
+            let mut squares = [0.0_f32; BATCH];
+            for (coordinate, along) in row.iter().zip(state) {
+                let pairs = batch.values(coordinate.place).zip(batch.values(*along));
+                for (square, (place, value)) in squares.iter_mut().zip(pairs) {
+                    *square += (place - value) * (place - value);
+                }
+            }
+            let affect = affect as f32;
+            for agent in 0..batch.len() {
+                let lead = commitment.get(agent) * f32::from(current.get(agent) == affect);
+                let distance = squares[agent].sqrt() - lead;
+                let wins = distance < least[agent];
+                nearest[agent] = if wins { affect } else { nearest[agent] };
+                least[agent] = if wins { distance } else { least[agent] };
+            }
+        }
+        nearest
+    }
+}
+
+fn check(point: &[Curve], dimensions: &[Dimension]) -> Result<(), Problem> {
+    if point.len() != dimensions.len() {
+        let count =
+            |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let names: Vec<_> = dimensions.iter().map(|dimension| dimension.name.as_str()).collect();
+        return Err(Problem::new(format!(
+            "this point has {}, and the space has {}",
+            count(point.len(), "coordinate"),
+            count(dimensions.len(), "dimension")
+        ))
+        .help(format!("give one number for each: [{}]", names.join(", "))));
+    }
+    point.iter().zip(dimensions).enumerate().try_for_each(|(index, (curve, dimension))| {
+        dimension.limits.admit(curve, &dimension.name).map_err(|problem| problem.at(index))
+    })
+}
