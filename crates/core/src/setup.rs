@@ -94,6 +94,17 @@ impl<'a> Setup<'a> {
             .map(ActionId::new)
     }
 
+    /// What each value of the signal `affect` is called. Only selectors, steering and rules are told,
+    /// and only if the population has an affect model.
+    pub fn affects(&self) -> &'a [String] {
+        &self.context.affects
+    }
+
+    /// The value of `affect` that has this name.
+    pub fn affect(&self, name: &str) -> Result<usize, Problem> {
+        self.find("affect", name, self.affects())
+    }
+
     /// The actions that carry this verb. At least one must.
     pub fn verb(&self, verb: &str) -> Result<Verb, Problem> {
         let carriers = self

@@ -73,6 +73,8 @@ pub struct Context {
     pub dt: f64,
     /// The population's actions.
     pub actions: Vec<Action>,
+    /// The labels of the population's `affect`, for the models that run after its affect model.
+    pub affects: Vec<String>,
     /// The names of all populations.
     pub populations: Vec<String>,
     /// The named places.

@@ -13,6 +13,7 @@ use serde_json::Value;
 pub struct Population {
     name: String,
     look: Look,
+    affect_table: Value,
     pub(crate) count: u32,
     pub(crate) spawn: Spawn,
     pub(crate) signals: Signals,
@@ -47,6 +48,11 @@ impl Population {
     /// The names of its affects. There are none without an affect model.
     pub fn affects(&self) -> &[String] {
         self.signals.get("affect").map_or(&[], Signal::labels)
+    }
+
+    /// What the scenario wrote for its affect model: a name, a table, a list of them, or null.
+    pub fn affect_table(&self) -> &Value {
+        &self.affect_table
     }
 
     /// Every number that can be read for one of its agents.
@@ -103,6 +109,7 @@ impl Population {
         Ok(Self {
             name: name.to_owned(),
             look: written.look.clone(),
+            affect_table: written.affect.clone().unwrap_or_default(),
             count: written.count,
             spawn: Spawn::new(&written.spawn, &context.space, &context.places, barriers)
                 .map_err(|problem| here(problem.at("spawn")))?,
@@ -214,6 +221,10 @@ fn drafts(
         Some(table) => mind.push(model(Role::Affect, &["affect"], table)?),
         None => {}
     }
+    let informed =
+        Context { affects: mind.last().map(Draft::affects).unwrap_or_default(), ..context.clone() };
+    let model =
+        |role, key: &[&str], written| Draft::of_model(catalog, role, written, path, key, &informed);
     if !action_curves.is_empty() {
         mind.push(curves(&["actions"], action_curves)?);
     }

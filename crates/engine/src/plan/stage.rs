@@ -177,6 +177,15 @@ impl Draft {
         }
     }
 
+    /// The names of an affect model's affects.
+    pub(super) fn affects(&self) -> Vec<String> {
+        let labels = self.declaration.slots.iter().flat_map(|slot| match slot {
+            Slot::Write { labels, shared: true, .. } => labels.as_slice(),
+            _ => &[],
+        });
+        labels.cloned().collect()
+    }
+
     /// Gives columns to everything that the model writes or remembers.
     pub(super) fn claim(&mut self, signals: &mut Signals) -> Result<(), Problem> {
         let title = self.stage.title();
