@@ -9,7 +9,9 @@ mod intimidation;
 mod model;
 mod params;
 mod space;
+mod switch;
 
 limbic_sdk::export! {
     affect "asm" => model::Asm,
+    selector "affect-switch" => switch::AffectSwitch,
 }

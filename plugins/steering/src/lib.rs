@@ -3,9 +3,11 @@
 //! Each cue is a sensor that writes a vector of about unit length, under the name of its own table. An
 //! action then gives those names weights, and the steering model adds them up.
 
+mod agility;
 mod approach;
 mod avoid;
 mod escape;
+mod home;
 mod path;
 mod reynolds;
 mod wander;
@@ -16,6 +18,7 @@ limbic_sdk::export! {
     sensor "evade" => escape::Escape<escape::Evade>,
     sensor "flee" => escape::Escape<escape::Flee>,
     sensor "follow-path" => path::FollowPath,
+    sensor "home" => home::Home,
     sensor "pursue" => approach::Pursue,
     sensor "seek" => approach::Seek,
     sensor "wander" => wander::Wander,

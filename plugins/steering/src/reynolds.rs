@@ -1,5 +1,6 @@
 //! Equations 2 and 3 of Delgado-Mata and Aylett, "Fear and the behaviour of virtual flocking animals".
 
+use crate::agility::Agility;
 use limbic_sdk::prelude::*;
 
 /// Adds up the cues of the active actions, scales the four flocking cues by emotion, and limits the
@@ -20,6 +21,12 @@ pub(crate) struct Params {
     response: Curve,
     /// What emotion multiplies each cue by.
     factors: Factors,
+    /// If given, the fastest that it can turn left or right, in degrees per second.
+    #[schemars(range(min = 0, max = 100_000))]
+    turn_rate: Option<Curve>,
+    /// If given, the fastest that it can rise or sink, in metres per second.
+    #[schemars(range(min = 0, max = 1000))]
+    climb_rate: Option<Curve>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -51,7 +58,7 @@ impl Default for Params {
             escape: with_fear(3.0),
             speed: with_fear(2.0),
         };
-        Self { response: Curve::constant(0.25), factors }
+        Self { response: Curve::constant(0.25), factors, turn_rate: None, climb_rate: None }
     }
 }
 
@@ -74,7 +81,9 @@ pub(crate) struct Reynolds {
     facing: VectorInput,
     resultant: VectorOutput,
     top_speed: Register,
-    agility: Register,
+    /// The share of the gap to the wanted velocity that closes in this tick.
+    uptake: Register,
+    agility: Option<Agility>,
 }
 
 impl Model for Reynolds {
@@ -116,7 +125,8 @@ impl Model for Reynolds {
             facing: setup.vector_input(Port::new("facing", "Where to face when standing still")),
             resultant: setup.vector_scratch(),
             top_speed: setup.scratch(),
-            agility: setup.scratch(),
+            uptake: setup.scratch(),
+            agility: Agility::new([params.turn_rate.as_ref(), params.climb_rate.as_ref()], setup),
         })
     }
 
@@ -166,9 +176,10 @@ impl Model for Reynolds {
         });
         let dt = batch.dt();
         batch.fill(
-            self.agility,
+            self.uptake,
             batch.values(self.response).map(|half_life| math::closing(half_life, dt)),
         );
+        self.agility.iter().for_each(|agility| agility.prepare(batch));
     }
 }
 
@@ -191,7 +202,7 @@ impl Steering for Reynolds {
     #[inline]
     fn steer(&self, agent: Agent<'_>, (): &mut ()) -> Motion {
         let wanted = limit(agent.vector(self.resultant), agent.get(self.top_speed));
-        let velocity = agent.velocity().lerp(wanted, agent.get(self.agility));
+        let velocity = agent.velocity().lerp(wanted, agent.get(self.uptake));
         // A slowing agent comes to rest, rather than creeping for ever at a vanishing speed.
         let velocity = if velocity.length_squared() < 1e-6 && wanted.length_squared() < 1e-6 {
             Vec3::ZERO
@@ -200,7 +211,9 @@ impl Steering for Reynolds {
         };
         let aim = velocity + agent.vector(self.facing) * CREEP;
         let turns = aim.length_squared() > CREEP * CREEP / 16.0;
-        Motion { velocity, heading: if turns { aim.normalize() } else { agent.heading() } }
+        let motion =
+            Motion { velocity, heading: if turns { aim.normalize() } else { agent.heading() } };
+        self.agility.as_ref().map_or(motion, |agility| agility.limit(agent, motion))
     }
 }
 

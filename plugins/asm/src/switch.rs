@@ -1,0 +1,156 @@
+//! Section IV-A3's actions: each affect calls for one, at once or by a cross-fade.
+
+use limbic_sdk::prelude::*;
+
+/// Takes the action that goes with the agent's affect, from any affect model.
+///
+/// An affect that `actions` leaves out takes the action of its own name. Failing that, the agent takes
+/// the action whose `pad` is nearest to how it feels, or its strongest motive if it is nearer neutral.
+///
+/// ```toml
+/// [populations.sheep.selector]
+/// model = "affect-switch"
+/// actions = { calm = "graze", afraid = "flee" }
+/// fade = 0.5
+/// reflexes = "afraid"
+/// ```
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Params {
+    /// The action for each affect.
+    actions: Option<IndexMap<String, String>>,
+    /// The half-life of the old action's steering after a switch, in seconds. At 0 it ends at once.
+    #[schemars(range(min = 0, max = 3600))]
+    fade: Curve,
+    /// The affects whose actions start at once, whatever `fade` is.
+    reflexes: Option<Names>,
+    /// For an affect with no action: the lead, in PAD distance or in motive, that a rival needs over the
+    /// current action. It prevents dithering.
+    #[schemars(range(min = 0, max = 1000))]
+    commitment: Curve,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        let [fade, commitment] = [0.0, 0.1].map(Curve::constant);
+        Self { actions: None, fade, reflexes: None, commitment }
+    }
+}
+
+/// What one affect calls for.
+#[derive(Clone, Copy, Default)]
+struct Response {
+    action: Option<ActionId>,
+    reflex: bool,
+}
+
+/// A fading action's share of the steering is dropped once it is this small.
+const TRACE: f32 = 1e-3;
+
+pub(crate) struct AffectSwitch {
+    responses: Vec<Response>,
+    /// The actions that have a PAD point.
+    points: Vec<(ActionId, Vec3)>,
+    affect: Input,
+    pad: [Input; 3],
+    fade: Input,
+    commitment: Input,
+    /// The share of a fading action that outlasts this tick.
+    lingering: Register,
+}
+
+impl Model for AffectSwitch {
+    type Params = Params;
+
+    fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        let pad = [
+            ("pleasure", "How pleasant the feeling is"),
+            ("arousal", "How stirred the agent is"),
+            ("dominance", "How far it feels in control"),
+        ];
+        let points = (setup.actions().iter().enumerate())
+            .filter_map(|(index, action)| Some((ActionId::new(index), action.pad?.0)));
+        Ok(Self {
+            responses: responses(&params, setup)?,
+            points: points.collect(),
+            affect: setup.input(Port::new("affect", "The name of the feeling").unbounded()),
+            pad: pad.map(|(name, help)| setup.input(Port::new(name, help).range(-1.0..=1.0))),
+            fade: setup.curve(&params.fade),
+            commitment: setup.curve(&params.commitment),
+            lingering: setup.scratch(),
+        })
+    }
+
+    fn prepare(&self, batch: &Batch<'_>) {
+        let dt = batch.dt();
+        batch.fill(
+            self.lingering,
+            batch.values(self.fade).map(|fade| 1.0 - math::closing(fade, dt)),
+        );
+    }
+}
+
+fn responses(params: &Params, setup: &Setup<'_>) -> Result<Vec<Response>, Problem> {
+    let namesake = |affect: &String| Response { action: setup.action(affect).ok(), reflex: false };
+    let mut responses: Vec<_> = setup.affects().iter().map(namesake).collect();
+    // A population with no affect model reads `affect` as 0.
+    responses.resize(responses.len().max(1), Response::default());
+    let find = |affect: &str| {
+        setup.affect(affect).map_err(|problem| match setup.affects() {
+            [] => problem.help("give this population an affect model, such as `affect = \"asm\"`"),
+            _ => problem,
+        })
+    };
+    if params.actions.as_ref().is_some_and(IndexMap::is_empty) {
+        return Err(Problem::new("this table is empty")
+            .help("pair affects with actions, as in `scared = \"flee\"`, or leave the table out")
+            .at("actions"));
+    }
+    for (affect, action) in params.actions.iter().flatten() {
+        let here = |problem: Problem| problem.under(&["actions", affect]);
+        let index = find(affect).map_err(|problem| here(problem).in_key())?;
+        responses[index].action = Some(setup.action(action).map_err(here)?);
+    }
+    for (place, affect) in params.reflexes.iter().flat_map(Names::as_slice).enumerate() {
+        responses[find(affect).map_err(|problem| problem.at(place).at("reflexes"))?].reflex = true;
+    }
+    Ok(responses)
+}
+
+impl AffectSwitch {
+    /// The action for an agent whose affect has none of its own.
+    fn most_fitting(&self, agent: Agent<'_>, commitment: f32) -> ActionId {
+        let lead = |action| if action == agent.action() { commitment } else { 0.0 };
+        let feeling = Vec3::from_array(self.pad.map(|axis| agent.get(axis)));
+        let motivated = agent.best_action(|action| agent.motive(action) + lead(action));
+        let neutral = (motivated, Vec3::ZERO);
+        let distance = |(action, point): (ActionId, Vec3)| feeling.distance(point) - lead(action);
+        let nearer = |best, next: &_| if distance(*next) < distance(best) { *next } else { best };
+        self.points.iter().fold(neutral, nearer).0
+    }
+}
+
+impl ActionSelector for AffectSwitch {
+    /// 1 once it has chosen. A first action has nothing to fade from.
+    type Memory = f32;
+
+    #[inline]
+    fn select(&self, agent: Agent<'_>, started: &mut f32) -> Intent {
+        let started = std::mem::replace(started, 1.0);
+        let response = self.responses.get(agent.get(self.affect) as usize).copied();
+        let Response { action, reflex } = response.unwrap_or_default();
+        let chosen = action
+            .unwrap_or_else(|| self.most_fitting(agent, agent.get(self.commitment) * started));
+        let lingering = agent.get(self.lingering) * started;
+        if reflex || lingering < TRACE || agent.activation(chosen) == 1.0 {
+            return Intent::only(chosen);
+        }
+        let fading = || {
+            let others = agent.actions().filter(|action| *action != chosen);
+            let shares = others.map(|action| (action, agent.activation(action) * lingering));
+            shares.filter(|(_, share)| *share >= TRACE)
+        };
+        let left: f32 = fading().map(|(_, share)| share).sum();
+        Intent::blend(chosen, fading().chain([(chosen, 1.0 - left)]))
+    }
+}
