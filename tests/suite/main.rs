@@ -1,5 +1,14 @@
 //! Limbic as its users meet it. One binary holds every test, since each binary costs a link.
 
+mod bad_input;
+mod commands;
 mod compare;
+mod cues;
+mod determinism;
+mod faults;
 mod harness;
+mod manual;
+mod plugins;
 mod reef;
+mod sheep;
+mod world;

@@ -77,7 +77,7 @@ impl Default for Params {
             // None of the shared stimuli is disgusting.
             disgust: node(zero(), 0.5, 5.0),
             surprise: node(
-                Curve::sum(&[("threat", 1.5), ("alarm", 1.0), ("amygdala.fear", -1.0)])
+                Curve::sum(&[("threat", 1.5), ("alarm", 1.0), ("amygdala.fear", -2.5)])
                     .linear(0.0, 0.5),
                 0.0,
                 0.5,

@@ -24,9 +24,12 @@ pub(crate) fn describe(model: &str, catalog: &Catalog) -> Result<(), Failure> {
     list_parameters(schema, "", &Value::Null, &mut parameters);
     let mut sections = vec![("Parameters", parameters)];
     // Ports depend on parameters, so they are shown for the example.
-    if let Ok(declaration) = entry.declaration("<name>", documentation.example_parameters().into())
-    {
-        sections.extend(ports(&declaration));
+    match entry.declaration("<name>", documentation.example_parameters().into()) {
+        Ok(declaration) => sections.extend(ports(&declaration)),
+        Err(problem) => sections.push((
+            "Ports",
+            wrap(&format!("The example does not load, so they are unknown: {problem}"), 2),
+        )),
     }
     sections.push((
         "Example",

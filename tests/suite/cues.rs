@@ -1,0 +1,127 @@
+//! Each steering cue does what its name says.
+
+use crate::harness::{Probe, recipe, start};
+use limbic_core::Vec3;
+use limbic_engine::Simulation;
+
+/// A dog at the origin that follows one cue, and a hare that runs north along x = 20.
+fn dog(cue: &str, sets: &[&str]) -> Simulation {
+    let scenario = format!(
+        r#"
+        format = 1
+        world.size = [200, 200]
+        places.kennel = {{ at = [30, 0], radius = 1 }}
+        populations.hare = {{ count = 1, spawn = {{ at = [20, 0], heading = 90, speed = 1.5 }} }}
+        [populations.dog]
+        count = 1
+        spawn = {{ at = [0, 0], heading = 0 }}
+        sensors.cue = {cue}
+        actions.go = {{ speed = 2, cues.cue = 1 }}
+        steering = {{ model = "reynolds", factors.speed = 1 }}
+        "#
+    );
+    start(&recipe(&scenario, sets), 1)
+}
+
+fn place(run: &Simulation) -> Vec3 {
+    run.agents("dog")[0].position
+}
+
+#[test]
+fn arriving_stops_at_the_place_while_seeking_never_settles() {
+    let mut arriving = dog("{ model = 'arrive', target = 'kennel' }", &[]);
+    assert!(
+        (place(arriving.until(30.0)).x - 29.5).abs() < 0.6
+            && arriving.values("dog", "speed")[0] < 0.01
+    );
+    let mut seeking = dog("{ model = 'seek', target = 'kennel' }", &[]);
+    assert!((place(seeking.until(30.0)).x - 30.0).abs() < 0.6);
+    assert!(
+        (300..310)
+            .any(|tick| seeking.until(f64::from(tick) / 10.0).values("dog", "speed")[0] > 0.1)
+    );
+}
+
+#[test]
+fn pursuit_catches_up_sooner_than_seeking() {
+    let catch = |cue| {
+        let mut run = dog(cue, &[]);
+        (1..600)
+            .find(|tick| {
+                place(run.until(f64::from(*tick) / 10.0)).distance(run.agents("hare")[0].position)
+                    < 1.0
+            })
+            .unwrap()
+    };
+    // Pure pursuit from abeam takes d·v/(v² − u²) = 22.9 s to the very spot; a perfect intercept takes 15.1 s.
+    let (seeking, pursuing) = (
+        catch("{ model = 'seek', target = 'hare' }"),
+        catch("{ model = 'pursue', target = 'hare', lookahead = 20 }"),
+    );
+    assert!(
+        (200..235).contains(&seeking) && (140..seeking - 20).contains(&pursuing),
+        "{seeking} and {pursuing}"
+    );
+}
+
+#[test]
+fn fleeing_goes_straight_away_and_evading_allows_for_the_course() {
+    let cue = |model| {
+        let mut run = dog(model, &[]);
+        [run.until(0.1).values("dog", "cue.x")[0], run.values("dog", "cue.y")[0]]
+    };
+    assert_eq!(cue("{ model = 'flee', target = 'hare' }"), [-1.0, 0.0]);
+    let [x, y] = cue("{ model = 'evade', target = 'hare', lookahead = 2 }");
+    assert!((y / x - 3.0 / 20.0).abs() < 0.01 && x < 0.0);
+}
+
+#[test]
+fn escape_fades_by_its_half_life_once_the_danger_has_gone() {
+    let mut run = dog(
+        "{ model = 'flee', target = 'hare', memory = 3 }",
+        &["events.gone={ at = 0.1, remove = 'hare' }"],
+    );
+    assert!((run.until(3.1).values("dog", "cue.x")[0] + 0.5).abs() < 1e-4);
+}
+
+#[test]
+fn a_path_is_followed_in_order_to_its_end() {
+    let mut run =
+        dog("{ model = 'follow-path', points = [[10, 0], [10, 10], [-5, 10]], reach = 1 }", &[]);
+    let mut passes = |x, y| {
+        (0..300).any(|_| run.step().is_ok() && place(&run).distance(Vec3::new(x, y, 0.0)) < 1.1)
+    };
+    assert!(passes(10.0, 0.0) && passes(10.0, 10.0) && passes(-5.0, 10.0));
+    assert!(place(run.until(40.0)).distance(Vec3::new(-5.0, 10.0, 0.0)) < 0.05);
+}
+
+#[test]
+fn avoiding_goes_round_a_rock_that_would_otherwise_block_the_way() {
+    let rock = "obstacles.rock={ at = [12, 0], radius = 3 }";
+    let home = "{ model = 'arrive', target = 'kennel' }";
+    assert!((place(dog(home, &[rock]).until(30.0)).x - 8.75).abs() < 0.01);
+    let mut wary = dog(
+        home,
+        &[
+            rock,
+            "populations.dog.sensors.clear={ model = 'avoid', distance = 4 }",
+            "populations.dog.actions.go.cues.clear=1.5",
+        ],
+    );
+    let nearest = (0..300)
+        .map(|tick| place(wary.until(f64::from(tick) / 10.0)).distance(Vec3::X * 12.0))
+        .fold(f32::MAX, f32::min);
+    assert!(nearest > 3.5 && place(&wary).x > 28.0, "{nearest} m from the rock's centre");
+}
+
+#[test]
+fn proximity_falls_with_distance_and_is_blind_behind() {
+    let nearness = |heading: &str| {
+        let sense = "populations.dog.sensors.near={ model = 'proximity', target = 'hare', radius = 50, field_of_view = 270 }";
+        dog("'wander'", &[sense, heading]).until(0.1).values("dog", "near")[0]
+    };
+    assert_eq!(
+        ["130", "140"].map(|degrees| nearness(&format!("populations.dog.spawn.heading={degrees}"))),
+        [0.6, 0.0]
+    );
+}
