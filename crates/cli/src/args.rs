@@ -4,6 +4,7 @@ use crate::failure::Failure;
 use crate::scenarios;
 use clap::{Args, Parser, Subcommand, value_parser};
 use limbic_engine::{Catalog, Plan, Recipe};
+use limbic_lab::Sweep;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -27,7 +28,9 @@ pub(crate) enum Command {
     Run(RunArgs),
     /// Watch a scenario in a window
     View(ViewArgs),
-    /// Check a scenario and its variants without running them
+    /// Run a scenario's variants many times, and report how they differ
+    Compare(CompareArgs),
+    /// Check a scenario, its variants and its claims without running them
     Check(ScenarioArgs),
     /// List the shipped scenarios and the loaded models
     List {
@@ -70,6 +73,11 @@ impl ScenarioArgs {
     pub(crate) fn recipe(&self) -> Result<Recipe, Failure> {
         let recipe = scenarios::find(&self.scenario.clone().unwrap_or_default())?;
         Ok(self.set.iter().fold(recipe.variant(self.variant.as_deref()), Recipe::set))
+    }
+
+    /// The scenario as it was named.
+    pub(crate) fn argument(&self) -> String {
+        self.scenario.clone().unwrap_or_default().display().to_string()
     }
 
     pub(crate) fn plan(&self, catalog: &Catalog) -> Result<Arc<Plan>, Failure> {
@@ -130,4 +138,55 @@ pub(crate) struct ViewArgs {
     /// Save a picture of that step and close
     #[arg(long, value_name = "FILE.png")]
     pub(crate) screenshot: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(mut_arg("variant", |variant| variant.hide(true)))]
+pub(crate) struct CompareArgs {
+    #[command(flatten)]
+    pub(crate) scenario: ScenarioArgs,
+    /// The variants to compare. `base` is the scenario with none [default: the scenario's]
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
+    pub(crate) variants: Vec<String>,
+    /// The variant that the others are set against [default: the scenario's, or the first]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) baseline: Option<String>,
+    /// How many times to run each combination [default: the scenario's, or 10]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    pub(crate) replicates: Option<u32>,
+    /// Try each of these values for a key, in place of the scenario's own sweeps. Repeat it for a grid
+    #[arg(long, value_name = "KEY=V1,V2,…")]
+    pub(crate) sweep: Vec<Sweep>,
+    /// The seed of the first replicate. The others count up from it [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// The length of each run [default: the scenario's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    pub(crate) steps: Option<u64>,
+    /// Also measure the mean and standard deviation of these signals
+    #[arg(long, value_name = "SIGNAL,…", value_delimiter = ',')]
+    pub(crate) signals: Vec<String>,
+    /// Also take every measure between these times, in seconds. It can be repeated
+    #[arg(long, value_name = "FROM-TO", value_parser = window)]
+    pub(crate) window: Vec<[f64; 2]>,
+    /// How many threads to use. It never changes the result [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Write report.html, figures and CSV files to this folder, or go on with the comparison in it
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+    /// Discard the results of a different comparison in that folder
+    #[arg(long, requires = "out")]
+    pub(crate) force: bool,
+}
+
+fn window(text: &str) -> Result<[f64; 2], &'static str> {
+    let times = text.split_once('-').map(|(from, to)| [from, to].map(|time| time.trim().parse()));
+    match times {
+        Some([Ok(from), Ok(to)]) => Ok([from, to]),
+        _ => Err("give two times in seconds, such as 20-30"),
+    }
 }

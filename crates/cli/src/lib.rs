@@ -19,6 +19,7 @@ pub fn main() -> ExitCode {
     let outcome = plugins::load(&cli.plugins).and_then(|catalog| match cli.command {
         Command::Run(args) => commands::run(&args, &catalog),
         Command::View(args) => commands::view(&args, &catalog),
+        Command::Compare(args) => commands::compare(&args, &catalog),
         Command::Check(args) => commands::check(&args, &catalog),
         Command::List { json } => commands::list(json, &catalog),
         Command::Describe { model } => commands::describe(&model, &catalog),

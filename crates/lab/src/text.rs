@@ -1,5 +1,6 @@
-//! Keeping names from a scenario as plain text, wherever they are written.
+//! Words and numbers for people to read. A name from a scenario stays plain text, wherever it is written.
 
+use crate::stats::Estimate;
 use std::borrow::Cow;
 
 /// `name` as a cell of a CSV file. A spreadsheet would run a cell that starts like a formula, so such a
@@ -20,6 +21,90 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
     } else {
         format!("'{}'", word.replace('\'', r"'\''")).into()
     }
+}
+
+/// `text` as the content or an attribute of an HTML or SVG element.
+pub(crate) fn markup(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            '\'' => escaped.push_str("&#39;"),
+            '\n' | '\t' => escaped.push(letter),
+            '\r' => {}
+            // XML has no way to write these.
+            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
+            _ => escaped.push(letter),
+        }
+    }
+    escaped
+}
+
+/// The parts that are not empty, with commas between them.
+pub(crate) fn joined(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let parts: Vec<_> = parts.into_iter().collect();
+    parts.iter().map(AsRef::as_ref).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+}
+
+/// A number of things, such as "1 run" or "3 runs".
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// How many decimal places are worth showing.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Digits(i32);
+
+impl Digits {
+    pub(crate) const HUNDREDTHS: Self = Self(2);
+
+    /// Enough to give `size` this many significant figures.
+    pub(crate) fn significant(figures: i32, size: f64) -> Self {
+        Self(if size == 0.0 { 0 } else { figures - 1 - libm::log10(size.abs()).floor() as i32 })
+    }
+
+    /// Two figures of the interval, but at most four of the mean.
+    pub(crate) fn for_estimate(estimate: &Estimate) -> Self {
+        match estimate.margin().filter(|margin| *margin > 0.0) {
+            Some(margin) => {
+                let most = Self::significant(4, margin.max(estimate.mean.abs()));
+                Self(Self::significant(2, margin).0.min(most.0))
+            }
+            None if estimate.mean.fract() == 0.0 => Self(0),
+            None => Self::significant(4, estimate.mean),
+        }
+    }
+
+    pub(crate) fn show(self, value: f64) -> String {
+        let text = match self.0 {
+            8.. if value != 0.0 => format!("{value:.2e}"),
+            8.. => "0".to_owned(),
+            places => format!("{value:.*}", places.max(0) as usize),
+        };
+        match text.strip_prefix('-') {
+            Some(size) if size.trim_matches(['0', '.']).is_empty() => size.to_owned(),
+            _ => text.replace('-', "−"),
+        }
+    }
+}
+
+/// Such as "7.91 [7.05, 8.77]".
+pub(crate) fn with_interval(estimate: &Estimate) -> String {
+    let digits = Digits::for_estimate(estimate);
+    let ends = estimate.interval().map(|ends| ends.map(|end| digits.show(end)));
+    let interval = ends.map(|[low, high]| format!(" [{low}, {high}]"));
+    digits.show(estimate.mean) + &interval.unwrap_or_default()
+}
+
+/// Such as "7.91 ± 0.86".
+pub(crate) fn with_margin(estimate: &Estimate) -> String {
+    let digits = Digits::for_estimate(estimate);
+    let margin = estimate.margin().filter(|margin| *margin > 0.0);
+    let margin = margin.map(|margin| format!(" ± {}", digits.show(margin)));
+    digits.show(estimate.mean) + &margin.unwrap_or_default()
 }
 
 /// Rows of cells as lines, with the first `left` columns set to the left and the rest to the right.
@@ -46,5 +131,20 @@ mod tests {
     fn a_name_cannot_become_a_formula_or_a_command() {
         assert_eq!([cell("=1+1"), cell("blue-tang")], ["'=1+1", "blue-tang"]);
         assert_eq!([shell_word("a.b=1"), shell_word("it's $HOME")], ["a.b=1", r"'it'\''s $HOME'"]);
+    }
+
+    #[test]
+    fn a_name_cannot_become_an_element() {
+        assert_eq!(markup("<b a=\"'\">&\u{1}"), "&lt;b a=&quot;&#39;&quot;&gt;&amp;\u{fffd}");
+    }
+
+    #[test]
+    fn an_estimate_has_the_digits_that_its_interval_supports() {
+        let shown = |mean, sd| with_margin(&Estimate { n: 30, mean, sd: Some(sd) });
+        assert_eq!(shown(7.914, 0.93), "7.91 ± 0.35");
+        assert_eq!(shown(-1234.5, 400.0), "−1234 ± 149");
+        assert_eq!(shown(-1e-9, 0.93), "0.00 ± 0.35");
+        assert_eq!(shown(3e-14, 1e-14), "3.00e−14 ± 3.73e−15");
+        assert_eq!([shown(20.0, 0.0), shown(1.0, 1e-12)], ["20", "1.000 ± 0.000"]);
     }
 }

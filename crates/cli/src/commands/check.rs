@@ -3,7 +3,7 @@
 use crate::args::ScenarioArgs;
 use crate::failure::{Failure, print};
 use limbic_engine::{Catalog, Plan};
-use limbic_lab::text;
+use limbic_lab::{Experiment, Options, text};
 
 pub(crate) fn check(args: &ScenarioArgs, catalog: &Catalog) -> Result<(), Failure> {
     let plan = args.plan(catalog)?;
@@ -20,6 +20,13 @@ pub(crate) fn check(args: &ScenarioArgs, catalog: &Catalog) -> Result<(), Failur
         "variants".to_owned(),
         if variants.is_empty() { "none".to_owned() } else { variants.join(", ") },
     ]];
+    if !(plan.experiment().is_empty() && plan.claims().is_empty()) {
+        let experiment =
+            Experiment::new(recipe, catalog, Options::default()).map_err(Failure::input)?;
+        experiment.check_complete().map_err(Failure::input)?;
+        let claims = text::counted(experiment.claims(), "claim");
+        rows.push(vec!["experiment".to_owned(), format!("{}, and {claims}", experiment.size())]);
+    }
     for population in plan.populations() {
         rows.push(vec![
             format!("actions of {}", population.name()),

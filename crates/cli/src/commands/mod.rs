@@ -1,12 +1,14 @@
 //! One module for each command.
 
 mod check;
+mod compare;
 mod describe;
 mod list;
 mod run;
 mod view;
 
 pub(crate) use check::check;
+pub(crate) use compare::compare;
 pub(crate) use describe::describe;
 pub(crate) use list::list;
 pub(crate) use run::run;

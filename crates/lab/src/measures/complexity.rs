@@ -62,22 +62,37 @@ impl Trajectories {
     }
 }
 
-pub(super) fn centred(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
-    for mut column in matrix.column_iter_mut() {
-        // Subtracting the first value first leaves a constant column exactly zero.
-        let first = column[0];
-        column.add_scalar_mut(-first);
-        column.add_scalar_mut(-column.mean());
-    }
-    matrix
+/// The singular values of a matrix, as it is and with each column's mean removed, in falling order.
+#[derive(Debug, Default)]
+pub(super) struct Spectra {
+    pub(super) plain: Vec<f64>,
+    pub(super) centred: Vec<f64>,
 }
 
-/// In falling order.
-pub(super) fn singular_values(matrix: DMatrix<f64>) -> Vec<f64> {
-    if matrix.is_empty() {
-        return Vec::new();
+impl Spectra {
+    /// One factorisation serves both. If the centred matrix is QR, it has the singular values of the small
+    /// R. Its columns are orthogonal to a constant, so putting the means back only adds one row to R.
+    pub(super) fn of(mut matrix: DMatrix<f64>) -> Self {
+        if matrix.is_empty() {
+            return Self::default();
+        }
+        let weight = (matrix.nrows() as f64).sqrt();
+        let means = matrix.row_mean() * weight;
+        for mut column in matrix.column_iter_mut() {
+            // Subtracting the first value first leaves a constant column exactly zero.
+            let first = column[0];
+            column.add_scalar_mut(-first);
+            column.add_scalar_mut(-column.mean());
+        }
+        let triangle = matrix.qr().unpack_r();
+        let rank = triangle.nrows();
+        let mut whole = triangle.clone().insert_row(rank, 0.0);
+        whole.set_row(rank, &means);
+        let values = |matrix: DMatrix<f64>| {
+            matrix.svd(false, false).singular_values.iter().copied().take(rank).collect()
+        };
+        Self { plain: values(whole), centred: values(triangle) }
     }
-    matrix.svd(false, false).singular_values.iter().copied().collect()
 }
 
 /// Ω = 2 to the entropy, in bits, of the singular values once they are normalised to sum to 1.
@@ -97,6 +112,21 @@ mod tests {
         assert!((complexity(&[3.0, 1.0]).unwrap() - 1.75477).abs() < 1e-5);
         assert!((complexity(&[2.5; 7]).unwrap() - 7.0).abs() < 1e-9);
         assert_eq!(complexity(&[0.0, 0.0]), None);
+    }
+
+    #[test]
+    fn the_shortcut_gives_the_singular_values_of_tall_and_wide_matrices() {
+        for (rows, columns) in [(40, 8), (5, 12), (1, 4)] {
+            let entry =
+                |row: usize, column: usize| libm::sin((row * row + 7 * column * row) as f64);
+            let matrix = DMatrix::from_fn(rows, columns, |row, column| entry(row, column) + 3.0);
+            let direct = matrix.clone().svd(false, false).singular_values;
+            let plain = Spectra::of(matrix).plain;
+            assert_eq!(plain.len(), direct.len());
+            assert!(plain.iter().zip(&direct).all(|(got, direct)| (got - direct).abs() < 1e-9));
+        }
+        let still = Spectra::of(DMatrix::repeat(9, 4, 0.1));
+        assert_eq!(complexity(&still.centred), None);
     }
 
     #[test]

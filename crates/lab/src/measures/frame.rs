@@ -7,6 +7,9 @@ use limbic_core::host::CellSort;
 use rayon::prelude::*;
 use std::f64::consts::TAU;
 
+/// Among this many animals or fewer, trying every pair is quicker than sorting them into cells.
+pub(super) const FEW: usize = 48;
+
 fn mean(values: impl ExactSizeIterator<Item = f64>) -> Option<f64> {
     let count = values.len();
     (count > 0).then(|| values.sum::<f64>() / count as f64)
@@ -26,6 +29,19 @@ pub(super) fn polarisation(frame: &[Sample]) -> Option<f64> {
 pub(super) fn spread(frame: &[Sample], space: &Space) -> Option<f64> {
     let centre = centroid(frame, space);
     mean(frame.iter().map(|sample| space.offset(centre, sample.position).as_dvec3().length()))
+}
+
+/// Milling, as in Couzin and others, "Collective memory and spatial sorting in animal groups": the length
+/// of the mean of (unit vector from the centroid) × (unit velocity).
+pub(super) fn rotation(frame: &[Sample], space: &Space) -> Option<f64> {
+    let centre = centroid(frame, space);
+    let turns = frame.iter().filter_map(|sample| {
+        let outward = space.offset(centre, sample.position).as_dvec3().try_normalize()?;
+        Some(outward.cross(sample.velocity.as_dvec3().try_normalize()?))
+    });
+    let (total, moving) =
+        turns.fold((DVec3::ZERO, 0_u32), |(total, moving), turn| (total + turn, moving + 1));
+    (moving > 0 && frame.len() > 1).then(|| total.length() / f64::from(moving))
 }
 
 /// The mean position. Where edges wrap, it is taken about the circular mean, so that a flock which
@@ -50,6 +66,9 @@ pub(super) fn nearest_neighbour(frame: &[Sample], space: &Space) -> Option<f64> 
     if frame.len() < 2 {
         return None;
     }
+    if frame.len() <= FEW {
+        return mean((0..frame.len()).map(|own| nearest_of_few(frame, own, space)));
+    }
     let points: Vec<Vec3> = frame.iter().map(|sample| sample.position).collect();
     let mut sort = CellSort::default();
     sort.sort_points(space, spacing(&points, space), &points);
@@ -68,6 +87,17 @@ pub(super) fn nearest_neighbour(frame: &[Sample], space: &Space) -> Option<f64> 
         _ => points.par_chunks(BLOCK).enumerate().map(block_total).collect::<Vec<_>>().iter().sum(),
     };
     Some(total / points.len() as f64)
+}
+
+fn nearest_of_few(frame: &[Sample], own: usize, space: &Space) -> f64 {
+    let mut nearest = (f32::MAX, Vec3::ZERO);
+    for other in frame[..own].iter().chain(&frame[own + 1..]) {
+        let offset = space.offset(frame[own].position, other.position);
+        if offset.length_squared() < nearest.0 {
+            nearest = (offset.length_squared(), offset);
+        }
+    }
+    nearest.1.as_dvec3().length()
 }
 
 /// About how far apart the points are, from a sample of them. A search of this radius usually ends at once.
@@ -100,6 +130,17 @@ mod tests {
         let pair = standing(&[[-49.0, 7.0], [49.0, 7.0]]);
         assert_eq!(nearest_neighbour(&pair, &torus), Some(2.0));
         assert!((spread(&pair, &torus).unwrap() - 1.0).abs() < 1e-5);
+    }
+
+    #[test]
+    fn a_mill_rotates_and_a_march_does_not() {
+        let field = Space { size: Vec3::new(100.0, 100.0, 0.0), wraps: false };
+        let ring = standing(&[[12.0, 0.0], [10.0, 2.0], [8.0, 0.0], [10.0, -2.0]]);
+        let moving = |velocity: fn(Vec3) -> Vec3| -> Vec<Sample> {
+            ring.iter().map(|one| Sample { velocity: velocity(one.position), ..*one }).collect()
+        };
+        assert_eq!(rotation(&moving(|at| (at - Vec3::X * 10.0).cross(Vec3::Z)), &field), Some(1.0));
+        assert_eq!(rotation(&moving(|_| Vec3::X), &field), Some(0.0));
     }
 
     #[test]

@@ -1,12 +1,22 @@
 //! The measures of one population: each taken per frame, then averaged over frames.
 
+mod census;
 mod complexity;
+mod condition;
 mod frame;
+mod gauge;
+mod groups;
+mod measure;
+mod tally;
 
-use complexity::Trajectories;
+pub(crate) use condition::leaves;
+pub(crate) use gauge::{Gauge, Readings, Schedule};
+pub(crate) use measure::{Column, Measure, Standard, Statistic, Window};
+
+use complexity::{Spectra, Trajectories};
 use glam::Vec3;
 use limbic_core::Space;
-use limbic_engine::Members;
+use limbic_engine::{AgentState, Members};
 use serde::{Deserialize, Serialize};
 
 /// One animal in one frame.
@@ -23,10 +33,13 @@ pub struct Sample {
 impl Sample {
     /// A population as it is now.
     pub fn of(members: &Members<'_>) -> Vec<Self> {
-        members
-            .agents()
-            .map(|agent| Self { id: agent.id, position: agent.position, velocity: agent.velocity })
-            .collect()
+        members.agents().map(|agent| Self::from(&agent)).collect()
+    }
+}
+
+impl From<&AgentState> for Sample {
+    fn from(agent: &AgentState) -> Self {
+        Self { id: agent.id, position: agent.position, velocity: agent.velocity }
     }
 }
 
@@ -110,18 +123,18 @@ impl Meter {
     /// The measures of the frames so far.
     pub fn measures(&self) -> Measures {
         let matrix = self.trajectories.matrix();
+        let (frames, columns) = matrix.shape();
+        let spectra = Spectra::of(matrix);
         Measures {
             count: self.count,
             polarisation: self.polarisation.get(),
             nearest_neighbour: self.nearest_neighbour.get(),
             spread: self.spread.get(),
             speed: self.speed.get(),
-            complexity_agents: matrix.ncols() / 4,
-            complexity_frames: matrix.nrows(),
-            complexity_centred: complexity::complexity(&complexity::singular_values(
-                complexity::centred(matrix.clone()),
-            )),
-            complexity: complexity::complexity(&complexity::singular_values(matrix)),
+            complexity: complexity::complexity(&spectra.plain),
+            complexity_centred: complexity::complexity(&spectra.centred),
+            complexity_agents: columns / 4,
+            complexity_frames: frames,
         }
     }
 }

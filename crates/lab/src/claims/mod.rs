@@ -1,0 +1,289 @@
+//! What a scenario says should hold, as cases that an experiment can test.
+
+mod spec;
+mod verdict;
+
+pub(crate) use spec::Kind;
+pub(crate) use verdict::{Judgement, Verdict};
+
+use crate::Experiment;
+use crate::experiment::BASE;
+use crate::measures::{Window, leaves};
+use limbic_core::Problem;
+use limbic_core::host::params;
+use serde_json::{Map, Value};
+use spec::{Bound, Names, Subject, When, Written};
+
+#[derive(Debug)]
+pub(crate) struct Claim {
+    pub(crate) name: String,
+    pub(crate) says: String,
+    pub(crate) kind: Kind,
+    pub(crate) published: String,
+    pub(crate) reason: String,
+    /// All must hold. If this experiment does not have the runs that they need, this says what it lacks.
+    pub(crate) cases: Result<Vec<Case>, Problem>,
+}
+
+/// One number that each replicate gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Quantity {
+    pub(crate) cell: usize,
+    pub(crate) population: usize,
+    pub(crate) column: usize,
+}
+
+/// That `subject` − (`times` × `other` + `plus`), or `subject` alone, lies within `limits`.
+#[derive(Debug)]
+pub(crate) struct Case {
+    pub(crate) subject: Quantity,
+    pub(crate) other: Option<Other>,
+    limits: Vec<(Relation, f64)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Other {
+    pub(crate) quantity: Quantity,
+    times: f64,
+    plus: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Relation {
+    Below,
+    Above,
+    AtMost,
+    AtLeast,
+}
+
+/// Why a claim has no cases.
+enum Obstacle {
+    /// It is wrong, whatever is run.
+    Fault(Problem),
+    /// It needs runs that this experiment does not have.
+    Unrun(Problem),
+}
+
+impl Obstacle {
+    fn at(self, key: &str) -> Self {
+        match self {
+            Self::Fault(problem) => Self::Fault(problem.at(key)),
+            Self::Unrun(problem) => Self::Unrun(problem.at(key)),
+        }
+    }
+}
+
+impl From<Problem> for Obstacle {
+    fn from(problem: Problem) -> Self {
+        Self::Fault(problem)
+    }
+}
+
+impl Claim {
+    /// Reads a claim, and adds the columns that it needs to the experiment. `defined` are the scenario's variants.
+    pub(crate) fn read(
+        name: &str,
+        table: &Value,
+        defined: &[String],
+        experiment: &mut Experiment,
+    ) -> Result<Self, Problem> {
+        let written: Written = params::read(table)?;
+        let cases = match (Resolver { experiment, defined }).cases(&written) {
+            Ok(cases) => Ok(cases),
+            Err(Obstacle::Unrun(problem)) => Err(problem),
+            Err(Obstacle::Fault(problem)) => return Err(problem),
+        };
+        let Written { says, kind, published, reason, .. } = written;
+        Ok(Self { name: name.to_owned(), says, kind, published, reason, cases })
+    }
+}
+
+struct Resolver<'a> {
+    experiment: &'a mut Experiment,
+    defined: &'a [String],
+}
+
+impl Resolver<'_> {
+    fn cases(&mut self, written: &Written) -> Result<Vec<Case>, Obstacle> {
+        let mut limits = Vec::new();
+        if let Some([least, most]) = written.between {
+            if least > most {
+                let problem =
+                    Problem::new("this range runs backwards").help("put the smaller end first");
+                return Err(problem.at("between").into());
+            }
+            limits.extend([(Relation::AtLeast, least), (Relation::AtMost, most)]);
+        }
+        let mut others = Vec::new();
+        for (key, relation, bound) in written.bounds() {
+            match bound {
+                Bound::Number(number) => limits.push((relation, *number)),
+                Bound::Quantity(other) => others.push((key, relation, other)),
+            }
+        }
+        if limits.is_empty() && others.is_empty() {
+            let problem = Problem::new("this claim compares its measure with nothing");
+            return Err(problem
+                .help("add `below`, `above`, `at_most`, `at_least` or `between`")
+                .in_key()
+                .into());
+        }
+
+        let mut cases = Vec::new();
+        for subject in self.quantities(&written.subject, None)? {
+            if !limits.is_empty() {
+                cases.push(Case { subject, other: None, limits: limits.clone() });
+            }
+            for (key, relation, other) in &others {
+                let quantities = self
+                    .quantities(&other.subject, Some(subject))
+                    .map_err(|obstacle| obstacle.at(key))?;
+                // "Every variant is below `flock`" does not speak of `flock` itself.
+                cases.extend(quantities.into_iter().filter(|quantity| *quantity != subject).map(
+                    |quantity| {
+                        let (times, plus) = (other.times.unwrap_or(1.0), other.plus.unwrap_or(0.0));
+                        Case {
+                            subject,
+                            other: Some(Other { quantity, times, plus }),
+                            limits: vec![(*relation, 0.0)],
+                        }
+                    },
+                ));
+            }
+        }
+        match others.first().filter(|_| cases.iter().all(|case| case.other.is_none())) {
+            Some((key, ..)) => Err(Obstacle::Unrun(
+                Problem::new("this sets a quantity against itself")
+                    .help("name another variant, population, measure, window or swept value")
+                    .at(key),
+            )),
+            None => Ok(cases),
+        }
+    }
+
+    /// Every quantity that `written` speaks of. What it leaves out is as in `like`, or else takes every value.
+    fn quantities(
+        &mut self,
+        written: &Subject,
+        like: Option<Quantity>,
+    ) -> Result<Vec<Quantity>, Obstacle> {
+        let column = self.column(written, like)?;
+        let experiment = &*self.experiment;
+        let population = match (&written.population, like) {
+            (None, Some(like)) => like.population,
+            (name, _) => experiment.whose(name.as_deref())?,
+        };
+        let like = like.map(|like| &experiment.cells[like.cell]);
+        let variants = match (&written.variant, like) {
+            (Some(names), _) => self.variants(names).map_err(|obstacle| obstacle.at("variant"))?,
+            (None, Some(like)) => vec![like.variant],
+            (None, None) => (0..experiment.variants.len()).collect(),
+        };
+        let points = self
+            .points(&written.at, like.map(|like| like.point))
+            .map_err(|obstacle| obstacle.at("at"))?;
+        let cells = variants
+            .iter()
+            .flat_map(|variant| points.iter().map(|point| experiment.cell(*variant, *point)));
+        let quantities: Vec<_> = cells.map(|cell| Quantity { cell, population, column }).collect();
+        quantities.iter().try_for_each(|quantity| self.check(quantity)).map(|()| quantities)
+    }
+
+    fn column(&mut self, written: &Subject, like: Option<Quantity>) -> Result<usize, Problem> {
+        let like = like.map(|like| &self.experiment.columns[like.column]);
+        let measure = match (&written.measure, like) {
+            (Some(measure), _) => {
+                self.experiment.measure(measure).map_err(|problem| problem.at("measure"))?
+            }
+            (None, Some(like)) => like.measure.clone(),
+            (None, None) => {
+                let problem = Problem::new("`measure` is missing");
+                return Err(problem.help("add one, such as `measure = \"speed\"`").in_key());
+            }
+        };
+        let named = &self.experiment.windows;
+        let window = written.window.as_ref().map(|window| match window {
+            When::Times(times) => Window::new(None, *times),
+            When::Name(name) => {
+                named.iter().find(|window| window.name == *name).cloned().ok_or_else(|| {
+                    Problem::unknown("window", name, named.iter().map(|window| &window.name))
+                })
+            }
+        });
+        let window = window.transpose().map_err(|problem| problem.at("window"))?;
+        let window = window.or_else(|| like?.window.clone());
+        Ok(self.experiment.column(measure, window))
+    }
+
+    fn variants(&self, names: &Names) -> Result<Vec<usize>, Obstacle> {
+        let known = || self.defined.iter().map(String::as_str).chain([BASE]);
+        let find = |name: &String| match self.experiment.variants.iter().position(|run| run == name)
+        {
+            Some(variant) => Ok(variant),
+            None if known().any(|known| known == name) => Err(Obstacle::Unrun(
+                Problem::new(format!("the variant `{name}` is not run"))
+                    .help("add it to `experiment.variants`"),
+            )),
+            None => Err(Problem::unknown("variant", name, known()).into()),
+        };
+        names.as_slice().iter().map(find).collect()
+    }
+
+    fn points(&self, at: &Map<String, Value>, like: Option<usize>) -> Result<Vec<usize>, Obstacle> {
+        let Experiment { sweeps, points, .. } = &*self.experiment;
+        let mut wanted: Vec<Option<Vec<usize>>> =
+            (0..sweeps.len()).map(|sweep| like.map(|like| vec![points[like][sweep]])).collect();
+        for (path, values) in leaves(at, &[]) {
+            let key = path.join(".");
+            let unrun = |message: String| {
+                Obstacle::Unrun(
+                    Problem::new(message).help("add it to `experiment.sweep`").under(&path),
+                )
+            };
+            let mut answering =
+                sweeps.iter().enumerate().filter(|(_, sweep)| sweep.answers_to(&key));
+            let (index, sweep) =
+                answering.next().ok_or_else(|| unrun(format!("`{key}` is not swept")))?;
+            if answering.next().is_some() {
+                let problem = Problem::new(format!("several swept keys end in `{key}`"));
+                let problem = problem.help(format!("write it in full, as in \"{}\"", sweep.key));
+                return Err(Obstacle::Unrun(problem.under(&path).in_key()));
+            }
+            let level = |value: &Value| sweep.levels.iter().position(|level| level.is(value));
+            let values = match values {
+                Value::Array(several) if level(values).is_none() && !several.is_empty() => several,
+                one => std::slice::from_ref(one),
+            };
+            let levels = values.iter().map(|value| {
+                level(value).ok_or_else(|| unrun(format!("{key} = {value} is not run")))
+            });
+            wanted[index] = Some(levels.collect::<Result<_, _>>()?);
+        }
+        let fits = |point: &usize| {
+            let mut each = wanted.iter().zip(&points[*point]);
+            each.all(|(wanted, level)| wanted.as_ref().is_none_or(|wanted| wanted.contains(level)))
+        };
+        Ok((0..points.len()).filter(fits).collect())
+    }
+
+    fn check(&self, quantity: &Quantity) -> Result<(), Obstacle> {
+        let experiment = &*self.experiment;
+        let (cell, column) =
+            (&experiment.cells[quantity.cell], &experiment.columns[quantity.column]);
+        let (name, variant) =
+            (&experiment.populations[quantity.population], &experiment.variants[cell.variant]);
+        let Some(population) = cell.population(name) else {
+            let problem = Problem::new(format!("`{variant}` has no population `{name}`"));
+            return Err(Obstacle::Unrun(
+                problem.help("name a variant that has it").at("population"),
+            ));
+        };
+        // An override may have swapped the mind that the claim is about for one without its signals.
+        column.measure.check(population).map_err(|problem| {
+            let message = format!("{}, for `{name}` under `{variant}`", problem.message);
+            Obstacle::Unrun(Problem { message, ..problem }.at("measure"))
+        })?;
+        let covered = column.window.as_ref().map_or(Ok(()), |window| cell.covers(window));
+        covered.map_err(|problem| Obstacle::Unrun(problem.at("window")))
+    }
+}

@@ -1,0 +1,104 @@
+//! The keys of a claim. The doc comments here appear in error messages.
+
+use super::Relation;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Written {
+    /// The claim in words.
+    pub(super) says: String,
+    /// "published" for a paper's finding, "ours", or "built-in" for a check that a design input took effect.
+    pub(super) kind: Kind,
+    #[serde(default)]
+    pub(super) published: String,
+    #[serde(default)]
+    pub(super) reason: String,
+    #[serde(flatten)]
+    pub(super) subject: Subject,
+    below: Option<Bound>,
+    above: Option<Bound>,
+    at_most: Option<Bound>,
+    at_least: Option<Bound>,
+    pub(super) between: Option<[f64; 2]>,
+}
+
+/// Whose claim it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
+    Published,
+    Ours,
+    BuiltIn,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Subject {
+    pub(super) measure: Option<Value>,
+    pub(super) population: Option<String>,
+    pub(super) variant: Option<Names>,
+    #[serde(default)]
+    pub(super) at: Map<String, Value>,
+    pub(super) window: Option<When>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum Names {
+    One(String),
+    Several(#[schemars(length(min = 1))] Vec<String>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum When {
+    Times([f64; 2]),
+    Name(String),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum Bound {
+    Number(f64),
+    Quantity(Box<Scaled>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Scaled {
+    #[serde(flatten)]
+    pub(super) subject: Subject,
+    pub(super) times: Option<f64>,
+    pub(super) plus: Option<f64>,
+}
+
+impl Written {
+    pub(super) fn bounds(&self) -> impl Iterator<Item = (&'static str, Relation, &Bound)> {
+        let all = [
+            ("above", Relation::Above, &self.above),
+            ("at_least", Relation::AtLeast, &self.at_least),
+            ("below", Relation::Below, &self.below),
+            ("at_most", Relation::AtMost, &self.at_most),
+        ];
+        all.into_iter().filter_map(|(key, relation, bound)| Some((key, relation, bound.as_ref()?)))
+    }
+}
+
+impl Kind {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Published => "published",
+            Self::Ours => "ours",
+            Self::BuiltIn => "built in",
+        }
+    }
+}
+
+impl Names {
+    pub(super) fn as_slice(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Several(names) => names,
+        }
+    }
+}

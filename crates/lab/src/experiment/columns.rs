@@ -1,0 +1,135 @@
+//! The measures of one experiment: the standard ones, its own, and those that its claims need.
+
+use super::spec::Written;
+use super::{DesignError, Experiment, Options};
+use crate::measures::{Column, Measure, Statistic, Window};
+use limbic_core::Problem;
+use limbic_engine::Population;
+use serde_json::Value;
+
+/// The columns of `runs.csv` that are not measures.
+const RESERVED: [&str; 4] = ["variant", "replicate", "seed", "population"];
+
+impl Experiment {
+    pub(super) fn choose_columns(
+        &mut self,
+        written: &Written,
+        options: &Options,
+    ) -> Result<(), DesignError> {
+        let mut measures: Vec<Measure> = Measure::standard().collect();
+        for (signal, labels) in
+            [("action", Population::actions as fn(&_) -> &_), ("affect", Population::affects)]
+        {
+            let labels = self.kinds().flat_map(labels);
+            measures.extend(labels.map(|label| Measure::budget(signal, label)));
+        }
+        let given = !options.signals.is_empty();
+        for (index, signal) in
+            if given { &options.signals } else { &written.signals }.iter().enumerate()
+        {
+            let labels = self
+                .kinds()
+                .filter_map(|kind| kind.signal(signal))
+                .flat_map(|signal| signal.labels());
+            let mut more: Vec<_> = labels.map(|label| Measure::budget(signal, label)).collect();
+            if more.is_empty() {
+                more.extend(
+                    [Statistic::Mean, Statistic::Sd].map(|each| Measure::of_signal(each, signal)),
+                );
+            }
+            self.applies(&more[0])
+                .map_err(|problem| self.blame(given, "signals", problem.at(index)))?;
+            measures.extend(more);
+        }
+        measures.into_iter().for_each(|measure| _ = self.column(measure, None));
+
+        for (name, definition) in &written.measures {
+            let measure = self.own_measure(name, definition);
+            let measure =
+                measure.map_err(|problem| self.blame(false, "measures", problem.at(name)))?;
+            self.columns.push(Column { stem: name.clone(), measure, window: None });
+        }
+
+        for (name, times) in &written.windows {
+            let window = Window::new(Some(name), *times);
+            self.windows
+                .push(window.map_err(|problem| self.blame(false, "windows", problem.at(name)))?);
+        }
+        let given = options.windows.iter().map(|times| Window::new(None, *times));
+        let given: Vec<_> = given
+            .collect::<Result<_, _>>()
+            .map_err(|problem| self.blame(true, "window", problem))?;
+        given
+            .iter()
+            .try_for_each(|window| self.reaches(window))
+            .map_err(|problem| self.blame(true, "window", problem))?;
+        let whole = self.columns.clone();
+        for window in if given.is_empty() { &self.windows } else { &given } {
+            for column in &whole {
+                let column = Column { window: Some(window.clone()), ..column.clone() };
+                if self.columns.iter().all(|known| known.name() != column.name()) {
+                    self.columns.push(column);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn own_measure(&self, name: &str, definition: &Value) -> Result<Measure, Problem> {
+        let swept = self.sweeps.iter().any(|sweep| sweep.key == name);
+        if swept || RESERVED.contains(&name) || Measure::named(name).is_some() || name.contains('@')
+        {
+            return Err(Problem::new(format!("`{name}` already means something in runs.csv"))
+                .help("give the measure another name, without an @")
+                .in_key());
+        }
+        let measure = self.measure(definition)?;
+        self.applies(&measure).map(|()| measure)
+    }
+
+    /// The measure that a name or a table stands for.
+    pub(crate) fn measure(&self, written: &Value) -> Result<Measure, Problem> {
+        let Some(name) = written.as_str() else { return Measure::read(written) };
+        let known = self.columns.iter().find(|column| column.stem == name);
+        known.map(|column| column.measure.clone()).or_else(|| Measure::named(name)).ok_or_else(
+            || {
+                let whole = self.columns.iter().filter(|column| column.window.is_none());
+                let problem = Problem::unknown("measure", name, whole.map(|column| &column.stem));
+                match self.kinds().any(|kind| kind.signal(name).is_some()) {
+                    true => problem
+                        .help(format!("`{name}` is a signal: write `{name}.mean` or `{name}.sd`")),
+                    false => problem,
+                }
+            },
+        )
+    }
+
+    /// The index of the column that has this measure over this window. It is added if need be.
+    pub(crate) fn column(&mut self, measure: Measure, window: Option<Window>) -> usize {
+        let alike =
+            || self.columns.iter().enumerate().filter(|(_, column)| column.measure == measure);
+        if let Some((index, _)) = alike().find(|(_, column)| column.window == window) {
+            return index;
+        }
+        let stem =
+            alike().next().map_or_else(|| measure.to_string(), |(_, column)| column.stem.clone());
+        self.columns.push(Column { stem, measure, window });
+        self.columns.len() - 1
+    }
+
+    /// Checks that some population, under some variant, has what the measure needs.
+    pub(super) fn applies(&self, measure: &Measure) -> Result<(), Problem> {
+        let checks = self.kinds().map(|kind| measure.check(kind));
+        checks.reduce(|first, other| other.or(first)).unwrap_or(Ok(()))
+    }
+
+    /// Checks that some run measures the window.
+    pub(super) fn reaches(&self, window: &Window) -> Result<(), Problem> {
+        let checks = self.cells.iter().map(|cell| cell.covers(window));
+        checks.reduce(Result::or).unwrap_or(Ok(()))
+    }
+
+    fn kinds(&self) -> impl Iterator<Item = &Population> {
+        self.cells.iter().flat_map(|cell| cell.plan.populations())
+    }
+}

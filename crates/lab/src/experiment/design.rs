@@ -1,0 +1,263 @@
+//! From a scenario and options to an experiment in which every run has been checked.
+
+use super::spec::Written;
+use super::{BASE, Cell, DesignError, Experiment, Options, Request, Sweep, blame};
+use crate::claims::Claim;
+use crate::measures::{Schedule, leaves};
+use indexmap::IndexSet;
+use limbic_core::Problem;
+use limbic_core::host::params;
+use limbic_engine::{Catalog, Plan, Recipe, ScenarioError};
+use serde_json::Value;
+use std::sync::Arc;
+
+const REPLICATES: u32 = 10;
+/// In metres.
+const LINK: f32 = 5.0;
+/// Every run's measures are held in memory, and every pair of variants is compared.
+const MOST_RUNS: usize = 100_000;
+const MOST_CELLS: usize = 4096;
+const MOST_VARIANTS: usize = 64;
+
+impl Experiment {
+    /// Checks every combination that is asked for, and the scenario's claims. The recipe's own variant is ignored.
+    pub fn new(recipe: &Recipe, catalog: &Catalog, options: Options) -> Result<Self, DesignError> {
+        let base = Plan::new(&recipe.clone().variant(None), catalog)?;
+        let written: Written = params::read(&Value::Object(base.experiment().clone()))
+            .map_err(|problem| base.error(problem.at("experiment")))?;
+        let defined = recipe.variants()?;
+        let (variants, baseline) = choose_variants(&base, &defined, &written, &options)?;
+        let sweeps = choose_sweeps(&base, &written, &options)?;
+        let replicates = options.replicates.or(written.replicates).unwrap_or(REPLICATES) as usize;
+        let seed = options.seed.unwrap_or(base.seed());
+
+        let count = sweeps
+            .iter()
+            .fold(variants.len(), |count, sweep| count.saturating_mul(sweep.levels.len()));
+        if count > MOST_CELLS {
+            let problem =
+                Problem::new(format!("there are {count} combinations of variant and swept values"));
+            let problem = problem.help(format!("the limit is {MOST_CELLS}"));
+            return Err(blame(&base, !options.sweeps.is_empty(), "sweep", problem));
+        }
+        if !(1..=MOST_RUNS).contains(&(count * replicates)) {
+            let problem = Problem::new(format!("this makes {} runs", count * replicates));
+            let problem = problem.help(format!("one comparison takes from 1 to {MOST_RUNS}"));
+            return Err(blame(&base, options.replicates.is_some(), "replicates", problem));
+        }
+        if seed.checked_add(replicates as u64 - 1).is_none() {
+            let problem =
+                Problem::new("the later replicates would have no seeds").help("give a smaller one");
+            return Err(DesignError::Option("seed", problem));
+        }
+
+        let points = sweeps.iter().fold(vec![Vec::new()], |points: Vec<Vec<usize>>, sweep| {
+            let longer = |point: Vec<usize>| {
+                (0..sweep.levels.len()).map(move |level| [&point[..], &[level]].concat())
+            };
+            points.into_iter().flat_map(longer).collect()
+        });
+        let mut experiment = Self {
+            base,
+            options: options.clone(),
+            variants,
+            baseline,
+            sweeps,
+            points,
+            cells: Vec::new(),
+            replicates,
+            seed,
+            link: written.link.unwrap_or(LINK),
+            populations: Vec::new(),
+            shown: Vec::new(),
+            columns: Vec::new(),
+            windows: Vec::new(),
+            headline: written.headline.clone(),
+            labels: Default::default(),
+            requests: Vec::new(),
+            claims: Vec::new(),
+        };
+        experiment.plan_cells(catalog, &defined, written.every.unwrap_or(1))?;
+        experiment.choose_columns(&written, &options)?;
+        experiment.choose_what_to_show(&written)?;
+        for (name, claim) in experiment.base.claims().clone() {
+            let claim = Claim::read(&name, &claim, &defined, &mut experiment);
+            let claim = claim
+                .map_err(|problem| experiment.base.error(problem.under(&["claims", &name])))?;
+            experiment.claims.push(claim);
+        }
+        Ok(experiment)
+    }
+
+    /// Refuses a window or a claim that this experiment cannot test, and a label for nothing. Options can
+    /// rightly cause these, but a scenario's own experiment should have none.
+    pub fn check_complete(&self) -> Result<(), ScenarioError> {
+        let windows = self.windows.iter().filter_map(|window| {
+            Some(self.reaches(window).err()?.under(&["experiment", "windows", &window.name]))
+        });
+        let claims = self.claims.iter().filter_map(|claim| {
+            Some(claim.cases.as_ref().err()?.clone().under(&["claims", &claim.name]))
+        });
+        let mut names: IndexSet<String> = self.base.recipe().variants()?.into_iter().collect();
+        names.extend(self.variants.iter().cloned());
+        names.extend(self.sweeps.iter().map(|sweep| sweep.key.clone()));
+        names.extend(self.columns.iter().map(|column| column.stem.clone()));
+        names.extend(self.requests.iter().flat_map(Request::signals).cloned());
+        let labels = self.labels.keys().filter(|name| !names.contains(*name)).map(|name| {
+            Problem::unknown("name", name, &names).under(&["experiment", "labels", name]).in_key()
+        });
+        windows
+            .chain(claims)
+            .chain(labels)
+            .next()
+            .map_or(Ok(()), |problem| Err(self.base.error(problem)))
+    }
+
+    fn plan_cells(
+        &mut self,
+        catalog: &Catalog,
+        defined: &[String],
+        every: u64,
+    ) -> Result<(), DesignError> {
+        for (variant, name) in self.variants.iter().enumerate() {
+            for point in 0..self.points.len() {
+                let recipe =
+                    self.base.recipe().clone().variant(defined.contains(name).then_some(name));
+                let sets = self
+                    .levels(point)
+                    .map(|(sweep, level)| format!("{}={}", sweep.key, level.toml));
+                let plan = Plan::new(&sets.fold(recipe, Recipe::set), catalog)?;
+                let steps = self.options.steps.unwrap_or(plan.steps());
+                let schedule = Schedule { steps, every, dt: plan.dt() };
+                self.cells.push(Cell { variant, point, plan: Arc::new(plan), schedule });
+            }
+        }
+        let kinds = self.cells.iter().flat_map(|cell| cell.plan.populations());
+        let names: IndexSet<_> = kinds.map(|population| population.name().to_owned()).collect();
+        self.populations = names.into_iter().collect();
+        Ok(())
+    }
+
+    fn choose_what_to_show(&mut self, written: &Written) -> Result<(), DesignError> {
+        let everyone = self.populations.clone();
+        for (index, name) in written.populations.as_ref().unwrap_or(&everyone).iter().enumerate() {
+            let population = self.population(name);
+            let population = population
+                .map_err(|problem| self.blame(false, "populations", problem.at(index)))?;
+            self.shown
+                .extend(Some(population).filter(|population| !self.shown.contains(population)));
+        }
+        for (index, name) in written.headline.iter().enumerate() {
+            let measure = self.measure(&name.as_str().into());
+            let measure = measure.and_then(|measure| self.applies(&measure).map(|()| measure));
+            self.column(
+                measure.map_err(|problem| self.blame(false, "headline", problem.at(index)))?,
+                None,
+            );
+        }
+        for (path, label) in leaves(&written.labels, &[]) {
+            let label = params::read(label)
+                .map_err(|problem| self.blame(false, "labels", problem.under(&path)))?;
+            self.labels.insert(path.join("."), label);
+        }
+        self.requests.push(Request::trajectories(self.shown[0]));
+        for (name, figure) in &written.figures {
+            let request = Request::read(name, figure, self);
+            self.requests
+                .push(request.map_err(|problem| self.blame(false, "figures", problem.at(name)))?);
+        }
+        Ok(())
+    }
+
+    /// The index of the population of this name.
+    pub(crate) fn population(&self, name: &str) -> Result<usize, Problem> {
+        let index = self.populations.iter().position(|known| known == name);
+        index.ok_or_else(|| Problem::unknown("population", name, &self.populations))
+    }
+
+    /// The population that is named, or else the only one that is shown.
+    pub(crate) fn whose(&self, name: Option<&str>) -> Result<usize, Problem> {
+        match (name, &self.shown[..]) {
+            (Some(name), _) => self.population(name).map_err(|problem| problem.at("population")),
+            (None, [only]) => Ok(*only),
+            (None, _) => Err(Problem::new("`population` is missing")
+                .help(format!("add `population = \"{}\"`, or another", self.populations[0]))
+                .in_key()),
+        }
+    }
+}
+
+fn choose_variants(
+    base: &Plan,
+    defined: &[String],
+    written: &Written,
+    options: &Options,
+) -> Result<(Vec<String>, usize), DesignError> {
+    let mut known: IndexSet<&str> = defined.iter().map(String::as_str).collect();
+    let all = known.clone();
+    known.insert(BASE);
+    let given = !options.variants.is_empty();
+    let variants: Vec<String> = match written.variants.as_ref() {
+        _ if given => options.variants.clone(),
+        Some(variants) => variants.clone(),
+        None if all.len() < 2 => known.iter().rev().map(|name| (*name).to_owned()).collect(),
+        None => defined.to_vec(),
+    };
+    for (index, name) in variants.iter().enumerate() {
+        let problem = if !known.contains(name.as_str()) {
+            Problem::unknown("variant", name, &known)
+        } else if variants[..index].contains(name) {
+            Problem::new(format!("`{name}` is given twice")).help("name each variant once")
+        } else if index == MOST_VARIANTS {
+            Problem::new("there are too many variants")
+                .help(format!("choose up to {MOST_VARIANTS}"))
+        } else {
+            continue;
+        };
+        return Err(blame(base, given, "variants", problem.at(index)));
+    }
+    let Some(name) = options.baseline.as_ref().or(written.baseline.as_ref()) else {
+        return Ok((variants, 0));
+    };
+    match variants.iter().position(|variant| variant == name) {
+        Some(baseline) => Ok((variants, baseline)),
+        None if given && options.baseline.is_none() && known.contains(name.as_str()) => {
+            Ok((variants, 0))
+        }
+        None => {
+            let problem = Problem::unknown("variant", name, &variants);
+            Err(blame(base, options.baseline.is_some(), "baseline", problem))
+        }
+    }
+}
+
+fn choose_sweeps(
+    base: &Plan,
+    written: &Written,
+    options: &Options,
+) -> Result<Vec<Sweep>, DesignError> {
+    let is_set = |sweep: &Sweep| {
+        let mut keys = base.recipe().sets.iter().filter_map(|set| set.split_once('='));
+        keys.any(|(key, _)| key.trim() == sweep.key)
+    };
+    let mut own =
+        Sweep::read_all(&written.sweep).map_err(|problem| blame(base, false, "sweep", problem))?;
+    // Whoever sets a key that the scenario sweeps wants that one value.
+    own.retain(|sweep| !is_set(sweep));
+    let given = !options.sweeps.is_empty();
+    let sweeps = if given { options.sweeps.clone() } else { own };
+    for (index, sweep) in sweeps.iter().enumerate() {
+        let fixed = sweep.key == "world.steps" && options.steps.is_some();
+        if fixed || is_set(sweep) || sweeps[..index].iter().any(|earlier| earlier.key == sweep.key)
+        {
+            let problem = Problem::new(format!("`{}` is given twice", sweep.key));
+            return Err(blame(
+                base,
+                given,
+                "sweep",
+                problem.help("give all of its values in one sweep"),
+            ));
+        }
+    }
+    Ok(sweeps)
+}

@@ -1,0 +1,186 @@
+//! The folder that `compare --out` writes.
+//!
+//! Each finished run is one file, written whole or not at all, and every other file is made from those. So
+//! a comparison can be stopped at any moment, and its runs can be done in any order.
+
+use super::manifest::{FORMAT, Manifest};
+use super::{Experiment, Record};
+use crate::{Results, report};
+use limbic_engine::files::{self, PARTIAL};
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+const MANIFEST: &str = "comparison.json";
+const LOCK: &str = ".lock";
+const SCENARIO: &str = "scenario.toml";
+/// What is made from the runs, beside the figures.
+const PRODUCTS: [&str; 5] =
+    ["report.html", "runs.csv", "summary.csv", "differences.csv", "claims.csv"];
+
+/// A comparison could not be carried through.
+#[derive(Debug, thiserror::Error)]
+pub enum ComparisonError {
+    /// The folder has other things in it.
+    #[error(
+        "{0} is not empty; name another folder, or add --force to write over the results in it"
+    )]
+    Occupied(PathBuf),
+    /// The folder holds the runs of a comparison that differs in this way.
+    #[error(
+        "{0} holds another comparison: {1}. Name another folder, or add --force to discard its results"
+    )]
+    Changed(PathBuf, String),
+    /// Another process has the folder.
+    #[error("another comparison is writing to {0}; wait for it to end, or name another folder")]
+    Busy(PathBuf),
+    /// A file could not be read or written.
+    #[error("cannot use {0}: {1}")]
+    File(PathBuf, io::Error),
+    /// It was asked to stop.
+    #[error("interrupted after {done} of {runs} runs")]
+    Interrupted {
+        /// How many runs had finished.
+        done: usize,
+        /// How many there are in all.
+        runs: usize,
+    },
+}
+
+/// A comparison's folder, held for one process.
+#[derive(Debug)]
+pub struct ComparisonFolder {
+    path: PathBuf,
+    manifest: Manifest,
+    seal: u64,
+    _lock: File,
+}
+
+fn at(path: &Path) -> impl Fn(io::Error) -> ComparisonError {
+    move |error| ComparisonError::File(path.to_owned(), error)
+}
+
+impl ComparisonFolder {
+    /// Opens a folder that is new, empty, or holds runs of this same experiment. With `force`, the results
+    /// of any other are discarded.
+    pub fn open(
+        path: &Path,
+        experiment: &Experiment,
+        force: bool,
+    ) -> Result<Self, ComparisonError> {
+        let manifest =
+            Manifest::of(experiment).map_err(|(file, error)| ComparisonError::File(file, error))?;
+        fs::create_dir_all(path).map_err(at(path))?;
+        // Looking first leaves a folder that is refused just as it was. Looking again, under the lock, is
+        // what keeps out another process.
+        let survey = || match objection(path, &manifest)? {
+            Some(objection) if !force => Err(objection),
+            objection => Ok(matches!(objection, Some(ComparisonError::Changed(..)))),
+        };
+        survey()?;
+        let lock = File::create(path.join(LOCK)).map_err(at(path))?;
+        // Some network file systems have no locks. That is no reason to refuse them.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(ComparisonError::Busy(path.to_owned()));
+        }
+        let outdated = survey()?;
+
+        let folder = Self { path: path.to_owned(), seal: manifest.seal(), manifest, _lock: lock };
+        folder.remove("", |name| is_leftover(name) || outdated && PRODUCTS.contains(&name))?;
+        for (inner, ending) in [("runs", ".run"), ("figures", ".svg")] {
+            folder.remove(inner, |name| {
+                name.ends_with(PARTIAL) || outdated && name.ends_with(ending)
+            })?;
+        }
+        folder.write(MANIFEST, format!("{:#}\n", serde_json::json!(folder.manifest)))?;
+        folder.write(SCENARIO, &experiment.base.recipe().text)?;
+        for inner in ["runs", "figures"].map(|inner| path.join(inner)) {
+            fs::create_dir_all(&inner).map_err(at(&inner))?;
+        }
+        Ok(folder)
+    }
+
+    /// Writes the tables, the figures and the report, and gives the path of the report.
+    pub fn publish(&self, results: &Results<'_>) -> Result<PathBuf, ComparisonError> {
+        let [page, tables @ ..] = PRODUCTS;
+        let contents = [
+            Results::runs_csv,
+            Results::summary_csv,
+            Results::differences_csv,
+            Results::claims_csv,
+        ];
+        tables.iter().zip(contents).try_for_each(|(name, csv)| self.write(name, csv(results)))?;
+        let report = report::compose(results, &self.manifest);
+        for (name, svg) in &report.figures {
+            self.write(&format!("figures/{name}"), svg)?;
+        }
+        self.write(page, report.html).map(|()| self.path.join(page))
+    }
+
+    /// A finished run. One whose file is damaged, or is from another design or place, is not finished.
+    pub(super) fn load(&self, cell: usize, replicate: usize) -> Option<Record> {
+        let bytes = fs::read(self.path.join(run_file(cell, replicate))).ok()?;
+        let (body, check) = bytes.split_last_chunk()?;
+        let whole = u64::from_le_bytes(*check) == xxh3_64_with_seed(body, self.seal);
+        let (place, record): ((usize, usize), _) =
+            postcard::from_bytes(whole.then_some(body)?).ok()?;
+        (place == (cell, replicate)).then_some(record)
+    }
+
+    pub(super) fn store(
+        &self,
+        cell: usize,
+        replicate: usize,
+        record: &Record,
+    ) -> Result<(), ComparisonError> {
+        let bytes = postcard::to_stdvec(&((cell, replicate), record));
+        let mut bytes = bytes.map_err(io::Error::other).map_err(at(&self.path))?;
+        bytes.extend(xxh3_64_with_seed(&bytes, self.seal).to_le_bytes());
+        self.write(&run_file(cell, replicate), bytes)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), ComparisonError> {
+        let file = self.path.join(name);
+        files::write_atomically(&file, contents.as_ref()).map_err(at(&file))
+    }
+
+    fn remove(&self, inner: &str, unwanted: impl Fn(&str) -> bool) -> Result<(), ComparisonError> {
+        let entries = fs::read_dir(self.path.join(inner)).into_iter().flatten().flatten();
+        let mut entries = entries.filter(|entry| unwanted(&entry.file_name().to_string_lossy()));
+        entries.try_for_each(|entry| fs::remove_file(entry.path()).map_err(at(&entry.path())))
+    }
+}
+
+fn run_file(cell: usize, replicate: usize) -> String {
+    format!("runs/{:04}-{:05}.run", cell + 1, replicate + 1)
+}
+
+/// Whether it is one of our files that was being written when a comparison was killed.
+fn is_leftover(name: &str) -> bool {
+    name.ends_with(PARTIAL)
+        && PRODUCTS.iter().chain(&[MANIFEST, SCENARIO]).any(|ours| name.starts_with(ours))
+}
+
+/// Why `wanted` cannot go on in this folder as it is, if it cannot.
+fn objection(path: &Path, wanted: &Manifest) -> Result<Option<ComparisonError>, ComparisonError> {
+    let text = match fs::read(path.join(MANIFEST)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let names =
+                fs::read_dir(path).map_err(at(path))?.flatten().map(|entry| entry.file_name());
+            let occupied =
+                { names }.any(|name| name != LOCK && !is_leftover(&name.to_string_lossy()));
+            return Ok(occupied.then(|| ComparisonError::Occupied(path.to_owned())));
+        }
+        text => text.map_err(at(&path.join(MANIFEST)))?,
+    };
+    let earlier: serde_json::Value = serde_json::from_slice(&text).unwrap_or_default();
+    let objection = match (earlier["format"].as_u64(), serde_json::from_value(earlier)) {
+        (Some(FORMAT), Ok(earlier)) => wanted.objection(&earlier),
+        (Some(format), _) if format != FORMAT => {
+            Some(format!("it is in format {format}, and this Limbic writes format {FORMAT}"))
+        }
+        _ => Some(format!("its {MANIFEST} is damaged")),
+    };
+    Ok(objection.map(|objection| ComparisonError::Changed(path.to_owned(), objection)))
+}

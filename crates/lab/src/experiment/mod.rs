@@ -1,0 +1,232 @@
+//! An experiment: variants × swept values × replicates, and what to measure in each run.
+
+mod columns;
+mod conduct;
+mod design;
+mod folder;
+mod manifest;
+mod sketch;
+mod spec;
+mod sweep;
+mod trial;
+
+pub use conduct::Progress;
+pub use folder::{ComparisonError, ComparisonFolder};
+pub(crate) use manifest::Manifest;
+pub(crate) use sketch::{Drawing, Mark, Request, Sketch};
+pub use spec::Options;
+pub use sweep::Sweep;
+pub(crate) use trial::Record;
+
+use crate::claims::Claim;
+use crate::measures::{Column, Schedule, Window};
+use crate::text::shell_word;
+use indexmap::IndexMap;
+use limbic_core::Problem;
+use limbic_engine::{Plan, Population, ScenarioError};
+use std::sync::Arc;
+
+/// What the scenario is called when no variant is laid over it.
+pub(crate) const BASE: &str = "base";
+
+/// An experiment that cannot be run as it was asked for.
+#[derive(Debug, thiserror::Error)]
+pub enum DesignError {
+    /// The fault is in the scenario, or in a value laid over it.
+    #[error(transparent)]
+    Scenario(#[from] ScenarioError),
+    /// The fault is in the option of this name.
+    #[error("--{0}: {1}")]
+    Option(&'static str, Problem),
+}
+
+/// A checked comparison, ready to be [conducted](Self::conduct).
+pub struct Experiment {
+    /// The scenario with no variant and no swept value.
+    pub(crate) base: Plan,
+    options: Options,
+    pub(crate) variants: Vec<String>,
+    pub(crate) baseline: usize,
+    pub(crate) sweeps: Vec<Sweep>,
+    /// Each combination of swept values, as an index into each sweep's levels. With no sweep there is one.
+    pub(crate) points: Vec<Vec<usize>>,
+    /// Each variant at each point.
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) replicates: usize,
+    seed: u64,
+    pub(crate) link: f32,
+    /// Those of every cell.
+    pub(crate) populations: Vec<String>,
+    /// The populations in the table and the figures.
+    pub(crate) shown: Vec<usize>,
+    pub(crate) columns: Vec<Column>,
+    /// Those that the scenario names.
+    pub(crate) windows: Vec<Window>,
+    /// The names of the measures that lead.
+    pub(crate) headline: Vec<String>,
+    labels: IndexMap<String, String>,
+    pub(crate) requests: Vec<Request>,
+    pub(crate) claims: Vec<Claim>,
+}
+
+/// One variant at one combination of swept values.
+pub(crate) struct Cell {
+    pub(crate) variant: usize,
+    pub(crate) point: usize,
+    pub(crate) plan: Arc<Plan>,
+    pub(crate) schedule: Schedule,
+}
+
+impl Cell {
+    pub(crate) fn population(&self, name: &str) -> Option<&Population> {
+        self.plan.populations().iter().find(|population| population.name() == name)
+    }
+
+    pub(crate) fn covers(&self, window: &Window) -> Result<(), Problem> {
+        let Schedule { steps, every, dt } = self.schedule;
+        let (ticks, end) = (window.ticks(dt), (steps as f64 * dt) as f32);
+        if self.schedule.covers(&ticks) {
+            Ok(())
+        } else if *ticks.end() > steps {
+            Err(Problem::new(format!("the window ends at {} s, and the run at {end} s", window.to))
+                .help("end the window sooner, or run for more steps"))
+        } else {
+            Err(Problem::new(format!(
+                "one step in {every} is measured, and none falls in the window"
+            ))
+            .help("widen the window"))
+        }
+    }
+}
+
+impl Experiment {
+    /// How many runs it takes.
+    pub fn runs(&self) -> usize {
+        self.cells.len() * self.replicates
+    }
+
+    /// How many claims the scenario states.
+    pub fn claims(&self) -> usize {
+        self.claims.len()
+    }
+
+    /// Its size in words, such as "6 variants × 4 swept values × 30 replicates".
+    pub fn size(&self) -> String {
+        let factors = [
+            (self.variants.len(), "variant"),
+            (if self.sweeps.is_empty() { 0 } else { self.points.len() }, "swept value"),
+            (self.replicates, "replicate"),
+        ];
+        let factors = factors.into_iter().filter(|(count, _)| *count > 0);
+        factors
+            .map(|(count, thing)| crate::text::counted(count, thing))
+            .collect::<Vec<_>>()
+            .join(" × ")
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.base.recipe().name()
+    }
+
+    pub(crate) fn cell(&self, variant: usize, point: usize) -> usize {
+        variant * self.points.len() + point
+    }
+
+    /// The seed of a replicate, counting from 0.
+    pub(crate) fn seed(&self, replicate: usize) -> u64 {
+        self.seed + replicate as u64
+    }
+
+    /// Each swept key's value at a point.
+    pub(crate) fn levels(&self, point: usize) -> impl Iterator<Item = (&Sweep, &sweep::Level)> {
+        self.sweeps
+            .iter()
+            .zip(&self.points[point])
+            .map(|(sweep, level)| (sweep, &sweep.levels[*level]))
+    }
+
+    /// The fewest last parts of a swept key that tell it from the others.
+    pub(crate) fn short_key<'a>(&self, sweep: &'a Sweep) -> &'a str {
+        let endings = sweep.key.rmatch_indices('.').map(|(dot, _)| &sweep.key[dot + 1..]);
+        let unique =
+            |ending: &&str| self.sweeps.iter().filter(|each| each.answers_to(ending)).count() == 1;
+        { endings }.find(unique).unwrap_or(&sweep.key)
+    }
+
+    /// A point in words, such as "count = 20".
+    pub(crate) fn point_name(&self, point: usize) -> String {
+        let each = self
+            .levels(point)
+            .map(|(sweep, level)| format!("{} = {}", self.short_key(sweep), level.label()));
+        each.collect::<Vec<_>>().join(", ")
+    }
+
+    /// A cell in words, such as "emotion, count = 20".
+    pub(crate) fn cell_name(&self, cell: usize) -> String {
+        let Cell { variant, point, .. } = self.cells[cell];
+        crate::text::joined([&self.variants[variant], &self.point_name(point)])
+    }
+
+    /// What figures call a variant, a swept key or a signal.
+    pub(crate) fn label<'a>(&'a self, name: &'a str) -> &'a str {
+        self.labels.get(name).map_or(name, String::as_str)
+    }
+
+    /// What figures call a column's measure.
+    pub(crate) fn title(&self, column: usize) -> String {
+        let Column { stem, measure, .. } = &self.columns[column];
+        self.labels.get(stem).cloned().unwrap_or_else(|| measure.title())
+    }
+
+    /// The command that repeats the whole comparison from within its folder.
+    pub(crate) fn again(&self) -> String {
+        let Options { variants, baseline, sweeps, steps, signals, windows, .. } = &self.options;
+        let mut flags = Vec::new();
+        flags.extend(self.base.recipe().sets.iter().map(|set| ("set", set.clone())));
+        let lists = [("variants", variants), ("signals", signals)];
+        flags.extend(
+            lists
+                .iter()
+                .filter(|(_, list)| !list.is_empty())
+                .map(|(flag, list)| (*flag, list.join(","))),
+        );
+        flags.extend(baseline.clone().map(|name| ("baseline", name)));
+        flags.extend(sweeps.iter().map(|sweep| {
+            let values: Vec<_> = sweep.levels.iter().map(|level| level.toml.as_str()).collect();
+            ("sweep", format!("{}={}", sweep.key, values.join(",")))
+        }));
+        flags.extend(windows.iter().map(|[from, to]| ("window", format!("{from}-{to}"))));
+        flags.extend(steps.map(|steps| ("steps", steps.to_string())));
+        flags
+            .extend([("replicates", self.replicates.to_string()), ("seed", self.seed.to_string())]);
+        format!("limbic compare scenario.toml{} --out again", spelt(&flags))
+    }
+
+    /// The command that repeats one run.
+    pub(crate) fn alone(&self, cell: usize, replicate: usize, scenario: &str) -> String {
+        let Cell { plan, schedule, .. } = &self.cells[cell];
+        let mut flags: Vec<_> =
+            plan.recipe().variant.iter().map(|name| ("variant", name.clone())).collect();
+        flags.extend(plan.recipe().sets.iter().map(|set| ("set", set.clone())));
+        flags.extend(self.options.steps.map(|steps| ("steps", steps.to_string())));
+        flags.extend((schedule.every > 1).then(|| ("every", schedule.every.to_string())));
+        flags.push(("seed", self.seed(replicate).to_string()));
+        format!("limbic run {}{}", shell_word(scenario), spelt(&flags))
+    }
+
+    /// A problem with one key of the `experiment` table, or with the option that was `given` in its place.
+    fn blame(&self, given: bool, key: &'static str, problem: Problem) -> DesignError {
+        blame(&self.base, given, key, problem)
+    }
+}
+
+fn blame(base: &Plan, given: bool, key: &'static str, problem: Problem) -> DesignError {
+    match given {
+        true => DesignError::Option(key, Problem { path: Vec::new(), ..problem }),
+        false => base.error(problem.under(&["experiment", key])).into(),
+    }
+}
+
+fn spelt(flags: &[(&str, String)]) -> String {
+    flags.iter().map(|(flag, value)| format!(" --{flag}={}", shell_word(value))).collect()
+}

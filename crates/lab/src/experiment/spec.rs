@@ -1,0 +1,79 @@
+//! The keys of a scenario's `experiment` table, and the flags that replace them.
+
+use super::Sweep;
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+/// What to do instead of what the scenario's `experiment` table says. Whatever is empty is left to it.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The variants to compare.
+    pub variants: Vec<String>,
+    /// The one that the others are set against.
+    pub baseline: Option<String>,
+    /// How many times to run each combination.
+    pub replicates: Option<u32>,
+    /// The keys to vary.
+    pub sweeps: Vec<Sweep>,
+    /// The seed of the first replicate.
+    pub seed: Option<u64>,
+    /// The length of a run.
+    pub steps: Option<u64>,
+    /// Signals whose mean and standard deviation to add.
+    pub signals: Vec<String>,
+    /// Stretches of time, in seconds, over which to take every measure again.
+    pub windows: Vec<[f64; 2]>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Written {
+    #[schemars(length(min = 1))]
+    pub(super) variants: Option<Vec<String>>,
+    pub(super) baseline: Option<String>,
+    #[schemars(range(min = 1, max = 100_000))]
+    pub(super) replicates: Option<u32>,
+    #[serde(default)]
+    pub(super) sweep: Map<String, Value>,
+    #[serde(default)]
+    pub(super) signals: Vec<String>,
+    #[serde(default)]
+    pub(super) windows: IndexMap<String, [f64; 2]>,
+    #[serde(default)]
+    pub(super) measures: Map<String, Value>,
+    #[schemars(range(min = 0.001, max = 100_000))]
+    pub(super) link: Option<f32>,
+    #[schemars(range(min = 1, max = 1_000_000_000))]
+    pub(super) every: Option<u64>,
+    #[schemars(length(min = 1))]
+    pub(super) populations: Option<Vec<String>>,
+    #[serde(default)]
+    pub(super) headline: Vec<String>,
+    #[serde(default)]
+    pub(super) labels: Map<String, Value>,
+    #[serde(default)]
+    pub(super) figures: IndexMap<String, Figure>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Figure {
+    #[schemars(length(min = 1, max = 16))]
+    pub(super) series: Option<Vec<Value>>,
+    pub(super) scatter: Option<[String; 2]>,
+    pub(super) path: Option<[String; 2]>,
+    pub(super) population: Option<String>,
+    pub(super) colour: Option<String>,
+    pub(super) agents: Option<Agents>,
+    #[serde(default)]
+    pub(super) caption: String,
+}
+
+/// Whose paths to draw.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Agents {
+    /// So many, from the lowest id up.
+    First(#[schemars(range(min = 1, max = 64))] usize),
+    Chosen(#[schemars(length(min = 1, max = 64))] Vec<u32>),
+}

@@ -1,0 +1,146 @@
+//! A key, and the values that it takes in turn.
+
+use crate::measures::leaves;
+use limbic_core::Problem;
+use serde_json::{Map, Value};
+use std::str::FromStr;
+
+/// A key of the scenario and the values to try for it. It parses from `KEY=V1,V2,…`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sweep {
+    pub(crate) key: String,
+    pub(crate) levels: Vec<Level>,
+}
+
+/// One value of a swept key.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Level {
+    /// As `--set` takes it.
+    pub(crate) toml: String,
+    pub(crate) value: Value,
+}
+
+impl Level {
+    fn parse(text: &str) -> Self {
+        let parsed =
+            text.parse::<toml::Value>().ok().and_then(|value| serde_json::to_value(value).ok());
+        Self { toml: text.to_owned(), value: parsed.unwrap_or_else(|| text.into()) }
+    }
+
+    /// As tables and figures show it.
+    pub(crate) fn label(&self) -> String {
+        match &self.value {
+            Value::String(text) => text.clone(),
+            Value::Number(number) => number.to_string(),
+            _ => self.toml.clone(),
+        }
+    }
+
+    /// Whether it is this value, taking 20 and 20.0 as one.
+    pub(crate) fn is(&self, value: &Value) -> bool {
+        fn same(a: &Value, b: &Value) -> bool {
+            match (a, b) {
+                (Value::Number(_), Value::Number(_)) => a.as_f64() == b.as_f64(),
+                (Value::Array(a), Value::Array(b)) => {
+                    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+                }
+                _ => a == b,
+            }
+        }
+        same(&self.value, value)
+    }
+}
+
+impl Sweep {
+    fn new(key: &str, levels: Vec<Level>) -> Result<Self, Problem> {
+        let key = key.trim().to_owned();
+        let top = key.split('.').next().unwrap_or_default();
+        if ["seed", "format", "description", "claims", "experiment"].contains(&top) {
+            return Err(Problem::new(format!("`{key}` cannot be swept")).help(match top {
+                "seed" => "each replicate has its own seed already: raise --replicates",
+                _ => "sweep a key that changes the run, such as populations.NAME.count",
+            }));
+        }
+        let repeats = |(index, level): &(usize, &Level)| {
+            levels[..*index].iter().any(|earlier| earlier.is(&level.value))
+        };
+        match levels.iter().enumerate().find(repeats) {
+            Some((_, level)) => {
+                Err(Problem::new(format!("{} is given twice", level.toml))
+                    .help("give each value once"))
+            }
+            None => Ok(Self { key, levels }),
+        }
+    }
+
+    /// Reads a scenario's `experiment.sweep`.
+    pub(super) fn read_all(table: &Map<String, Value>) -> Result<Vec<Self>, Problem> {
+        let level = |value: &Value| {
+            let toml =
+                toml::Value::try_from(value).map_err(|error| Problem::new(error.to_string()))?;
+            Ok(Level { toml: toml.to_string(), value: value.clone() })
+        };
+        let read = |key: String, values: &Value| match values.as_array().map(Vec::as_slice) {
+            None | Some([]) => Err(Problem::new("there are no values to sweep")
+                .help("give a list, such as [5, 10, 20]")),
+            Some(values) => Self::new(&key, values.iter().map(level).collect::<Result<_, _>>()?),
+        };
+        let each = leaves(table, &[]).into_iter();
+        each.map(|(path, values)| {
+            read(path.join("."), values).map_err(|problem| problem.under(&path))
+        })
+        .collect()
+    }
+
+    /// Whether `name` is the key or its last parts.
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        self.key.strip_suffix(name).is_some_and(|start| start.is_empty() || start.ends_with('.'))
+    }
+}
+
+impl FromStr for Sweep {
+    type Err = Problem;
+
+    fn from_str(text: &str) -> Result<Self, Problem> {
+        let refuse = |message| Problem::new(message).help("write KEY=V1,V2,…");
+        let (key, values) = text.split_once('=').ok_or_else(|| refuse("there are no values"))?;
+        let (mut depth, mut quote, mut escaped) = (0_i32, None, false);
+        let values = values.split(|letter| {
+            match (quote, letter) {
+                _ if std::mem::take(&mut escaped) => {}
+                (Some('"'), '\\') => escaped = true,
+                (Some(open), _) if open == letter => quote = None,
+                (None, '"' | '\'') => quote = Some(letter),
+                (None, '[' | '{') => depth += 1,
+                (None, ']' | '}') => depth -= 1,
+                _ => {}
+            }
+            letter == ',' && depth == 0 && quote.is_none()
+        });
+        let levels: Vec<_> = values.map(str::trim).map(Level::parse).collect();
+        if key.trim().is_empty() || levels.iter().any(|level| level.toml.is_empty()) {
+            return Err(refuse("the key or a value is missing"));
+        }
+        Self::new(key, levels)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commas_part_values_except_inside_one() {
+        let sweep: Sweep =
+            r#"a.b=1_0, [60, 60],bsa,"x,\"y",{ of = "c", step = 1 }"#.parse().unwrap();
+        let labels: Vec<_> = sweep.levels.iter().map(Level::label).collect();
+        assert_eq!(labels, ["10", "[60, 60]", "bsa", "x,\"y", r#"{ of = "c", step = 1 }"#]);
+        assert_eq!(
+            ["b", "a.b", ".b", "a"].map(|name| sweep.answers_to(name)),
+            [true, true, false, false]
+        );
+        for bad in ["a", "a=", "a=1,,2", "a=1,1.0", "seed=1,2", "=1"] {
+            assert!(bad.parse::<Sweep>().is_err(), "{bad}");
+        }
+    }
+}

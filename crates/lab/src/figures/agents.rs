@@ -1,0 +1,193 @@
+//! Figures of single agents in one run: where they went, and what they felt.
+
+use super::axis::{Span, extent};
+use super::chart::{Chart, Key, Panel};
+use super::layer::Layer;
+use super::svg::{Ink, Point};
+use super::{Entry, Figure, Lineup, profiles};
+use crate::Results;
+use crate::experiment::{Drawing, Mark, Request};
+use glam::Vec2;
+use indexmap::IndexSet;
+use limbic_core::Solid;
+use limbic_engine::Simulation;
+
+/// One request's sketch in each cell of a lineup, all from one replicate.
+struct Sketches<'a> {
+    seed: u64,
+    cells: Vec<(&'a Entry, &'a [Mark])>,
+}
+
+impl<'a> Sketches<'a> {
+    /// From the first of the replicates that finished in the most cells.
+    fn of(results: &'a Results<'_>, lineup: &'a Lineup, request: usize) -> Option<Self> {
+        let sketch = |entry: &Entry, replicate: usize| {
+            results.records(entry.cell).nth(replicate)??.sketches.get(request)
+        };
+        let finished = |replicate: &usize| {
+            lineup.entries.iter().filter_map(|entry| sketch(entry, *replicate)).count()
+        };
+        let replicate = (0..results.experiment.sketched()).rev().max_by_key(finished)?;
+        let marks = |entry| (entry, sketch(entry, replicate).map_or(&[][..], |sketch| &sketch.0));
+        let sketches = Self {
+            seed: results.experiment.seed(replicate),
+            cells: lineup.entries.iter().map(marks).collect(),
+        };
+        let is_empty = sketches.marks().next().is_none();
+        (!is_empty).then_some(sketches)
+    }
+
+    fn marks(&self) -> impl Iterator<Item = &'a Mark> {
+        self.cells.iter().flat_map(|(_, marks)| *marks)
+    }
+
+    fn panels(&self, layers: impl Fn(&Entry, &[Mark]) -> Vec<Layer>) -> Vec<Panel> {
+        self.cells
+            .iter()
+            .map(|(entry, marks)| Panel { title: entry.name.clone(), layers: layers(entry, marks) })
+            .collect()
+    }
+}
+
+fn widen(point: &[f32; 2]) -> Point {
+    point.map(f64::from)
+}
+
+/// Figure 3 of Delgado-Mata and Aylett, "Fear and the behaviour of virtual flocking animals".
+pub(crate) fn trajectories(results: &Results<'_>, lineup: &Lineup) -> Option<Figure> {
+    let experiment = results.experiment;
+    let request = experiment
+        .requests
+        .iter()
+        .position(|request| matches!(request.drawing, Drawing::Trajectories))?;
+    let sketches = Sketches::of(results, lineup, request)?;
+    let ink = |class: &str| Ink(experiment.population(class).unwrap_or_default());
+    let panels = sketches.panels(|entry, marks| {
+        let plan = &experiment.cells[entry.cell].plan;
+        let start = Simulation::new(plan, sketches.seed);
+        let mut layers: Vec<_> = start.iter().flat_map(Simulation::solids).map(scenery).collect();
+        // A step of more than half the world is a crossing of a wrapping edge, and is not drawn.
+        let half = if plan.space().wraps { plan.space().size.truncate() / 2.0 } else { Vec2::MAX };
+        let joined = |from: &[f32; 2], to: &[f32; 2]| {
+            (Vec2::from(*to) - Vec2::from(*from)).abs().cmple(half).all()
+        };
+        for mark in marks {
+            let stretches = mark.points.chunk_by(joined);
+            layers.extend(stretches.map(|stretch| {
+                Layer::Trail(stretch.iter().map(widen).collect(), ink(&mark.class))
+            }));
+        }
+        layers.extend(
+            marks
+                .iter()
+                .filter_map(|mark| Some(Layer::Dot(widen(mark.points.last()?), ink(&mark.class)))),
+        );
+        layers
+    });
+
+    let extents = [0, 1].map(|axis| {
+        extent(sketches.marks().flat_map(|mark| &mark.points).map(|at| at[axis].into()))
+    });
+    let longest = extents.iter().map(|[low, high]| high - low).fold(0.01, f64::max);
+    let lengths = extents.map(|[low, high]| (high - low).max(0.45 * longest) + 0.08 * longest);
+    let axes = [(0, "x (m)"), (1, "y (m)")].map(|(axis, title)| {
+        let middle = extents[axis][0].midpoint(extents[axis][1]);
+        (
+            title.to_owned(),
+            Span::Exactly([middle - lengths[axis] / 2.0, middle + lengths[axis] / 2.0]),
+        )
+    });
+    let side = match panels.len() {
+        1 => 460.0,
+        2 | 4 => 360.0,
+        _ => 270.0,
+    };
+    let classes: IndexSet<_> = sketches.marks().map(|mark| &mark.class).collect();
+    let legend = classes.into_iter().map(|class| (class.clone(), Key::Trail(ink(class)))).collect();
+    let chart = Chart {
+        axes,
+        size: lengths.map(|length| side * length / (1.08 * longest)),
+        panels,
+        legend,
+    };
+    let caption = format!(
+        "Trajectories from above{}, with seed {}, of up to {} of each population. A marker is where one ended.",
+        lineup.at(),
+        sketches.seed,
+        Request::MOST_TRAJECTORIES
+    );
+    Some(Figure::new(format!("trajectories {}", lineup.point), caption, &chart))
+}
+
+fn scenery(solid: &Solid) -> Layer {
+    let flat = |point: Vec2| point.as_dvec2().to_array();
+    match *solid {
+        Solid::Round { at, radius } => Layer::Boulder(flat(at.truncate()), radius.into()),
+        Solid::Block { at, size } => {
+            Layer::Block([-0.5, 0.5].map(|side| flat((at + side * size).truncate())))
+        }
+        Solid::Fence { from, to } => Layer::Fence([from, to].map(flat)),
+    }
+}
+
+/// One of the figures that the scenario asks for.
+pub(crate) fn requested(results: &Results<'_>, lineup: &Lineup, index: usize) -> Option<Figure> {
+    let experiment = results.experiment;
+    let request = &experiment.requests[index];
+    let (name, at) = (&experiment.populations[request.population], lineup.at());
+    let plane = |axes: &[String; 2], panels: Vec<Panel>, legend| Chart {
+        axes: axes.each_ref().map(|signal| (experiment.label(signal).to_owned(), Span::Data)),
+        size: if panels.len() > 1 { [270.0, 250.0] } else { [380.0, 340.0] },
+        panels,
+        legend,
+    };
+    let (chart, method) = match &request.drawing {
+        Drawing::Trajectories => return None,
+        Drawing::Series(columns) => (
+            profiles::several_series(results, lineup, request.population, columns),
+            format!("Means over replicates for {name}{at}, with 95% intervals."),
+        ),
+        Drawing::Scatter { axes, .. } => {
+            let sketches = Sketches::of(results, lineup, index)?;
+            let mut classes: IndexSet<_> = sketches.marks().map(|mark| &mark.class).collect();
+            classes.sort_by_key(|class| (class.is_empty(), *class));
+            let ink = |class: &String| Ink(classes.get_index_of(class).unwrap_or_default());
+            let dot = |mark: &Mark| Some(Layer::Dot(widen(mark.points.first()?), ink(&mark.class)));
+            let panels = sketches.panels(|_, marks| marks.iter().filter_map(dot).collect());
+            let legend = classes.iter().filter(|class| !class.is_empty());
+            let legend = legend.map(|class| ((*class).clone(), Key::Marker(ink(class))));
+            (
+                plane(axes, panels, legend.collect()),
+                format!("Each of {name} at the end{at}, with seed {}.", sketches.seed),
+            )
+        }
+        Drawing::Path { axes, .. } => {
+            let sketches = Sketches::of(results, lineup, index)?;
+            let ids: IndexSet<_> = sketches.marks().map(|mark| mark.id).collect();
+            let ink = |id: &u32| Ink(ids.get_index_of(id).unwrap_or_default());
+            let trail =
+                |mark: &Mark| Layer::Trail(mark.points.iter().map(widen).collect(), ink(&mark.id));
+            let end = |mark: &Mark| {
+                Some(Layer::Marker(
+                    widen(mark.points.last()?),
+                    ink(&mark.id),
+                    format!("agent {}", mark.id),
+                ))
+            };
+            let panels = sketches.panels(|_, marks| {
+                marks.iter().map(trail).chain(marks.iter().filter_map(end)).collect()
+            });
+            let legend = ids.iter().map(|id| (format!("agent {id}"), Key::Trail(ink(id))));
+            let method = format!(
+                "Some of {name}{at}, with seed {}. A marker is where one ended.",
+                sketches.seed
+            );
+            (plane(axes, panels, legend.collect()), method)
+        }
+    };
+    Some(Figure::new(
+        request.name.clone(),
+        format!("{} {method}", request.caption).trim().to_owned(),
+        &chart,
+    ))
+}

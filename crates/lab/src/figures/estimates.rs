@@ -1,0 +1,233 @@
+//! One measure in every cell, with its intervals: as means, and as paired differences.
+
+use super::axis::{Span, extent};
+use super::chart::{Chart, Key, Panel};
+use super::layer::Layer;
+use super::svg::{Ink, Point};
+use super::{Figure, MOST_PANELS};
+use crate::claims::Quantity;
+use crate::stats::Estimate;
+use crate::text::{self, Digits};
+use crate::{Experiment, Results};
+
+/// The most replicates that are drawn one by one.
+const MOST_SPECKS: usize = 100;
+
+/// What is shown of one cell.
+struct Reading {
+    estimate: Estimate,
+    replicates: Vec<f64>,
+    note: String,
+}
+
+/// `columns` are one measure over different windows.
+pub(crate) fn means(results: &Results<'_>, population: usize, columns: &[usize]) -> Figure {
+    let experiment = results.experiment;
+    let read = |window: usize, cell| {
+        let values = || results.values(Quantity { cell, population, column: columns[window] });
+        let replicates = values().flatten().take(MOST_SPECKS).collect();
+        Some(Reading { estimate: Estimate::of(values())?, replicates, note: String::new() })
+    };
+    let chart = chart(experiment, columns, experiment.title(columns[0]), false, &read);
+    let specks = if experiment.sweeps.is_empty() { " Each small dot is a run." } else { "" };
+    let caption = format!(
+        "Mean of {}, with its 95% interval.{specks}",
+        text::counted(experiment.replicates, "replicate")
+    );
+    Figure::new(
+        format!("{} {}", experiment.populations[population], experiment.columns[columns[0]].stem),
+        caption,
+        &chart,
+    )
+}
+
+pub(crate) fn differences(
+    results: &Results<'_>,
+    population: usize,
+    columns: &[usize],
+) -> Option<Figure> {
+    let experiment = results.experiment;
+    let contrasts: Vec<_> =
+        columns.iter().map(|column| results.contrasts(population, *column)).collect();
+    let find = |window: usize, cell| {
+        contrasts[window]
+            .iter()
+            .find(|contrast| (contrast.cell, contrast.against) == (cell, results.reference(cell)))
+    };
+    (0..columns.len())
+        .find(|window| (0..experiment.cells.len()).any(|cell| find(*window, cell).is_some()))?;
+    let read = |window, cell| {
+        let paired = find(window, cell)?.paired;
+        let note = paired.hedges_g().map(|size| format!("g = {}", Digits::HUNDREDTHS.show(size)));
+        Some(Reading {
+            estimate: paired.difference,
+            replicates: Vec::new(),
+            note: note.unwrap_or_default(),
+        })
+    };
+    let reference = results.reference_name();
+    let chart =
+        chart(experiment, columns, experiment.title(columns[0]) + ", difference", true, &read);
+    let sizes = if experiment.sweeps.is_empty() { ", and Hedges' g" } else { "" };
+    let caption = format!(
+        "Paired difference from {}, with its 95% interval{sizes}.",
+        experiment.label(&reference)
+    );
+    let name = format!(
+        "{} {} difference",
+        experiment.populations[population], experiment.columns[columns[0]].stem
+    );
+    Some(Figure::new(name, caption, &chart))
+}
+
+type Reader<'a> = &'a dyn Fn(usize, usize) -> Option<Reading>;
+
+fn chart(
+    experiment: &Experiment,
+    columns: &[usize],
+    title: String,
+    paired: bool,
+    read: Reader<'_>,
+) -> Chart {
+    let windows = columns.iter().map(|column| match &experiment.columns[*column].window {
+        Some(window) => window.title(),
+        None if columns.len() > 1 => "Whole run".to_owned(),
+        None => String::new(),
+    });
+    let windows: Vec<_> = windows.take(MOST_PANELS).collect();
+    let mut variants: Vec<_> = (0..experiment.variants.len()).collect();
+    variants.retain(|variant| {
+        !paired || experiment.variants.len() == 1 || *variant != experiment.baseline
+    });
+    let (mut chart, axis) = match experiment.sweeps.is_empty() {
+        true => (in_rows(experiment, &windows, &variants, read), 0),
+        false => (along_sweep(experiment, &windows, &variants, read), 1),
+    };
+    chart.axes[axis].0 = title;
+    for panel in chart.panels.iter_mut().filter(|panel| paired && !panel.layers.is_empty()) {
+        panel.layers.insert(0, Layer::Zero(axis));
+    }
+    chart
+}
+
+/// A row for each variant.
+fn in_rows(
+    experiment: &Experiment,
+    windows: &[String],
+    variants: &[usize],
+    read: Reader<'_>,
+) -> Chart {
+    let panel = |(window, title): (usize, &String)| {
+        let mut layers = Vec::new();
+        for (row, variant) in variants.iter().enumerate() {
+            let Some(reading) = read(window, *variant) else { continue };
+            let (y, ink) = (-(row as f64), Ink(*variant));
+            // Steps of the golden ratio scatter the runs evenly, and alike every time.
+            let scatter = |run: usize| ((run as f64 * 0.618 + 0.5).fract() - 0.5) * 0.55;
+            let runs = reading.replicates.iter().enumerate();
+            layers.extend(runs.map(|(run, value)| Layer::Speck([*value, y + scatter(run)], ink)));
+            layers.extend(mark(&reading, experiment.cell_name(*variant), ink, |value| [value, y]));
+            layers.extend((!reading.note.is_empty()).then_some(Layer::Note(y, reading.note)));
+        }
+        Panel { title: title.clone(), layers }
+    };
+    let names =
+        variants.iter().map(|variant| experiment.label(&experiment.variants[*variant]).to_owned());
+    Chart {
+        axes: [(String::new(), Span::Data), (String::new(), Span::rows(names))],
+        size: [if windows.len() > 1 { 230.0 } else { 300.0 }, 28.0 * variants.len() as f64 + 12.0],
+        panels: windows.iter().enumerate().map(panel).collect(),
+        legend: Vec::new(),
+    }
+}
+
+/// A line for each variant along the first swept key, and a panel for each value of the others.
+fn along_sweep(
+    experiment: &Experiment,
+    windows: &[String],
+    variants: &[usize],
+    read: Reader<'_>,
+) -> Chart {
+    let sweep = &experiment.sweeps[0];
+    let numbers: Option<Vec<f64>> = sweep.levels.iter().map(|level| level.value.as_f64()).collect();
+    let is_numeric = numbers.is_some();
+    // Values such as 10, 100 and 1000 would crowd one end of a true scale.
+    let places = numbers
+        .filter(|numbers| 16.0 * least_gap(numbers) >= length(numbers) || numbers.len() > 16);
+    let places =
+        places.unwrap_or_else(|| (0..sweep.levels.len()).map(|level| level as f64).collect());
+    let gap = least_gap(&places);
+    let dodge = (0.012 * length(&places).max(gap)).min(0.5 * gap / variants.len() as f64);
+    let dodge = if is_numeric { dodge } else { 0.5 * gap / variants.len() as f64 };
+    let mut rising: Vec<usize> = (0..places.len()).collect();
+    rising.sort_by(|a, b| places[*a].total_cmp(&places[*b]));
+
+    let others = experiment.points.len() / places.len();
+    let panel = |(window, rest): (usize, usize)| {
+        let (mut layers, mut marks) = (Vec::new(), Vec::new());
+        for (index, variant) in variants.iter().enumerate() {
+            let (shift, ink) =
+                ((index as f64 - (variants.len() - 1) as f64 / 2.0) * dodge, Ink(*variant));
+            let mut line = Vec::new();
+            for level in &rising {
+                let (cell, x) =
+                    (experiment.cell(*variant, level * others + rest), places[*level] + shift);
+                let Some(reading) = read(window, cell) else { continue };
+                line.push([x, reading.estimate.mean]);
+                marks.extend(mark(&reading, experiment.cell_name(cell), ink, |value| [x, value]));
+            }
+            layers.extend((is_numeric && line.len() > 1).then_some(Layer::Line(line, ink)));
+        }
+        layers.extend(marks);
+        let fixed = experiment.levels(rest).skip(1);
+        let fixed = fixed
+            .map(|(sweep, level)| format!("{} = {}", experiment.short_key(sweep), level.label()));
+        Panel { title: text::joined([windows[window].clone()].into_iter().chain(fixed)), layers }
+    };
+    let panels = (0..windows.len()).flat_map(|window| (0..others).map(move |rest| (window, rest)));
+    let panels: Vec<_> = panels.take(MOST_PANELS).map(panel).collect();
+    let ticks = rising.iter().map(|level| (places[*level], sweep.levels[*level].label())).collect();
+    let key = if is_numeric { Key::MarkedLine } else { Key::Marker };
+    let legend = variants.iter().filter(|_| experiment.variants.len() > 1);
+    let margin = if is_numeric { 0.4 } else { 0.6 } * gap;
+    Chart {
+        axes: [
+            (experiment.label(&sweep.key).to_owned(), Span::Named(ticks, margin)),
+            (String::new(), Span::Data),
+        ],
+        size: if panels.len() > 1 { [260.0, 210.0] } else { [400.0, 270.0] },
+        panels,
+        legend: legend
+            .map(|variant| {
+                (experiment.label(&experiment.variants[*variant]).to_owned(), key(Ink(*variant)))
+            })
+            .collect(),
+    }
+}
+
+fn mark(
+    reading: &Reading,
+    name: String,
+    ink: Ink,
+    place: impl Fn(f64) -> Point,
+) -> impl Iterator<Item = Layer> {
+    let interval = reading.estimate.interval().filter(|[low, high]| low < high);
+    let tip = text::joined([
+        format!("{name}: {}", text::with_interval(&reading.estimate)),
+        reading.note.clone(),
+    ]);
+    let whisker = interval.map(|ends| Layer::Whisker(ends.map(&place), ink));
+    whisker.into_iter().chain([Layer::Marker(place(reading.estimate.mean), ink, tip)])
+}
+
+fn length(places: &[f64]) -> f64 {
+    let [low, high] = extent(places.iter().copied());
+    high - low
+}
+
+/// The least distance between two places, or 1 if there is only one.
+fn least_gap(places: &[f64]) -> f64 {
+    let mut rising = places.to_vec();
+    rising.sort_by(f64::total_cmp);
+    rising.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min).unwrap_or(1.0)
+}

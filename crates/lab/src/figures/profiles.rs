@@ -1,0 +1,215 @@
+//! Figures of many means at once: over time, over a time budget, and over singular values.
+
+use super::axis::Span;
+use super::chart::{Chart, Key, Panel};
+use super::layer::Layer;
+use super::svg::Ink;
+use super::{Entry, Figure, Lineup};
+use crate::Results;
+use crate::stats::Estimate;
+use crate::text;
+
+/// Those after these are too small to see.
+const MOST_SINGULAR_VALUES: usize = 20;
+
+/// One measure over time, with a line for each cell of the lineup.
+pub(crate) fn time_series(
+    results: &Results<'_>,
+    lineup: &Lineup,
+    population: usize,
+    column: usize,
+) -> Option<Figure> {
+    let experiment = results.experiment;
+    let lines = lineup
+        .entries
+        .iter()
+        .map(|entry| (results.series(entry.cell, population, column), entry.ink));
+    let layers = Some(ribbons(lines)).filter(|layers| !layers.is_empty())?;
+    let legend = lineup.entries.iter().filter(|_| lineup.entries.len() > 1);
+    let chart = Chart {
+        axes: [time_axis(results, lineup), (experiment.title(column), Span::Data)],
+        size: [400.0, 230.0],
+        panels: vec![Panel { layers, ..Panel::default() }],
+        legend: legend.map(|entry| (entry.name.clone(), Key::Line(entry.ink))).collect(),
+    };
+    let name = format!(
+        "{} {} over time",
+        experiment.populations[population], experiment.columns[column].stem
+    );
+    Some(Figure::new(
+        name,
+        format!("Over time{}, with a 95% interval at each moment.", lineup.at()),
+        &chart,
+    ))
+}
+
+/// Several measures over time, with a panel for each cell of the lineup.
+pub(super) fn several_series(
+    results: &Results<'_>,
+    lineup: &Lineup,
+    population: usize,
+    columns: &[usize],
+) -> Chart {
+    let experiment = results.experiment;
+    let panel = |entry: &Entry| {
+        let lines = columns.iter().enumerate();
+        let lines = lines
+            .map(|(index, column)| (results.series(entry.cell, population, *column), Ink(index)));
+        Panel { title: entry.name.clone(), layers: ribbons(lines) }
+    };
+    let measure = |column: &usize| &experiment.columns[*column].measure;
+    let budgets: Option<Vec<_>> =
+        columns.iter().map(|column| Some(measure(column).as_budget()?.1.to_owned())).collect();
+    let (title, names) = match (columns, budgets) {
+        ([only], _) => (experiment.title(*only), Vec::new()),
+        (_, Some(labels)) => ("Share of the population".to_owned(), labels),
+        (_, None) => {
+            ("Value".to_owned(), columns.iter().map(|column| experiment.title(*column)).collect())
+        }
+    };
+    Chart {
+        axes: [time_axis(results, lineup), (title, Span::Data)],
+        size: if lineup.entries.len() > 1 { [280.0, 200.0] } else { [520.0, 260.0] },
+        panels: lineup.entries.iter().map(panel).collect(),
+        legend: names
+            .into_iter()
+            .enumerate()
+            .map(|(index, name)| (name, Key::Line(Ink(index))))
+            .collect(),
+    }
+}
+
+fn time_axis(results: &Results<'_>, lineup: &Lineup) -> (String, Span) {
+    let schedules =
+        lineup.entries.iter().map(|entry| results.experiment.cells[entry.cell].schedule);
+    let end = schedules.map(|schedule| schedule.steps as f64 * schedule.dt).fold(0.0, f64::max);
+    ("Time (s)".to_owned(), Span::Exactly([0.0, end]))
+}
+
+/// Lines in front of their intervals. Both break where there is no value.
+fn ribbons(lines: impl Iterator<Item = (Vec<(f64, Option<Estimate>)>, Ink)>) -> Vec<Layer> {
+    let (mut bands, mut means) = (Vec::new(), Vec::new());
+    for (series, ink) in lines {
+        for stretch in
+            series.split(|(_, estimate)| estimate.is_none()).filter(|stretch| !stretch.is_empty())
+        {
+            let points =
+                || stretch.iter().filter_map(|(time, estimate)| Some((*time, (*estimate)?)));
+            let edge = |end: usize| {
+                points()
+                    .map(move |(time, at)| [time, at.interval().map_or(at.mean, |ends| ends[end])])
+            };
+            bands.push(Layer::Band(edge(0).chain(edge(1).rev()).collect(), ink));
+            means.push(Layer::Line(points().map(|(time, at)| [time, at.mean]).collect(), ink));
+        }
+    }
+    bands.into_iter().chain(means).collect()
+}
+
+/// How time is shared among the labels of `action` or `affect`.
+pub(crate) fn budget(
+    results: &Results<'_>,
+    lineup: &Lineup,
+    population: usize,
+    signal: &str,
+) -> Option<Figure> {
+    let experiment = results.experiment;
+    let part = |column: usize| {
+        let (of, label) = experiment.columns[column].measure.as_budget()?;
+        let unused = results.constant(population, column) == Some(Some(0.0));
+        (of == signal && experiment.columns[column].window.is_none() && !unused)
+            .then_some((column, label))
+    };
+    let parts: Vec<_> = results.defined(population).filter_map(part).collect();
+    if parts.len() < 2 {
+        return None;
+    }
+    let mut layers = Vec::new();
+    for (row, entry) in lineup.entries.iter().enumerate() {
+        let (y, mut start) = (-(row as f64), 0.0);
+        for (index, (column, label)) in parts.iter().enumerate() {
+            let Some(share) = results.estimate(entry.cell, population, *column) else { continue };
+            let (end, tip) =
+                (start + 100.0 * share.mean, format!("{label}: {}", text::with_interval(&share)));
+            layers.push(Layer::Bar(
+                [[start, y - 0.36], [end.min(100.0), y + 0.36]],
+                Ink(index),
+                tip,
+            ));
+            start = end;
+        }
+    }
+    let rows = Span::rows(lineup.entries.iter().map(|entry| entry.name.clone()));
+    let chart = Chart {
+        axes: [
+            ("Share of time (%)".to_owned(), Span::Exactly([0.0, 100.0])),
+            (String::new(), rows),
+        ],
+        size: [330.0, 28.0 * lineup.entries.len() as f64 + 12.0],
+        panels: vec![Panel { layers, ..Panel::default() }],
+        legend: parts
+            .iter()
+            .enumerate()
+            .map(|(index, (_, label))| ((*label).to_owned(), Key::Area(Ink(index))))
+            .collect(),
+    };
+    let name = &experiment.populations[population];
+    Some(Figure::new(
+        format!("{name} budget by {signal}"),
+        format!("The time of {name} by {signal}{}.", lineup.at()),
+        &chart,
+    ))
+}
+
+/// The bars of section 3 of Delgado-Mata and Aylett, "Fear and the behaviour of virtual flocking animals".
+pub(crate) fn singular_values(
+    results: &Results<'_>,
+    lineup: &Lineup,
+    population: usize,
+) -> Option<Figure> {
+    let spectra = |cell| {
+        let all =
+            results.readings(cell, population).flatten().map(|readings| &readings.singular_values);
+        all.filter(|spectrum| !spectrum.is_empty())
+    };
+    let longest =
+        lineup.entries.iter().flat_map(|entry| spectra(entry.cell)).map(Vec::len).max()?;
+    let ranks = longest.min(MOST_SINGULAR_VALUES);
+    let panel = |entry: &Entry| {
+        let mut layers = Vec::new();
+        for rank in 0..ranks {
+            let shares = spectra(entry.cell)
+                .map(|spectrum| Some(spectrum.get(rank).copied().unwrap_or(0.0).into()));
+            let Some(share) = Estimate::of(shares) else { continue };
+            let x = (rank + 1) as f64;
+            layers.push(Layer::Bar(
+                [[x - 0.4, 0.0], [x + 0.4, share.mean]],
+                entry.ink,
+                text::with_interval(&share),
+            ));
+            let visible = share.interval().filter(|[low, high]| high - low > 0.004);
+            layers.extend(
+                visible.map(|ends| Layer::Whisker(ends.map(|end| [x, end.max(0.0)]), Ink::BLACK)),
+            );
+        }
+        Panel { title: entry.name.clone(), layers }
+    };
+    let ticks = (1..=ranks).filter(|rank| ranks <= 8 || [1, ranks].contains(rank) || rank % 5 == 0);
+    let ticks = Span::Named(ticks.map(|rank| (rank as f64, rank.to_string())).collect(), 0.8);
+    let chart = Chart {
+        axes: [
+            ("Rank of the singular value".to_owned(), ticks),
+            ("Share of their sum".to_owned(), Span::FromZero),
+        ],
+        size: [250.0, 150.0],
+        panels: lineup.entries.iter().map(panel).collect(),
+        legend: Vec::new(),
+    };
+    let name = &results.experiment.populations[population];
+    let caption = format!(
+        "The largest {ranks} of the {longest} singular values behind the complexity of {name}{}: means, with 95% intervals. \
+         The flatter the bars, the higher the complexity.",
+        lineup.at()
+    );
+    Some(Figure::new(format!("{name} singular values {}", lineup.point), caption, &chart))
+}

@@ -1,0 +1,264 @@
+//! Taking all of a comparison's measures of one population through one run.
+
+use super::census::{Census, Changes};
+use super::complexity::{self, Spectra, Trajectories};
+use super::condition::{Condition, Filter};
+use super::tally::Tally;
+use super::{Column, Measure, Sample, Standard, frame, groups};
+use indexmap::IndexSet;
+use limbic_core::Space;
+use limbic_engine::{AgentState, Members, RunError, Signal};
+use serde::{Deserialize, Serialize};
+use std::cell::LazyCell;
+use std::ops::RangeInclusive;
+
+/// The most points in a time series.
+const MOST_POINTS: u64 = 100;
+
+/// When a run is measured.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Schedule {
+    pub(crate) steps: u64,
+    pub(crate) every: u64,
+    pub(crate) dt: f64,
+}
+
+impl Schedule {
+    /// Whether the run lasts to the end of these ticks, and measures one of them.
+    pub(crate) fn covers(&self, ticks: &RangeInclusive<u64>) -> bool {
+        *ticks.end() <= self.steps && ticks.end() / self.every * self.every >= *ticks.start()
+    }
+
+    /// How many ticks make one point of a time series.
+    fn stride(&self) -> u64 {
+        (self.steps / self.every).div_ceil(MOST_POINTS).max(1) * self.every
+    }
+
+    /// The time at the middle of each point of a series.
+    pub(crate) fn times(self) -> impl Iterator<Item = f64> {
+        (0..self.steps).step_by(self.stride() as usize).map(move |before| {
+            (before + 1 + (before + self.stride()).min(self.steps)) as f64 / 2.0 * self.dt
+        })
+    }
+}
+
+/// What one run found of one population.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Readings {
+    /// For each column.
+    pub(crate) values: Vec<Option<f64>>,
+    /// For each column that spans the whole run, its course over time.
+    pub(crate) series: Vec<Vec<Option<f32>>>,
+    /// Those behind `complexity`, normalised to sum to 1.
+    pub(crate) singular_values: Vec<f32>,
+}
+
+/// One measure, read once in a frame for all the columns that need it.
+struct Probe<'a> {
+    measure: &'a Measure,
+    /// Indices into the gauge's signals.
+    signal: Option<usize>,
+    of: Vec<(usize, Filter)>,
+    among: Vec<(usize, Filter)>,
+    columns: Vec<(usize, RangeInclusive<u64>, Tally)>,
+    series: Vec<Tally>,
+}
+
+pub(crate) struct Gauge<'a> {
+    columns: &'a [Column],
+    schedule: Schedule,
+    space: Space,
+    link: f32,
+    signals: Vec<Signal>,
+    probes: Vec<Probe<'a>>,
+    trajectories: Vec<(RangeInclusive<u64>, Trajectories)>,
+    census: Census,
+    agents: Vec<AgentState>,
+    samples: Vec<Sample>,
+}
+
+impl<'a> Gauge<'a> {
+    /// A gauge for a population that has just been spawned. Columns that it lacks the signals for, or that
+    /// the run is too short for, stay empty.
+    pub(crate) fn new(
+        members: &Members<'_>,
+        columns: &'a [Column],
+        schedule: Schedule,
+        space: Space,
+        link: f32,
+    ) -> Self {
+        let population = members.population();
+        let mut names = IndexSet::new();
+        let mut probes: Vec<Probe<'a>> = Vec::new();
+        let mut trajectories: Vec<(_, Trajectories)> = Vec::new();
+        for (index, column) in columns.iter().enumerate() {
+            let (measure, ticks) = (&column.measure, ticks(column, &schedule));
+            if measure.check(population).is_err() || !schedule.covers(&ticks) {
+                continue;
+            }
+            if !measure.has_series() {
+                if trajectories.iter().all(|(known, _)| *known != ticks) {
+                    trajectories.push((ticks, Trajectories::default()));
+                }
+                continue;
+            }
+            let slot = (index, ticks, Tally::default());
+            if let Some(probe) = probes.iter_mut().find(|probe| probe.measure == measure) {
+                probe.columns.push(slot);
+                continue;
+            }
+            let (signal, of, among): (_, &[Condition], &[Condition]) = match measure {
+                Measure::Standard(_) => (None, &[], &[]),
+                Measure::Signal { signal, among, .. } => {
+                    (Some(names.insert_full(signal).0), &[], among)
+                }
+                Measure::Share { of, among } => (None, of, among),
+            };
+            let [of, among] = [of, among].map(|conditions| {
+                let bind = |condition: &'a Condition| {
+                    Some((names.insert_full(&condition.signal).0, condition.bind(population).ok()?))
+                };
+                conditions.iter().filter_map(bind).collect()
+            });
+            let series = vec![Tally::default(); schedule.times().count()];
+            probes.push(Probe { measure, signal, of, among, columns: vec![slot], series });
+        }
+        Self {
+            columns,
+            schedule,
+            space,
+            link,
+            signals: names.iter().filter_map(|name| population.signal(name).cloned()).collect(),
+            probes,
+            trajectories,
+            census: Census::new(members.agents()),
+            agents: Vec::new(),
+            samples: Vec::new(),
+        }
+    }
+
+    /// Takes in the population after `tick`. It must see every tick, since births, deaths and switches are
+    /// counted between frames too.
+    pub(crate) fn observe(&mut self, members: &Members<'_>, tick: u64) -> Result<(), RunError> {
+        self.agents.clear();
+        self.agents.extend(members.agents());
+        let changes = self.census.take(&self.agents);
+        let is_frame = tick.is_multiple_of(self.schedule.every);
+        let mut values = Vec::new();
+        if is_frame {
+            self.samples.clear();
+            self.samples.extend(self.agents.iter().map(Sample::from));
+            values = self
+                .signals
+                .iter()
+                .map(|signal| members.values(signal))
+                .collect::<Result<_, _>>()?;
+            for (_, kept) in self.trajectories.iter_mut().filter(|(ticks, _)| ticks.contains(&tick))
+            {
+                kept.observe(&self.samples);
+            }
+        }
+        let (samples, space) = (&self.samples[..], &self.space);
+        let groups = LazyCell::new(|| groups::sizes(samples, space, self.link));
+        let of_frame = |standard| match standard {
+            Standard::Polarisation => frame::polarisation(samples),
+            Standard::NearestNeighbour => frame::nearest_neighbour(samples, space),
+            Standard::Spread => frame::spread(samples, space),
+            Standard::Speed => frame::speed(samples),
+            Standard::Rotation => frame::rotation(samples, space),
+            Standard::Groups => (!groups.is_empty()).then(|| groups.len() as f64),
+            Standard::LargestGroup => {
+                groups.iter().max().map(|size| *size as f64 / samples.len() as f64)
+            }
+            _ => None,
+        };
+        let point = ((tick - 1) / self.schedule.stride()) as usize;
+        for probe in &mut self.probes {
+            let tally = match probe.measure {
+                Measure::Standard(standard) => {
+                    of_tick(*standard, &changes, self.agents.len(), self.schedule.dt)
+                        .or_else(|| is_frame.then(|| of_frame(*standard))?.map(Tally::one))
+                }
+                _ => is_frame.then(|| probe.read(&values, samples.len())),
+            };
+            let Some(tally) = tally else { continue };
+            probe.series[point].absorb(&tally);
+            for (.., total) in
+                probe.columns.iter_mut().filter(|(_, ticks, _)| ticks.contains(&tick))
+            {
+                total.absorb(&tally);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(self) -> Readings {
+        let mut readings = Readings {
+            values: vec![None; self.columns.len()],
+            series: vec![Vec::new(); self.columns.len()],
+            singular_values: Vec::new(),
+        };
+        for probe in &self.probes {
+            let statistic = probe.measure.statistic();
+            for (index, _, tally) in &probe.columns {
+                readings.values[*index] = tally.get(statistic);
+                if self.columns[*index].window.is_none() {
+                    let points =
+                        probe.series.iter().map(|point| Some(point.get(statistic)? as f32));
+                    readings.series[*index] = points.collect();
+                }
+            }
+        }
+        for (kept_ticks, kept) in &self.trajectories {
+            let Spectra { plain, centred } = Spectra::of(kept.matrix());
+            for (column, value) in self.columns.iter().zip(&mut readings.values) {
+                let spectrum = match column.measure {
+                    _ if ticks(column, &self.schedule) != *kept_ticks => continue,
+                    Measure::Standard(Standard::Complexity) => &plain,
+                    Measure::Standard(Standard::ComplexityCentred) => &centred,
+                    _ => continue,
+                };
+                *value = complexity::complexity(spectrum);
+            }
+            let total: f64 = plain.iter().sum();
+            if *kept_ticks == (1..=self.schedule.steps) && total > 0.0 {
+                readings.singular_values =
+                    plain.iter().map(|value| (value / total) as f32).collect();
+            }
+        }
+        readings
+    }
+}
+
+fn ticks(column: &Column, schedule: &Schedule) -> RangeInclusive<u64> {
+    column.window.as_ref().map_or(1..=schedule.steps, |window| window.ticks(schedule.dt))
+}
+
+/// The measures that are taken at every tick.
+fn of_tick(standard: Standard, changes: &Changes, count: usize, dt: f64) -> Option<Tally> {
+    let per_minute = |switches: usize| Tally::rate(switches as f64 * 60.0 / dt, changes.stayed);
+    match standard {
+        Standard::Count => Some(Tally::one(count as f64)),
+        Standard::Births => Some(Tally::one(changes.births as f64)),
+        Standard::Deaths => Some(Tally::one(changes.deaths as f64)),
+        Standard::Switching => Some(per_minute(changes.new_actions)),
+        Standard::AffectSwitching => Some(per_minute(changes.new_affects)),
+        _ => None,
+    }
+}
+
+impl Probe<'_> {
+    fn read(&self, values: &[Vec<f32>], count: usize) -> Tally {
+        let meets = |filters: &[(usize, Filter)], row: usize| {
+            filters.iter().all(|(signal, filter)| filter.passes(values[*signal][row]))
+        };
+        let rows = (0..count).filter(|row| meets(&self.among, *row));
+        match self.signal {
+            Some(signal) => Tally::of(rows.map(|row| values[signal][row].into())),
+            None => {
+                let hits = rows.clone().filter(|row| meets(&self.of, *row)).count();
+                Tally::rate(hits as f64, rows.count())
+            }
+        }
+    }
+}

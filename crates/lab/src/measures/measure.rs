@@ -1,0 +1,300 @@
+//! What can be measured, and what it is called.
+
+use super::condition::{self, Condition};
+use limbic_core::Problem;
+use limbic_core::host::params;
+use limbic_engine::Population;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use std::fmt;
+use std::ops::RangeInclusive;
+
+/// A way to get one number from a population over a stretch of time.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Measure {
+    Standard(Standard),
+    /// A statistic of a signal, over the agents and frames that meet every condition.
+    Signal {
+        statistic: Statistic,
+        signal: String,
+        among: Vec<Condition>,
+    },
+    /// Of the agents and frames that meet `among`, the share that also meet `of`.
+    Share {
+        of: Vec<Condition>,
+        among: Vec<Condition>,
+    },
+}
+
+/// The measures that every comparison takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standard {
+    Count,
+    Polarisation,
+    NearestNeighbour,
+    Spread,
+    Speed,
+    Complexity,
+    ComplexityCentred,
+    Rotation,
+    Groups,
+    LargestGroup,
+    Switching,
+    AffectSwitching,
+    Births,
+    Deaths,
+}
+
+/// Each with its name and the label of its axis, in the order of the enum.
+const STANDARD: [(Standard, &str, &str); 14] = [
+    (Standard::Count, "count", "Number alive"),
+    (Standard::Polarisation, "polarisation", "Polarisation (0 to 1)"),
+    (Standard::NearestNeighbour, "nearest_neighbour", "Nearest neighbour (m)"),
+    (Standard::Spread, "spread", "Spread (m)"),
+    (Standard::Speed, "speed", "Speed (m/s)"),
+    (Standard::Complexity, "complexity", "Complexity Ω"),
+    (Standard::ComplexityCentred, "complexity_centred", "Complexity Ω, centred"),
+    (Standard::Rotation, "rotation", "Rotation (0 to 1)"),
+    (Standard::Groups, "groups", "Separate groups"),
+    (Standard::LargestGroup, "largest_group", "Share in the largest group"),
+    (Standard::Switching, "switching", "Changes of action (per agent-minute)"),
+    (Standard::AffectSwitching, "affect_switching", "Changes of affect (per agent-minute)"),
+    (Standard::Births, "births", "Births"),
+    (Standard::Deaths, "deaths", "Deaths"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Statistic {
+    Mean,
+    Sd,
+    Min,
+    Max,
+    Total,
+    Last,
+}
+
+/// Those that can be asked of a signal.
+const STATISTICS: [(Statistic, &str, &str); 4] = [
+    (Statistic::Mean, "mean", "Mean"),
+    (Statistic::Sd, "sd", "Standard deviation of"),
+    (Statistic::Min, "min", "Least"),
+    (Statistic::Max, "max", "Greatest"),
+];
+
+#[derive(Deserialize, JsonSchema)]
+struct Written {
+    mean: Option<String>,
+    sd: Option<String>,
+    min: Option<String>,
+    max: Option<String>,
+    share: Option<Map<String, Value>>,
+    #[serde(default, rename = "where")]
+    among: Map<String, Value>,
+}
+
+impl Measure {
+    pub(crate) fn standard() -> impl Iterator<Item = Self> {
+        STANDARD.iter().map(|(standard, ..)| Self::Standard(*standard))
+    }
+
+    pub(crate) fn of_signal(statistic: Statistic, signal: &str) -> Self {
+        Self::Signal { statistic, signal: signal.to_owned(), among: Vec::new() }
+    }
+
+    /// The share of time for which `signal` has this label.
+    pub(crate) fn budget(signal: &str, label: &str) -> Self {
+        Self::Share { of: vec![Condition::label(signal, label)], among: Vec::new() }
+    }
+
+    /// The measure that a name such as `speed`, `action.flee` or `fear.mean` spells out.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let standard = STANDARD.iter().find(|(_, known, _)| *known == name);
+        let budget = || {
+            let (signal, label) = name.split_once('.')?;
+            ["action", "affect"].contains(&signal).then(|| Self::budget(signal, label))
+        };
+        let of_signal = || {
+            let (signal, ending) = name.rsplit_once('.')?;
+            let (statistic, ..) = STATISTICS.iter().find(|(_, known, _)| *known == ending)?;
+            Some(Self::of_signal(*statistic, signal))
+        };
+        standard.map(|(standard, ..)| Self::Standard(*standard)).or_else(budget).or_else(of_signal)
+    }
+
+    /// Reads a table such as `{ mean = "fear", where = { action = "flee" } }`.
+    pub(crate) fn read(table: &Value) -> Result<Self, Problem> {
+        let Written { mean, sd, min, max, share, among } = params::read(table)?;
+        let among = Condition::read_all(&among).map_err(|problem| problem.at("where"))?;
+        let asked = STATISTICS.iter().zip([mean, sd, min, max]);
+        let mut asked = asked.filter_map(|((statistic, ..), signal)| Some((*statistic, signal?)));
+        match (asked.next(), asked.next(), share) {
+            (Some((statistic, signal)), None, None) => {
+                Ok(Self::Signal { statistic, signal, among })
+            }
+            (None, _, Some(of)) if !of.is_empty() => {
+                let of = Condition::read_all(&of).map_err(|problem| problem.at("share"))?;
+                Ok(Self::Share { of, among })
+            }
+            _ => Err(Problem::new("a measure takes one of `mean`, `sd`, `min`, `max` and `share`")
+                .help("write { mean = \"SIGNAL\" } or { share = { action = \"NAME\" } }")),
+        }
+    }
+
+    /// Why this population cannot be measured so, if it cannot.
+    pub(crate) fn check(&self, population: &Population) -> Result<(), Problem> {
+        let conditions = match self {
+            Self::Standard(Standard::AffectSwitching) if population.affects().is_empty() => {
+                return Err(Problem::new("there are no affects to switch between")
+                    .help("give the population an affect model"));
+            }
+            Self::Standard(_) => return Ok(()),
+            Self::Signal { signal, among, .. } => {
+                if let [first, ..] = condition::find(population, signal)?.labels() {
+                    return Err(Problem::new(format!("`{signal}` is a label, not a number"))
+                        .help(format!("measure {{ share = {{ {signal} = \"{first}\" }} }}")));
+                }
+                [among, &[][..]]
+            }
+            Self::Share { of, among } => [&of[..], among],
+        };
+        conditions
+            .into_iter()
+            .flatten()
+            .try_for_each(|condition| condition.bind(population).map(drop))
+    }
+
+    /// If it is part of a time budget, the signal (`action` or `affect`) and the label.
+    pub(crate) fn as_budget(&self) -> Option<(&'static str, &str)> {
+        let Self::Share { of, among } = self else { return None };
+        let ([only], []) = (&of[..], &among[..]) else { return None };
+        ["action", "affect"].into_iter().find_map(|signal| Some((signal, only.sole_label(signal)?)))
+    }
+
+    /// Whether it has a value at each moment, as opposed to one for a whole stretch of time.
+    pub(crate) fn has_series(&self) -> bool {
+        !matches!(self, Self::Standard(Standard::Complexity | Standard::ComplexityCentred))
+    }
+
+    /// How its frames are reduced to one number.
+    pub(super) fn statistic(&self) -> Statistic {
+        match self {
+            Self::Signal { statistic, .. } => *statistic,
+            Self::Standard(Standard::Count) => Statistic::Last,
+            Self::Standard(Standard::Births | Standard::Deaths) => Statistic::Total,
+            _ => Statistic::Mean,
+        }
+    }
+
+    /// The label of its axis.
+    pub(crate) fn title(&self) -> String {
+        let (what, among) = match self {
+            Self::Standard(standard) => return STANDARD[*standard as usize].2.to_owned(),
+            Self::Signal { statistic, signal, among } => {
+                let unit = if signal == "speed" { " (m/s)" } else { "" };
+                (format!("{} {signal}{unit}", STATISTICS[*statistic as usize].2), among)
+            }
+            Self::Share { of, among } => (format!("Share of time with {}", all(of)), among),
+        };
+        if among.is_empty() { what } else { format!("{what} where {}", all(among)) }
+    }
+}
+
+fn all(conditions: &[Condition]) -> String {
+    conditions.iter().map(Condition::to_string).collect::<Vec<_>>().join(" & ")
+}
+
+/// Its name as a column.
+impl fmt::Display for Measure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let among = match (self, self.as_budget()) {
+            (_, Some((signal, label))) => return write!(f, "{signal}.{label}"),
+            (Self::Standard(standard), _) => return f.write_str(STANDARD[*standard as usize].1),
+            (Self::Signal { statistic, signal, among }, _) => {
+                write!(f, "{signal}.{}", STATISTICS[*statistic as usize].1).map(|()| among)?
+            }
+            (Self::Share { of, among }, _) => write!(f, "share({})", all(of)).map(|()| among)?,
+        };
+        if among.is_empty() { Ok(()) } else { write!(f, "[{}]", all(among)) }
+    }
+}
+
+/// A stretch of a run: after `from` seconds, up to and including `to`.
+#[derive(Clone, Debug)]
+pub(crate) struct Window {
+    pub(crate) name: String,
+    pub(crate) from: f64,
+    pub(crate) to: f64,
+}
+
+impl Window {
+    pub(crate) fn new(name: Option<&str>, [from, to]: [f64; 2]) -> Result<Self, Problem> {
+        if !(0.0 <= from && from <= to && 0.0 < to && to.is_finite()) {
+            return Err(Problem::new(format!("{from} to {to} is not a stretch of a run"))
+                .help("give two times in seconds, from 0 up, the earlier first"));
+        }
+        Ok(Self { name: name.map_or_else(|| format!("{from}-{to}s"), str::to_owned), from, to })
+    }
+
+    /// Such as "chase, 20–45 s".
+    pub(crate) fn title(&self) -> String {
+        let Self { name, from, to } = self;
+        let times = if from == to { format!("at {to} s") } else { format!("{from}–{to} s") };
+        if *name == format!("{from}-{to}s") { times } else { format!("{name}, {times}") }
+    }
+
+    /// The ticks in it. A window shorter than a tick is the last tick before its end.
+    pub(crate) fn ticks(&self, dt: f64) -> RangeInclusive<u64> {
+        let [before, last] = [self.from, self.to].map(|time| (time / dt + 1e-6) as u64);
+        before.saturating_add(1).min(last).max(1)..=last
+    }
+}
+
+impl PartialEq for Window {
+    fn eq(&self, other: &Self) -> bool {
+        (self.from, self.to) == (other.from, other.to)
+    }
+}
+
+/// One measure over one stretch of time: a column of `runs.csv`.
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    /// The measure's name, without the window's.
+    pub(crate) stem: String,
+    pub(crate) measure: Measure,
+    pub(crate) window: Option<Window>,
+}
+
+impl Column {
+    pub(crate) fn name(&self) -> String {
+        match &self.window {
+            Some(window) => format!("{}@{}", self.stem, window.name),
+            None => self.stem.clone(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_name_spells_out_its_measure() {
+        let others = ["action.flee", "affect.fear", "asm.fear.sd"].map(Measure::named);
+        for measure in Measure::standard().chain(others.map(Option::unwrap)) {
+            assert_eq!(Measure::named(&measure.to_string()), Some(measure));
+        }
+        let table = json!({ "mean": "speed", "where": { "asm": { "fear": { "below": 0 } }, "action": ["a", "b"] } });
+        assert_eq!(
+            Measure::read(&table).unwrap().to_string(),
+            "speed.mean[asm.fear<0 & action=a|b]"
+        );
+    }
+
+    #[test]
+    fn windows_that_meet_share_no_tick() {
+        let ticks = |times| Window::new(None, times).unwrap().ticks(0.1);
+        assert_eq!([[0.0, 0.3], [0.3, 0.7], [0.7, 0.7]].map(ticks), [1..=3, 4..=7, 7..=7]);
+    }
+}

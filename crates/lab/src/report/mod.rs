@@ -1,0 +1,275 @@
+//! `report.html`: one page, with no script and no other file, that holds all of a comparison.
+
+mod page;
+
+use crate::Results;
+use crate::claims::Verdict;
+use crate::experiment::Manifest;
+use crate::figures::{self, Lineup};
+use crate::measures::{Measure, Standard};
+use crate::text::{self, Digits};
+use indexmap::IndexMap;
+use page::Page;
+
+/// Trajectories and singular values are drawn at up to this many swept values, besides the last.
+const MOST_OTHER_POINTS: usize = 5;
+/// The measures that lead if the scenario chooses none.
+const HEADLINE: [&str; 5] = ["polarisation", "nearest_neighbour", "spread", "speed", "complexity"];
+
+pub(crate) struct Report {
+    pub(crate) html: String,
+    /// Each figure's SVG, by the name of its file.
+    pub(crate) figures: IndexMap<String, String>,
+}
+
+pub(crate) fn compose(results: &Results<'_>, manifest: &Manifest) -> Report {
+    let experiment = results.experiment;
+    let mut others = Lineup::all(experiment);
+    let lineup = others.pop().expect("an experiment has a cell");
+    others.truncate(MOST_OTHER_POINTS);
+    let mut writer = Writer { results, page: Page::default(), lineup: &lineup, others: &others };
+    writer.failures();
+    writer.claims();
+    writer.page.section("Trajectories");
+    writer.at_each_point(|lineup| figures::trajectories(results, lineup));
+    let requested = (0..experiment.requests.len())
+        .filter_map(|request| figures::requested(results, &lineup, request));
+    let requested: Vec<_> = requested.map(Some).collect();
+    if !requested.is_empty() {
+        writer.page.section("Figures");
+        writer.page.figures(requested);
+    }
+    experiment.shown.iter().for_each(|population| writer.population(*population));
+    writer.method(manifest);
+    let (html, figures) =
+        writer.page.finish(experiment.name(), [experiment.base.description(), &results.heading()]);
+    Report { html, figures }
+}
+
+struct Writer<'a> {
+    results: &'a Results<'a>,
+    page: Page,
+    /// The cells at the last swept values, which figures show if they cannot show all.
+    lineup: &'a Lineup,
+    others: &'a [Lineup],
+}
+
+impl Writer<'_> {
+    fn failures(&mut self) {
+        let failures = self.results.failures("scenario.toml");
+        if !failures.is_empty() {
+            self.page.section("Failed runs");
+            let count = text::counted(failures.len(), "run");
+            self.page.element(
+                "p",
+                &format!("{count} failed. All that follows leaves them out, which may bias it."),
+            );
+            self.page.within(r#"div class="failed""#, |page| page.listing(&failures.join("\n")));
+        }
+    }
+
+    fn claims(&mut self) {
+        let (experiment, judgements) = (self.results.experiment, self.results.judgements());
+        if !judgements.is_empty() {
+            self.page.section("Claims");
+        }
+        for judgement in &judgements {
+            let claim = judgement.claim;
+            let badge = match judgement.verdict {
+                Verdict::Held => r#"span class="verdict held""#,
+                Verdict::NotHeld => r#"span class="verdict not-held""#,
+                Verdict::Undecided => r#"span class="verdict undecided""#,
+                Verdict::NotRun => r#"span class="verdict""#,
+            };
+            let published = if claim.published.is_empty() {
+                String::new()
+            } else {
+                format!(": {}", claim.published)
+            };
+            let cases = judgement.findings.iter().map(|finding| {
+                let replicates = finding.tested.map_or(0, |tested| tested.n).to_string();
+                vec![
+                    finding.case.statement(experiment),
+                    finding.verdict.name().to_owned(),
+                    finding.evidence(),
+                    replicates,
+                ]
+            });
+            self.page.within(r#"div class="claim""#, |page| {
+                page.element(badge, judgement.verdict.name());
+                page.within("div", |page| {
+                    page.element(
+                        "p",
+                        &format!("{} ({}{published})", claim.says, claim.kind.name()),
+                    );
+                    page.element(r#"p class="quiet""#, &judgement.evidence(experiment));
+                    page.element("p", judgement.reason());
+                    if cases.len() > 0 {
+                        page.folded(&text::counted(cases.len(), "case"), |page| {
+                            page.table(&["Case", "Verdict", "Mean [95% interval]", "n"], 2, cases);
+                        });
+                    }
+                });
+            });
+        }
+    }
+
+    fn at_each_point(&mut self, draw: impl Fn(&Lineup) -> Option<figures::Figure>) {
+        self.page.figures([draw(self.lineup)]);
+        for (lineup, figure) in
+            self.others.iter().filter_map(|lineup| Some((lineup, draw(lineup)?)))
+        {
+            self.page.folded(&format!("At {}", lineup.point), |page| page.figures([Some(figure)]));
+        }
+    }
+
+    fn population(&mut self, population: usize) {
+        let (results, lineup) = (self.results, self.lineup);
+        let experiment = results.experiment;
+        self.page.section(&experiment.populations[population]);
+        let mut measures = IndexMap::<&str, Vec<usize>>::new();
+        for column in results.defined(population) {
+            measures.entry(&experiment.columns[column].stem).or_default().push(column);
+        }
+        let mut constants = Vec::new();
+        measures.retain(|stem, columns| {
+            let value = results.constant(population, columns[0]).flatten();
+            let same = value.filter(|_| {
+                columns.iter().all(|column| results.constant(population, *column) == Some(value))
+            });
+            let same = same.filter(|_| experiment.runs() > 1);
+            constants.extend(same.map(|value| format!("`{stem}` {}", value as f32)));
+            same.is_none()
+        });
+        let chosen: Vec<_> = experiment.headline.iter().map(String::as_str).collect();
+        for stem in if chosen.is_empty() { &HEADLINE[..] } else { &chosen } {
+            if let Some(columns) = measures.shift_remove(stem) {
+                self.page.element("h3", &experiment.title(columns[0]));
+                measure(&mut self.page, results, lineup, population, &columns);
+            }
+        }
+
+        if figures::singular_values(results, lineup, population).is_some() {
+            self.page.element("h3", "Singular values");
+            self.at_each_point(|lineup| figures::singular_values(results, lineup, population));
+        }
+        let budgets =
+            ["action", "affect"].map(|signal| figures::budget(results, lineup, population, signal));
+        if budgets.iter().any(Option::is_some) {
+            self.page.element("h3", "Time budgets");
+            self.page.figures(budgets);
+        }
+        self.page.element("h3", "Other measures");
+        for columns in measures.values() {
+            let title = experiment.title(columns[0]);
+            self.page.folded(&title, |page| measure(page, results, lineup, population, columns));
+        }
+        if !constants.is_empty() {
+            self.page.element(
+                r#"p class="quiet""#,
+                &format!("The same in every run: {}.", constants.join(", ")),
+            );
+        }
+    }
+
+    fn method(&mut self, manifest: &Manifest) {
+        let (page, experiment) = (&mut self.page, self.results.experiment);
+        page.section("Method");
+        page.element(
+            "p",
+            "Each run gives one value of each measure, and intervals are Student's t over replicates. A replicate has the \
+             same seed in every variant, so differences are paired. Their p values are two-sided, with Holm's correction \
+             over all pairs of variants and all swept values, for one measure at a time. Hedges' g is the difference in \
+             units of the spread between runs, and Cohen's dz in units of the spread of the differences.",
+        );
+        let link = experiment.link;
+        page.element("p", &format!("Animals within {link} m of each other are in one group, and so are chains of such pairs."));
+        page.section("Run it again");
+        page.element(
+            "p",
+            &format!(
+                "With Limbic {}, in a folder that has the scenario below as `scenario.toml`:",
+                manifest.limbic
+            ),
+        );
+        page.listing(&manifest.again);
+        page.folded("The scenario", |page| page.listing(&experiment.base.recipe().text));
+        page.folded("The program and its plugins", |page| {
+            page.element("p", "Add `--plugin FILE` for any that Limbic does not find by itself.");
+            let program =
+                ["Limbic", &manifest.limbic, &manifest.design.program].map(str::to_owned).to_vec();
+            let models = manifest.origins.iter().zip(manifest.design.models.values());
+            let models = models
+                .map(|((name, origin), digest)| vec![name.clone(), origin.clone(), digest.clone()]);
+            page.table(&["Model", "From", "Digest (XXH3)"], 3, [program].into_iter().chain(models));
+        });
+    }
+}
+
+/// One measure's figures and numbers. `columns` are its windows.
+fn measure(
+    page: &mut Page,
+    results: &Results<'_>,
+    lineup: &Lineup,
+    population: usize,
+    columns: &[usize],
+) {
+    let experiment = results.experiment;
+    let is_event = |column: usize| {
+        matches!(
+            experiment.columns[column].measure,
+            Measure::Standard(Standard::Births | Standard::Deaths)
+        )
+    };
+    let whole = columns
+        .iter()
+        .find(|column| experiment.columns[**column].window.is_none() && !is_event(**column));
+    page.figures([
+        Some(figures::means(results, population, columns)),
+        figures::differences(results, population, columns),
+        whole.and_then(|column| figures::time_series(results, lineup, population, *column)),
+    ]);
+    let difference = format!("Difference from {}", results.reference_name());
+    page.folded("The numbers", |page| {
+        for column in columns {
+            let (contrasts, name) =
+                (results.contrasts(population, *column), experiment.columns[*column].name());
+            let row = |cell: usize| {
+                let estimate = results.estimate(cell, population, *column)?;
+                let contrast = contrasts
+                    .iter()
+                    .find(|each| (each.cell, each.against) == (cell, results.reference(cell)));
+                let size = |size: Option<f64>| size.map(|size| Digits::HUNDREDTHS.show(size));
+                let against = contrast.map_or_else(Default::default, |contrast| {
+                    let paired = contrast.paired;
+                    [
+                        Some(text::with_interval(&paired.difference)),
+                        size(paired.hedges_g()),
+                        size(paired.d_z()),
+                        contrast.p_holm.map(chance),
+                    ]
+                });
+                let own = [
+                    experiment.cell_name(cell),
+                    estimate.n.to_string(),
+                    text::with_interval(&estimate),
+                ];
+                Some(own.into_iter().chain(against.map(Option::unwrap_or_default)).collect())
+            };
+            let header = [
+                &name,
+                "n",
+                "Mean [95% interval]",
+                &difference,
+                "Hedges' g",
+                "Cohen's dz",
+                "p (Holm)",
+            ];
+            page.table(&header, 1, (0..experiment.cells.len()).filter_map(row));
+        }
+    });
+}
+
+fn chance(p: f64) -> String {
+    if p < 0.001 { "< 0.001".to_owned() } else { format!("{p:.3}") }
+}

@@ -1,0 +1,137 @@
+//! A page of HTML that is being written. All that goes into it is escaped here, and nowhere else.
+
+use crate::figures::Figure;
+use crate::text::markup;
+use indexmap::IndexMap;
+use std::fmt::Write;
+
+#[derive(Default)]
+pub(super) struct Page {
+    body: String,
+    contents: Vec<String>,
+    /// Each figure so far, by the name of its file.
+    figures: IndexMap<String, String>,
+}
+
+/// Text in which `backquotes` mark code.
+fn prose(text: &str) -> String {
+    let parts: Vec<_> = text.split('`').map(markup).collect();
+    if parts.len() % 2 == 0 {
+        return markup(text);
+    }
+    let mark = |(index, part): (usize, String)| {
+        if index % 2 == 1 { format!("<code>{part}</code>") } else { part }
+    };
+    parts.into_iter().enumerate().map(mark).collect()
+}
+
+impl Page {
+    /// Starts a part of the page that the list of contents leads to.
+    pub(super) fn section(&mut self, title: &str) {
+        self.contents.push(markup(title));
+        _ = writeln!(self.body, r#"<h2 id="part-{}">{}</h2>"#, self.contents.len(), markup(title));
+    }
+
+    /// An element, given as its tag and attributes, around some prose.
+    pub(super) fn element(&mut self, opening: &'static str, text: &str) {
+        self.within(opening, |page| page.body.push_str(&prose(text)));
+    }
+
+    /// Text exactly as it is.
+    pub(super) fn listing(&mut self, text: &str) {
+        self.within("pre", |page| page.body.push_str(&markup(text)));
+    }
+
+    pub(super) fn within(&mut self, opening: &'static str, write: impl FnOnce(&mut Self)) {
+        _ = write!(self.body, "<{opening}>");
+        write(self);
+        _ = writeln!(self.body, "</{}>", opening.split(' ').next().unwrap_or_default());
+    }
+
+    /// Something that the reader can unfold.
+    pub(super) fn folded(&mut self, title: &str, write: impl FnOnce(&mut Self)) {
+        self.within("details", |page| {
+            page.element("summary", title);
+            write(page);
+        });
+    }
+
+    /// A table whose first `names` columns are words, and the rest numbers.
+    pub(super) fn table(
+        &mut self,
+        header: &[&str],
+        names: usize,
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) {
+        self.body.push_str("<div class=\"scroll\"><table>\n<tr>");
+        let class = |column: usize| if column < names { "" } else { " class=\"n\"" };
+        for (column, title) in header.iter().enumerate() {
+            _ = write!(self.body, "<th{}>{}</th>", class(column), markup(title));
+        }
+        for row in rows {
+            self.body.push_str("</tr>\n<tr>");
+            for (column, cell) in row.iter().enumerate() {
+                _ = write!(self.body, "<td{}>{}</td>", class(column), markup(cell));
+            }
+        }
+        self.body.push_str("</tr>\n</table></div>\n");
+    }
+
+    /// Figures side by side, as far as they fit. Each also becomes a file.
+    pub(super) fn figures(&mut self, figures: impl IntoIterator<Item = Option<Figure>>) {
+        self.within(r#"div class="figures""#, |page| {
+            for Figure { name, caption, svg } in figures.into_iter().flatten() {
+                let file = page.file_name(&name);
+                let link = format!(r#"<a href="figures/{file}">SVG</a>"#);
+                _ = writeln!(
+                    page.body,
+                    "<figure>{svg}<figcaption>{} {link}</figcaption></figure>",
+                    prose(&caption)
+                );
+                page.figures.insert(file, svg);
+            }
+        });
+    }
+
+    /// A name that is safe on any file system and in a link, and that no other figure has.
+    fn file_name(&self, name: &str) -> String {
+        let words = name
+            .split(|letter: char| !letter.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty());
+        let mut stem = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
+        stem.truncate(80);
+        let stem = if stem.is_empty() { "figure" } else { &stem };
+        let mut file = format!("{stem}.svg");
+        for copy in 2.. {
+            if !self.figures.contains_key(&file) {
+                break;
+            }
+            file = format!("{stem}-{copy}.svg");
+        }
+        file
+    }
+
+    /// The whole document, and the figures.
+    pub(super) fn finish(self, title: &str, lead: [&str; 2]) -> (String, IndexMap<String, String>) {
+        let links = self
+            .contents
+            .iter()
+            .zip(1..)
+            .map(|(title, part)| format!(r##"<a href="#part-{part}">{title}</a>"##));
+        let html = format!(
+            "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+             <title>{title}: a Limbic comparison</title>\n<style>\n{style}</style>\n</head>\n<body>\n\
+             <header><h1>{title}</h1>\n<p class=\"lead\">{about}</p>\n<p class=\"quiet\">{design}</p></header>\n\
+             <nav>{links}</nav>\n<main>\n{body}</main>\n</body>\n</html>\n",
+            title = markup(title),
+            style = include_str!("style.css"),
+            about = prose(lead[0]),
+            design = markup(lead[1]),
+            links = links.collect::<String>(),
+            body = self.body,
+        );
+        (html, self.figures)
+    }
+}

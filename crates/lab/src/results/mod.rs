@@ -1,0 +1,174 @@
+//! What an experiment found.
+
+mod tables;
+mod terminal;
+
+use crate::Experiment;
+use crate::claims::{Judgement, Quantity};
+use crate::experiment::Record;
+use crate::measures::Readings;
+use crate::stats::{self, Estimate, Paired};
+
+/// The outcome of every run of an experiment.
+pub struct Results<'a> {
+    pub(crate) experiment: &'a Experiment,
+    /// Each cell's replicates in turn. A run that failed has its message.
+    outcomes: Vec<Result<Record, String>>,
+}
+
+/// One cell less another, in one measure of one population.
+pub(crate) struct Contrast {
+    pub(crate) cell: usize,
+    pub(crate) against: usize,
+    pub(crate) paired: Paired,
+    pub(crate) p_holm: Option<f64>,
+}
+
+impl<'a> Results<'a> {
+    pub(crate) fn new(experiment: &'a Experiment, outcomes: Vec<Result<Record, String>>) -> Self {
+        Self { experiment, outcomes }
+    }
+
+    /// For each run that failed: which it was, why, and the command that repeats it if the scenario is
+    /// called `scenario`.
+    pub fn failures(&self, scenario: &str) -> Vec<String> {
+        let experiment = self.experiment;
+        let failure = |(run, outcome): (usize, &Result<_, String>)| {
+            let (cell, replicate) = (run / experiment.replicates, run % experiment.replicates);
+            Some(format!(
+                "{}, replicate {} (seed {}): {}\n  to repeat it: {}",
+                experiment.cell_name(cell),
+                replicate + 1,
+                experiment.seed(replicate),
+                outcome.as_ref().err()?,
+                experiment.alone(cell, replicate, scenario)
+            ))
+        };
+        self.outcomes.iter().enumerate().filter_map(failure).collect()
+    }
+
+    /// Each replicate's record, unless it failed.
+    pub(crate) fn records(&self, cell: usize) -> impl Iterator<Item = Option<&Record>> {
+        let replicates = self.experiment.replicates;
+        self.outcomes[cell * replicates..][..replicates].iter().map(|outcome| outcome.as_ref().ok())
+    }
+
+    pub(crate) fn readings(
+        &self,
+        cell: usize,
+        population: usize,
+    ) -> impl Iterator<Item = Option<&Readings>> {
+        self.records(cell).map(move |record| record?.populations[population].as_ref())
+    }
+
+    pub(crate) fn values(&self, quantity: Quantity) -> impl Iterator<Item = Option<f64>> {
+        self.readings(quantity.cell, quantity.population)
+            .map(move |readings| readings?.values[quantity.column])
+    }
+
+    pub(crate) fn estimate(
+        &self,
+        cell: usize,
+        population: usize,
+        column: usize,
+    ) -> Option<Estimate> {
+        Estimate::of(self.values(Quantity { cell, population, column }))
+    }
+
+    /// The mean over replicates at each time that has one.
+    pub(crate) fn series(
+        &self,
+        cell: usize,
+        population: usize,
+        column: usize,
+    ) -> Vec<(f64, Option<Estimate>)> {
+        let at = |point: usize| {
+            let values = self
+                .readings(cell, population)
+                .map(|readings| *readings?.series[column].get(point)?);
+            Estimate::of(values.map(|value| value.map(f64::from)))
+        };
+        self.experiment.cells[cell]
+            .schedule
+            .times()
+            .enumerate()
+            .map(|(point, time)| (time, at(point)))
+            .collect()
+    }
+
+    /// Whether every run that defines a column gave it one value, and if so which. It is `None` within if no run does.
+    pub(crate) fn constant(&self, population: usize, column: usize) -> Option<Option<f64>> {
+        let cells = 0..self.experiment.cells.len();
+        let mut values =
+            cells.flat_map(|cell| self.values(Quantity { cell, population, column })).flatten();
+        let first = values.next();
+        values.all(|value| Some(value) == first).then_some(first)
+    }
+
+    /// The columns that some run defines for a population.
+    pub(crate) fn defined(&self, population: usize) -> impl Iterator<Item = usize> {
+        (0..self.experiment.columns.len())
+            .filter(move |column| self.constant(population, *column) != Some(None))
+    }
+
+    /// The cell that another is set against: the baseline at the same swept values, or with one variant, the first.
+    pub(crate) fn reference(&self, cell: usize) -> usize {
+        match self.experiment.variants.len() {
+            1 => 0,
+            _ => self.experiment.cell(self.experiment.baseline, self.experiment.cells[cell].point),
+        }
+    }
+
+    pub(crate) fn reference_name(&self) -> String {
+        match self.experiment.variants.len() {
+            1 => self.experiment.point_name(0),
+            _ => self.experiment.variants[self.experiment.baseline].clone(),
+        }
+    }
+
+    /// Every cell against its reference, and every other pair of variants at the same swept values.
+    pub(crate) fn contrasts(&self, population: usize, column: usize) -> Vec<Contrast> {
+        let experiment = self.experiment;
+        let values = |cell| self.values(Quantity { cell, population, column });
+        let mut contrasts = Vec::new();
+        for (cell, place) in
+            experiment.cells.iter().enumerate().filter(|(cell, _)| *cell != self.reference(*cell))
+        {
+            let earlier = (0..place.variant).filter(|variant| *variant != experiment.baseline);
+            let earlier = earlier.map(|variant| experiment.cell(variant, place.point));
+            for against in [self.reference(cell)].into_iter().chain(earlier) {
+                let paired = Paired::of(values(cell), values(against));
+                contrasts.extend(paired.map(|paired| Contrast {
+                    cell,
+                    against,
+                    paired,
+                    p_holm: None,
+                }));
+            }
+        }
+        let family: Vec<_> = contrasts.iter().map(|contrast| contrast.paired.p()).collect();
+        contrasts
+            .iter_mut()
+            .zip(stats::holm(&family))
+            .for_each(|(contrast, p)| contrast.p_holm = p);
+        contrasts
+    }
+
+    pub(crate) fn judgements(&self) -> Vec<Judgement<'a>> {
+        self.experiment.claims.iter().map(|claim| Judgement::of(claim, self)).collect()
+    }
+
+    /// The design in a line.
+    pub(crate) fn heading(&self) -> String {
+        let experiment = self.experiment;
+        let seeds = match (experiment.seed(0), experiment.seed(experiment.replicates - 1)) {
+            (first, last) if first == last => format!("seed {first}"),
+            (first, last) => format!("seeds {first}–{last}"),
+        };
+        let steps = experiment.cells[0].schedule.steps;
+        let same = experiment.cells.iter().all(|cell| cell.schedule.steps == steps);
+        let steps = if same { format!("{steps} steps") } else { String::new() };
+        let sets = experiment.base.recipe().sets.iter().map(|set| format!("with {set}"));
+        crate::text::joined([experiment.size(), steps, seeds].into_iter().chain(sets))
+    }
+}

@@ -1,0 +1,217 @@
+//! The results as tidy CSV files, and as JSON.
+
+use super::Results;
+use crate::stats::Estimate;
+use crate::text;
+use serde_json::{Map, Value, json};
+
+/// A row, in which a name is kept as text and a number in full.
+#[derive(Clone, Default)]
+struct Row(Vec<String>);
+
+impl Row {
+    fn names<S: AsRef<str>>(mut self, names: impl IntoIterator<Item = S>) -> Self {
+        self.0.extend(names.into_iter().map(|name| text::cell(name.as_ref()).into_owned()));
+        self
+    }
+
+    fn count(mut self, count: impl Into<u64>) -> Self {
+        self.0.push(count.into().to_string());
+        self
+    }
+
+    fn numbers(mut self, numbers: impl IntoIterator<Item = Option<f64>>) -> Self {
+        self.0.extend(numbers.into_iter().map(|number| match number {
+            None => String::new(),
+            Some(tiny) if tiny != 0.0 && tiny.abs() < 1e-5 => format!("{tiny:e}"),
+            // Adding zero turns −0 into 0.
+            Some(number) => (number + 0.0).to_string(),
+        }));
+        self
+    }
+
+    /// `n`, the mean, `sd`, `ci_low` and `ci_high`.
+    fn estimate(self, estimate: Option<Estimate>) -> Self {
+        let [low, high] = ends(estimate);
+        self.count(estimate.map_or(0, |estimate| estimate.n as u64)).numbers([
+            estimate.map(|estimate| estimate.mean),
+            estimate.and_then(|estimate| estimate.sd),
+            low,
+            high,
+        ])
+    }
+}
+
+fn ends(estimate: Option<Estimate>) -> [Option<f64>; 2] {
+    estimate.and_then(|estimate| estimate.interval()).map_or([None; 2], |ends| ends.map(Some))
+}
+
+fn csv(rows: impl IntoIterator<Item = Row>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row.0).expect("the rows are of one length, and memory takes them");
+    }
+    writer.into_inner().expect("memory takes them")
+}
+
+impl Results<'_> {
+    /// `variant` and the swept keys.
+    fn design_header(&self) -> Row {
+        Row::default()
+            .names(["variant"])
+            .names(self.experiment.sweeps.iter().map(|sweep| &sweep.key))
+    }
+
+    fn design(&self, cell: usize) -> Row {
+        let cell = &self.experiment.cells[cell];
+        let row = Row::default().names([&self.experiment.variants[cell.variant]]);
+        self.experiment.levels(cell.point).fold(row, |row, (_, level)| match level.value.as_f64() {
+            Some(number) => row.numbers([Some(number)]),
+            None => row.names([level.label()]),
+        })
+    }
+
+    /// Each cell, population and column that some run defines, with its estimate.
+    fn estimates(&self) -> impl Iterator<Item = ([usize; 3], Estimate)> {
+        let experiment = self.experiment;
+        let places = (0..experiment.cells.len()).flat_map(move |cell| {
+            (0..experiment.populations.len()).flat_map(move |population| {
+                (0..experiment.columns.len()).map(move |column| [cell, population, column])
+            })
+        });
+        places.filter_map(|place @ [cell, population, column]| {
+            Some((place, self.estimate(cell, population, column)?))
+        })
+    }
+
+    pub(crate) fn runs_csv(&self) -> Vec<u8> {
+        let experiment = self.experiment;
+        let header = self.design_header().names(["replicate", "seed", "population"]);
+        let mut rows = vec![header.names(experiment.columns.iter().map(|column| column.name()))];
+        for cell in 0..experiment.cells.len() {
+            for (replicate, record) in self.records(cell).enumerate() {
+                let run =
+                    self.design(cell).count(replicate as u64 + 1).count(experiment.seed(replicate));
+                let populations = record
+                    .into_iter()
+                    .flat_map(|record| experiment.populations.iter().zip(&record.populations));
+                rows.extend(populations.filter_map(|(name, readings)| {
+                    Some(
+                        run.clone()
+                            .names([name])
+                            .numbers(readings.as_ref()?.values.iter().copied()),
+                    )
+                }));
+            }
+        }
+        csv(rows)
+    }
+
+    pub(crate) fn summary_csv(&self) -> Vec<u8> {
+        let experiment = self.experiment;
+        let header = self.design_header().names([
+            "population",
+            "measure",
+            "n",
+            "mean",
+            "sd",
+            "ci_low",
+            "ci_high",
+        ]);
+        let rows = self.estimates().map(|([cell, population, column], estimate)| {
+            let names = [&experiment.populations[population], &experiment.columns[column].name()];
+            self.design(cell).names(names).estimate(Some(estimate))
+        });
+        csv([header].into_iter().chain(rows))
+    }
+
+    pub(crate) fn differences_csv(&self) -> Vec<u8> {
+        let experiment = self.experiment;
+        let header = self.design_header().names([
+            "against",
+            "population",
+            "measure",
+            "n",
+            "difference",
+            "sd",
+        ]);
+        let mut rows = vec![header.names(["ci_low", "ci_high", "p", "p_holm", "d_z", "hedges_g"])];
+        for (population, name) in experiment.populations.iter().enumerate() {
+            for column in self.defined(population) {
+                rows.extend(self.contrasts(population, column).into_iter().map(|contrast| {
+                    let (paired, against) = (contrast.paired, &experiment.cells[contrast.against]);
+                    let against = match experiment.variants.len() {
+                        1 => experiment.point_name(against.point),
+                        _ => experiment.variants[against.variant].clone(),
+                    };
+                    self.design(contrast.cell)
+                        .names([&against, name, &experiment.columns[column].name()])
+                        .estimate(Some(paired.difference))
+                        .numbers([paired.p(), contrast.p_holm, paired.d_z(), paired.hedges_g()])
+                }));
+            }
+        }
+        csv(rows)
+    }
+
+    pub(crate) fn claims_csv(&self) -> Vec<u8> {
+        let header =
+            Row::default().names(["claim", "kind", "says", "verdict", "case", "case_verdict"]);
+        let mut rows = vec![header.names(["n", "tested", "sd", "ci_low", "ci_high"])];
+        for judgement in self.judgements() {
+            let claim = judgement.claim;
+            let row = Row::default().names([
+                &claim.name,
+                claim.kind.name(),
+                &claim.says,
+                judgement.verdict.name(),
+            ]);
+            if judgement.findings.is_empty() {
+                rows.push(row.clone().names(["", ""]).estimate(None));
+            }
+            rows.extend(judgement.findings.iter().map(|finding| {
+                let case = finding.case.statement(self.experiment);
+                row.clone().names([&case, finding.verdict.name()]).estimate(finding.tested)
+            }));
+        }
+        csv(rows)
+    }
+
+    /// The summary and the claims, as `compare --json` prints them.
+    pub fn json(&self) -> Value {
+        let experiment = self.experiment;
+        let summary = self.estimates().map(|([cell, population, column], estimate)| {
+            let (cell, [low, high]) = (&experiment.cells[cell], ends(Some(estimate)));
+            let at = experiment.levels(cell.point).map(|(sweep, level)| (sweep.key.clone(), level.value.clone()));
+            json!({
+                "variant": experiment.variants[cell.variant], "at": at.collect::<Map<_, _>>(),
+                "population": experiment.populations[population], "measure": experiment.columns[column].name(),
+                "n": estimate.n, "mean": estimate.mean, "sd": estimate.sd, "ci_low": low, "ci_high": high,
+            })
+        });
+        let claims = self.judgements().into_iter().map(|judgement| {
+            let cases = judgement.findings.iter().map(|finding| {
+                let [low, high] = ends(finding.tested);
+                json!({
+                    "case": finding.case.statement(experiment), "verdict": finding.verdict.name(),
+                    "tested": finding.tested.map(|tested| tested.mean), "ci_low": low, "ci_high": high,
+                })
+            });
+            let claim = judgement.claim;
+            json!({
+                "name": claim.name, "says": claim.says, "kind": claim.kind.name(), "published": claim.published,
+                "verdict": judgement.verdict.name(), "evidence": judgement.evidence(experiment),
+                "reason": judgement.reason(), "cases": cases.collect::<Vec<_>>(),
+            })
+        });
+        json!({
+            "scenario": experiment.name(),
+            "seed": experiment.seed(0),
+            "replicates": experiment.replicates,
+            "runs": experiment.runs(),
+            "failed": self.outcomes.iter().filter(|outcome| outcome.is_err()).count(),
+            "summary": summary.collect::<Vec<_>>(),
+            "claims": claims.collect::<Vec<_>>(),
+        })
+    }
+}
