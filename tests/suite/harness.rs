@@ -9,18 +9,21 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, LazyLock};
 use tempfile::TempDir;
 
-/// `cargo test` does not put the plugin libraries beside the program, so we ask for a build.
+/// `cargo test` does not put the plugin libraries beside the program, so we ask for a build. Asking
+/// for the tests too keeps the features of dependencies as they are, so that nothing is compiled twice.
 static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut build = Command::new(env!("CARGO"));
     build
-        .args(["build", "--workspace", "--message-format=json"])
+        .args(["build", "--workspace", "--lib", "--bins", "--tests", "--message-format=json"])
         .args((!cfg!(debug_assertions)).then_some("--release"));
     let built =
         build.current_dir(env!("CARGO_MANIFEST_DIR")).stderr(Stdio::inherit()).output().unwrap();
     assert!(built.status.success(), "the workspace does not build");
     let messages =
         serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().flatten();
-    let mut programs = messages.filter(|message| message["target"]["name"] == "limbic");
+    let mut programs = messages.filter(|message| {
+        message["target"]["name"] == "limbic" && message["profile"]["test"] == false
+    });
     programs.find_map(|message| message["executable"].as_str().map(PathBuf::from)).unwrap()
 });
 

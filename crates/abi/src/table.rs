@@ -57,7 +57,7 @@ pub trait Model: Send + Sync {
     ) -> Outcome;
 }
 
-pub const PHASES: [Phase; 3] = [Phase::Start, Phase::Step, Phase::Meet];
+pub const PHASES: [Phase; 4] = [Phase::Start, Phase::Step, Phase::Meet, Phase::Birth];
 
 #[repr(C)]
 #[derive(StableAbi)]

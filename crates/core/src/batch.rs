@@ -1,6 +1,6 @@
 //! A model's view of the agents that it is updating.
 
-use crate::host::{Call, Column, body};
+use crate::host::{Call, Column, Phase, body};
 use crate::{
     ActionId, Crowd, CrowdId, Input, Output, Random, Space, VectorInput, VectorOutput, Verb,
 };
@@ -24,6 +24,7 @@ pub(crate) struct Surroundings {
 pub struct Batch<'a> {
     pub(crate) call: Call<'a>,
     pub(crate) surroundings: Surroundings,
+    pub(crate) phase: Phase,
 }
 
 impl<'a> Batch<'a> {
@@ -123,6 +124,19 @@ impl<'a> Agent<'a> {
     #[inline]
     pub fn dt(self) -> f32 {
         self.batch.dt()
+    }
+
+    /// How many ticks have gone before this one.
+    #[inline]
+    pub fn tick(self) -> u64 {
+        self.batch.call.tick
+    }
+
+    /// While a model is starting an agent that was conceived in a meeting: its parents. Their signals
+    /// and registers can be read, and writing to them has no effect.
+    pub fn parents(self) -> Option<[Self; 2]> {
+        let is_child = self.batch.phase == Phase::Birth && self.row.is_multiple_of(3);
+        is_child.then(|| [1, 2].map(|after| Self { row: self.row + after, ..self }))
     }
 
     /// Seconds from the start of the run to the start of this tick.

@@ -6,6 +6,7 @@
 
 mod batch;
 mod curve;
+mod episode;
 pub mod host;
 pub mod math;
 mod neighbours;
@@ -22,6 +23,7 @@ mod target;
 
 pub use batch::{Agent, BATCH, Batch, Values};
 pub use curve::{Curve, Formula};
+pub use episode::{Episode, Episodes};
 pub use glam::{Vec2, Vec3};
 pub use neighbours::{Crowd, LANES, Neighbour};
 pub use order::in_order_of_need;
@@ -32,7 +34,7 @@ pub use problem::Problem;
 pub use random::Random;
 pub use roles::{
     ActionSelector, AffectModel, Deed, Emission, Environment, Fate, Feeling, Field, Intent, Model,
-    Motion, Odour, Pad, Rule, Sensor, Steering, World,
+    Motion, Odour, Pad, Partner, Rule, Sensor, Steering, World,
 };
 pub use scenery::{Place, Solid, Solids, Surface};
 pub use setup::{Action, Setup};

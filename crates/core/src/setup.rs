@@ -100,6 +100,11 @@ impl<'a> Setup<'a> {
         &self.context.affects
     }
 
+    /// How many values the signal `situation` takes: 1 if no sensor writes it. Sensors are not told.
+    pub fn situations(&self) -> usize {
+        self.context.situations
+    }
+
     /// The value of `affect` that has this name.
     pub fn affect(&self, name: &str) -> Result<usize, Problem> {
         self.find("affect", name, self.affects())
@@ -270,6 +275,16 @@ impl<'a> Setup<'a> {
         Ok(target)
     }
 
+    /// For a rule: says that its meetings can [conceive](crate::Fate::Conceive). The population must then
+    /// have `births`.
+    pub fn breeds(&mut self) {
+        self.declaration.breeds = true;
+    }
+
+    pub(crate) fn has_said_it_breeds(&self) -> bool {
+        self.declaration.breeds
+    }
+
     /// For an environment: everything that the scenario's populations emit, by name.
     pub fn odours(&self) -> impl Iterator<Item = (&'a str, Odour)> + use<'a> {
         self.context.odours.iter().enumerate().map(|(index, name)| (name.as_str(), Odour(index)))
@@ -298,6 +313,11 @@ impl<'a> Setup<'a> {
         }));
         self.named.push((name, output.into()));
         output
+    }
+
+    /// A signal of the host's own, which a scenario has no reason to rebind.
+    pub(crate) fn unlisted_input(&mut self, signal: &str) -> Input {
+        Input(self.read(signal, false, Some(0.0), Vec::new()))
     }
 
     pub(crate) fn slot(&mut self, slot: Slot) -> usize {

@@ -25,6 +25,15 @@ impl Chunk {
         &mut self.columns[column][..self.ids.len()]
     }
 
+    /// Makes one of its rows a copy of a row of `other`.
+    pub(crate) fn copy_row(&mut self, row: usize, other: &Self, other_row: usize) {
+        self.ids[row] = other.ids[other_row];
+        self.columns
+            .iter_mut()
+            .zip(&other.columns)
+            .for_each(|(to, from)| to[row] = from[other_row]);
+    }
+
     /// The vector whose components start at column `first`.
     #[inline]
     pub(crate) fn vector(&self, first: usize, dimensions: usize, row: usize) -> glam::Vec3 {
@@ -84,6 +93,19 @@ impl Table {
 
     pub(crate) fn values(&self, column: usize) -> impl Iterator<Item = f32> {
         self.chunks.iter().flat_map(move |chunk| chunk.column(column).iter().copied())
+    }
+
+    /// Makes `chunk` a copy of these rows.
+    pub(crate) fn copy_out(&self, rows: &[usize], chunk: &mut Chunk) {
+        chunk.ids.resize(rows.len(), 0);
+        rows.iter()
+            .enumerate()
+            .for_each(|(to, from)| chunk.copy_row(to, &self.chunks[from / BATCH], from % BATCH));
+    }
+
+    /// Makes one of its rows a copy of a row of `chunk`.
+    pub(crate) fn copy_in(&mut self, row: usize, chunk: &Chunk, chunk_row: usize) {
+        self.chunks[row / BATCH].copy_row(row % BATCH, chunk, chunk_row);
     }
 
     /// Moves the agents of `newcomers` onto the end.

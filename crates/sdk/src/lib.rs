@@ -44,11 +44,11 @@ pub mod prelude {
     pub use limbic_core::math::{self, libm};
     pub use limbic_core::{
         Action, ActionId, ActionSelector, AffectModel, Agent, BATCH, Batch, Crowd, CrowdId, Curve,
-        Deed, Emission, Environment, Fate, Feeling, Field, Formula, Input, Intent, LANES, Model,
-        Motion, Names, Neighbour, Odour, Output, Pad, Place, Point, Port, Problem, Public, Random,
-        Register, Rule, Sensor, Setup, Shelf, Sighting, Solids, Space, Steering, Store, Stored,
-        Surface, Target, Values, Vec2, Vec3, VectorInput, VectorOutput, Verb, World,
-        in_order_of_need,
+        Deed, Emission, Environment, Episode, Episodes, Fate, Feeling, Field, Formula, Input,
+        Intent, LANES, Model, Motion, Names, Neighbour, Odour, Output, Pad, Partner, Place, Point,
+        Port, Problem, Public, Random, Register, Rule, Sensor, Setup, Shelf, Sighting, Solids,
+        Space, Steering, Store, Stored, Surface, Target, Values, Vec2, Vec3, VectorInput,
+        VectorOutput, Verb, World, in_order_of_need,
     };
     pub use schemars::{self, JsonSchema};
     pub use serde::{self, Deserialize, Serialize};

@@ -78,9 +78,9 @@ impl Rule for Capture {
         caught.map_or(Deed::None, |prey| Deed::Propose(prey.id))
     }
 
-    fn meet(&self, agent: Agent<'_>, (): &mut (), _: u32) -> Fate {
+    fn meet(&self, agent: Agent<'_>, (): &mut (), _: Partner<'_, ()>) -> Fate {
         agent.set(self.fullness, 1.0);
         agent.set(self.meals, agent.get(self.meals) + 1.0);
-        Fate::Dies
+        Fate::Kill
     }
 }

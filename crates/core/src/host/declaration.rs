@@ -75,6 +75,8 @@ pub struct Context {
     pub actions: Vec<Action>,
     /// The labels of the population's `affect`, for the models that run after its affect model.
     pub affects: Vec<String>,
+    /// How many values the population's `situation` takes, for the models that run after its sensors.
+    pub situations: usize,
     /// The names of all populations.
     pub populations: Vec<String>,
     /// The named places.
@@ -100,6 +102,8 @@ pub struct Declaration {
     pub fields: Vec<Port>,
     /// How many shelves an environment's store has.
     pub shelves: usize,
+    /// Whether a rule's meetings can make children.
+    pub breeds: bool,
 }
 
 /// A port, and whether it carries a vector.

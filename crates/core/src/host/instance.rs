@@ -1,17 +1,14 @@
 //! Models of every role behind one interface, which is all that the plugin boundary has to carry.
 
+use super::runner::{Layout, Ready, per_agent};
 use super::{CrowdParts, Declaration, ModelInfo, Request, Role, Slot, body, deed, params};
-use crate::batch::Surroundings;
 use crate::{
-    ActionSelector, AffectModel, Agent, BATCH, Batch, Deed, Emission, Environment, Fate, Field,
-    Formula, Model, Output, Port, Problem, Random, Rule, Sensor, Setup, Steering, Store, Stored,
-    World,
+    ActionSelector, AffectModel, Agent, BATCH, Deed, Emission, Environment, Fate, Model, Output,
+    Partner, Port, Problem, Rule, Sensor, Steering,
 };
-use bytemuck::Pod;
 use glam::Vec3;
 use serde_json::Value;
 use std::cell::Cell;
-use std::marker::PhantomData;
 
 /// One signal for a whole batch. Rows past the end of the batch hold nothing of meaning.
 pub type Column = [Cell<f32>; BATCH];
@@ -23,8 +20,10 @@ pub enum Phase {
     Start,
     /// It is the model's turn in the tick.
     Step,
-    /// Some of a rule's proposals have been granted.
+    /// Some of a rule's proposals have been granted. Each proposer is followed by its partner.
     Meet,
+    /// The agents have just been born of parents. Each child is followed by its two.
+    Birth,
 }
 
 /// A batch of agents, as the host hands it over.
@@ -167,16 +166,24 @@ impl Offer {
     pub const fn rule<M: Rule>(name: &'static str) -> Self {
         Self::of::<M>(name, Role::Rule, |request| {
             per_agent(request, M::start, |_, setup| {
-                let first = setup.slot(Slot::Deed);
+                let (first, breeds) = (setup.slot(Slot::Deed), setup.has_said_it_breeds());
                 let (code, partner) = (Output(first), Output(first + 1));
-                move |model: &M, phase, agent: Agent<'_>, memory: &mut M::Memory| {
-                    let outcome = match phase {
-                        Phase::Meet if agent.get(code) != deed::MATCHED => deed::NONE,
-                        Phase::Meet => {
-                            match model.meet(agent, memory, agent.get(partner).to_bits()) {
-                                Fate::Lives => deed::NONE,
-                                Fate::Dies => deed::KILL,
-                            }
+                move |model: &M, layout: Layout, agent: Agent<'_>, memory: &mut M::Memory| {
+                    let meet = |memory, partner: Partner<'_, _>| match model
+                        .meet(agent, memory, partner)
+                    {
+                        Fate::Part => deed::NONE,
+                        Fate::Kill => deed::KILL,
+                        Fate::Conceive if breeds => deed::CONCEIVE,
+                        Fate::Conceive => panic!("a rule that conceives must call `Setup::breeds`"),
+                    };
+                    let outcome = match (agent.batch.phase, agent.get(code)) {
+                        (Phase::Meet, deed::MET_KIN) => {
+                            let kin = Agent { row: agent.row + 1, ..agent };
+                            layout.with(kin, |theirs| meet(memory, Partner::Kin(kin, theirs)))
+                        }
+                        (Phase::Meet, _) => {
+                            meet(memory, Partner::Stranger(agent.get(partner).to_bits()))
                         }
                         _ => match model.apply(agent, memory) {
                             Deed::None => deed::NONE,
@@ -222,123 +229,5 @@ impl Offer {
     /// Builds the model for one place in a scenario.
     pub fn configure(&self, request: &Request) -> Result<Configured, Problem> {
         (self.configure)(request)
-    }
-}
-
-/// A configured model, with the curves to evaluate before each call.
-struct Ready<M> {
-    model: M,
-    formulas: Vec<(Formula, Output)>,
-    surroundings: Surroundings,
-}
-
-impl<M: Model> Ready<M> {
-    /// Configures the model, then lets its role ask for whatever every model of that role needs.
-    fn new<R>(
-        request: &Request,
-        role: impl FnOnce(&M, &mut Setup<'_>) -> R,
-    ) -> Result<(Self, R, Declaration), Problem> {
-        let context = &request.context;
-        let mut setup = Setup::new(context, &request.inputs);
-        let model = M::configure(params::read(&request.params)?, &mut setup)?;
-        let extra = role(&model, &mut setup);
-        let (declaration, formulas) = setup.finish()?;
-        let surroundings = Surroundings {
-            space: context.space,
-            dt: context.dt,
-            actions: context.actions.len(),
-            purpose: Random::purpose(&context.key),
-        };
-        Ok((Self { model, formulas, surroundings }, extra, declaration))
-    }
-
-    fn batch<'a>(&self, phase: Phase, call: Call<'a>) -> Batch<'a> {
-        let purpose = self.surroundings.purpose.wrapping_add(phase as u64);
-        let batch = Batch { call, surroundings: Surroundings { purpose, ..self.surroundings } };
-        for (formula, column) in &self.formulas {
-            batch.fill(*column, formula.evaluate(&batch));
-        }
-        if phase == Phase::Step {
-            self.model.prepare(&batch);
-        }
-        batch
-    }
-}
-
-impl<M: Environment> Instance for Ready<M> {
-    fn advance(&self, call: Call<'_>, emissions: &[&[Emission]], store: &mut [Vec<u32>]) {
-        let batch = self.batch(Phase::Step, call);
-        self.model
-            .advance(World { row: Agent { batch: &batch, row: 0 }, emissions }, &mut Store(store));
-    }
-
-    fn sample(&self, field: usize, store: &[&[u32]], points: &[Vec3], values: &mut [f32]) {
-        values.fill(0.0);
-        self.model.sample(Field(field), Stored(store), points, values);
-    }
-}
-
-/// A model that visits agents one by one. Its memory is kept a word to a column, like any signal.
-struct PerAgent<M, Memory, Visit> {
-    ready: Ready<M>,
-    start: fn(&M, Agent<'_>, &mut Memory),
-    visit: Visit,
-    first_word: usize,
-    memory: PhantomData<fn() -> Memory>,
-}
-
-fn per_agent<M, Memory, Visit>(
-    request: &Request,
-    start: fn(&M, Agent<'_>, &mut Memory),
-    role: impl FnOnce(&M, &mut Setup<'_>) -> Visit,
-) -> Result<Configured, Problem>
-where
-    M: Model,
-    Memory: Pod,
-    Visit: Fn(&M, Phase, Agent<'_>, &mut Memory) + Send + Sync + 'static,
-{
-    let (ready, (visit, first_word), declaration) = Ready::new(request, |model, setup| {
-        let words: Vec<_> =
-            (0..size_of::<Memory>().div_ceil(4)).map(|_| setup.register().0).collect();
-        (role(model, setup), words.first().copied().unwrap_or(0))
-    })?;
-    Ok((Box::new(PerAgent { ready, start, visit, first_word, memory: PhantomData }), declaration))
-}
-
-impl<M, Memory: Pod, Visit> PerAgent<M, Memory, Visit> {
-    #[inline(always)]
-    fn each(&self, batch: &Batch<'_>, row: &RowTracker, visit: impl Fn(Agent<'_>, &mut Memory)) {
-        for agent in batch.agents() {
-            row.set(Some(agent.row));
-            let mut memory = Memory::zeroed();
-            for (bytes, slot) in
-                bytemuck::bytes_of_mut(&mut memory).chunks_mut(4).zip(self.first_word..)
-            {
-                bytes.copy_from_slice(&agent.cell(slot).get().to_le_bytes()[..bytes.len()]);
-            }
-            visit(agent, &mut memory);
-            for (bytes, slot) in bytemuck::bytes_of(&memory).chunks(4).zip(self.first_word..) {
-                let mut word = [0; 4];
-                word[..bytes.len()].copy_from_slice(bytes);
-                agent.cell(slot).set(f32::from_le_bytes(word));
-            }
-        }
-    }
-}
-
-impl<M, Memory, Visit> Instance for PerAgent<M, Memory, Visit>
-where
-    M: Model,
-    Memory: Pod,
-    Visit: Fn(&M, Phase, Agent<'_>, &mut Memory) + Send + Sync,
-{
-    fn run(&self, phase: Phase, call: Call<'_>, row: &RowTracker) {
-        let (model, batch) = (&self.ready.model, self.ready.batch(phase, call));
-        match phase {
-            Phase::Start => {
-                self.each(&batch, row, |agent, memory| (self.start)(model, agent, memory))
-            }
-            _ => self.each(&batch, row, |agent, memory| (self.visit)(model, phase, agent, memory)),
-        }
     }
 }

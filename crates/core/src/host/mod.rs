@@ -6,6 +6,7 @@ mod declaration;
 mod grid;
 mod instance;
 pub mod params;
+mod runner;
 
 pub use cell_sort::{CellSort, CrowdParts};
 pub use declaration::{
@@ -54,8 +55,12 @@ pub mod deed {
     pub const DIE: f32 = 1.0;
     /// The agent proposes to meet the one whose id has the bits of the partner column.
     pub const PROPOSE: f32 = 2.0;
-    /// Written by the host: the proposal was accepted.
-    pub const MATCHED: f32 = 3.0;
+    /// Written by the host: the proposal was granted, and the partner is in the next row.
+    pub const MET_KIN: f32 = 3.0;
+    /// Written by the host: the proposal was granted, and the partner is of another population.
+    pub const MET_STRANGER: f32 = 4.0;
     /// The agent's partner dies.
-    pub const KILL: f32 = 4.0;
+    pub const KILL: f32 = 5.0;
+    /// The two have a child.
+    pub const CONCEIVE: f32 = 6.0;
 }

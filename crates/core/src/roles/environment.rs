@@ -47,7 +47,7 @@ pub struct World<'a> {
 impl<'a> World<'a> {
     /// How many ticks have gone before this one.
     pub fn tick(self) -> u64 {
-        self.row.batch.call.tick
+        self.row.tick()
     }
 
     /// Seconds from the start of the run to the start of this tick.

@@ -14,7 +14,7 @@ mod selector;
 
 pub use affect::{AffectModel, Feeling, Pad};
 pub use environment::{Emission, Environment, Field, Odour, World};
-pub use rule::{Deed, Fate, Rule};
+pub use rule::{Deed, Fate, Partner, Rule};
 pub use selector::{ActionSelector, Intent};
 
 use crate::{Agent, Batch, Problem, Setup};

@@ -16,12 +16,26 @@ pub trait Rule: Model {
     /// Applies the rule to one agent.
     fn apply(&self, agent: Agent<'_>, memory: &mut Self::Memory) -> Deed;
 
-    /// Settles a meeting that this agent proposed and the host granted, and says what becomes of the
-    /// partner.
-    fn meet(&self, agent: Agent<'_>, memory: &mut Self::Memory, partner: u32) -> Fate {
+    /// Settles a meeting that this agent proposed and the host granted.
+    fn meet(
+        &self,
+        agent: Agent<'_>,
+        memory: &mut Self::Memory,
+        partner: Partner<'_, Self::Memory>,
+    ) -> Fate {
         let _ = (agent, memory, partner);
-        Fate::Lives
+        Fate::Part
     }
+}
+
+/// The other side of a meeting.
+#[derive(Debug)]
+pub enum Partner<'a, Memory> {
+    /// A member of the same population, as it is now, and the rule's memory of it. The rule can change
+    /// both sides at once, so nothing that they exchange is lost.
+    Kin(Agent<'a>, &'a mut Memory),
+    /// The id of a member of another population.
+    Stranger(u32),
 }
 
 /// What a rule asks of the host for one agent.
@@ -36,11 +50,14 @@ pub enum Deed {
     Propose(u32),
 }
 
-/// What becomes of the partner in a meeting.
+/// What comes of a meeting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
-    /// It goes on.
-    Lives,
-    /// It is removed at the end of the tick.
-    Dies,
+    /// Both go on.
+    Part,
+    /// The partner is removed at the end of the tick.
+    Kill,
+    /// A child of the two joins the agent's population at the end of the tick. Models see its
+    /// [parents](Agent::parents) as they start it.
+    Conceive,
 }

@@ -1,9 +1,9 @@
 //! A scenario in which every name has been resolved and every value checked, so that a tick handles
 //! no text and meets no bad input.
 
-mod curves;
 mod events;
 mod exposure;
+mod own_models;
 mod population;
 mod scenery;
 mod signals;
@@ -184,6 +184,7 @@ impl Setting {
             dt: scenario.world.dt,
             actions: Vec::new(),
             affects: Vec::new(),
+            situations: 1,
             populations: scenario.populations.keys().cloned().collect(),
             places: scenery::places(scenario, &space)?,
             solids: scenery::solids(scenario, &space)?,
@@ -279,7 +280,8 @@ fn check_size(setting: &Setting, events: &[Event]) -> Result<(), Problem> {
             Change::Add { population, count, .. } if population == index => u64::from(count),
             _ => 0,
         });
-        let count = u64::from(population.count) + added.sum::<u64>();
+        let count = (u64::from(population.count) + added.sum::<u64>())
+            .max(population.nursery.as_ref().map_or(0, |(cap, _)| *cap as u64));
         agents += count;
         bytes += count * 4 * population.signals.columns().len() as u64;
         let excess = if agents > u64::from(spec::MOST_AGENTS) {
@@ -310,6 +312,7 @@ impl Entry {
             dt: 0.1,
             actions: Vec::new(),
             affects: Vec::new(),
+            situations: 1,
             populations: Vec::new(),
             places: Vec::new(),
             solids: Vec::new(),

@@ -1,13 +1,16 @@
 //! One kind of creature: its signals, and the models that make its mind, in the order they run.
 
+use super::own_models::{CURVES, CurvesParams, EPISODES, EpisodesParams};
 use super::spawn::drawn;
 use super::stage::{Draft, in_order_of_need};
 use super::{Exposure, Holder, MOST_PARTS, Signal, Signals, Spawn, Stage, at_most};
 use crate::scenario::spec;
 use crate::{Catalog, Look};
 use limbic_core::host::{Context, Distribution, Role};
-use limbic_core::{Action, Curve, Pad, Problem, Solids};
+use limbic_core::{Action, Curve, Episodes, Pad, Problem, Solids};
 use serde_json::Value;
+
+const MOST_SITUATIONS: usize = 4096;
 
 /// One kind of creature.
 pub struct Population {
@@ -16,6 +19,8 @@ pub struct Population {
     affect_table: Value,
     pub(crate) count: u32,
     pub(crate) spawn: Spawn,
+    /// If it breeds: the most that it may grow to, and where its children appear.
+    pub(crate) nursery: Option<(usize, Spawn)>,
     pub(crate) signals: Signals,
     /// What the radius of the body is drawn from, and the column that holds it.
     pub(crate) radius: (Distribution, usize),
@@ -84,6 +89,13 @@ impl Population {
         let context = Context { population: Some(name.to_owned()), actions, ..context.clone() };
         let (mut mind, mut rules) = drafts(written, action_curves, catalog, &path, &context)?;
 
+        if written.births.is_none() && rules.iter().any(Draft::breeds) {
+            let problem = Problem::new(
+                "this population has a rule that makes children, and no limit to its growth",
+            );
+            return Err(here(problem.help("add `births = { cap = N }`").in_key()));
+        }
+
         let names: Vec<String> = written.actions.keys().cloned().collect();
         let mut signals = Signals::of_population(world, &names).map_err(here)?;
         let radius = (
@@ -106,13 +118,32 @@ impl Population {
             Holder::Column(column) => Some(column),
             _ => None,
         };
+        let spawn = |spawn, key: &[&str]| {
+            Spawn::new(spawn, &context.space, &context.places, barriers)
+                .map_err(|problem| here(problem.under(key)))
+        };
+        let nursery = written.births.as_ref().map(|births| {
+            if births.cap < written.count {
+                let problem = Problem::new(format!(
+                    "the population starts above this cap, at {}",
+                    written.count
+                ));
+                return Err(here(
+                    problem.help("raise the cap, or lower `count`").under(&["births", "cap"]),
+                ));
+            }
+            Ok((
+                births.cap as usize,
+                spawn(births.spawn.as_ref().unwrap_or(&written.spawn), &["births", "spawn"])?,
+            ))
+        });
         Ok(Self {
             name: name.to_owned(),
             look: written.look.clone(),
             affect_table: written.affect.clone().unwrap_or_default(),
             count: written.count,
-            spawn: Spawn::new(&written.spawn, &context.space, &context.places, barriers)
-                .map_err(|problem| here(problem.at("spawn")))?,
+            spawn: spawn(&written.spawn, &["spawn"])?,
+            nursery: nursery.transpose()?,
             radius,
             mind,
             rules,
@@ -198,7 +229,9 @@ fn drafts(
 ) -> Result<(Vec<Draft>, Vec<Draft>), Problem> {
     let model =
         |role, key: &[&str], written| Draft::of_model(catalog, role, written, path, key, context);
-    let curves = |key: &[&str], signals| Draft::of_curves(signals, &[path, key].concat(), context);
+    let curves = |key: &[&str], signals| {
+        Draft::of_own(CURVES, CurvesParams { signals }, &[path, key].concat(), context)
+    };
 
     let traits = written
         .traits
@@ -208,6 +241,13 @@ fn drafts(
         written.sensors.iter().map(|(name, table)| model(Role::Sensor, &["sensors", name], table));
     let mut mind = in_order_of_need(traits.chain(sensors).collect::<Result<_, _>>()?)?;
 
+    let sensed = mind.len();
+    let context = &Context {
+        situations: situations(&mind).map_err(|problem| problem.under(path))?,
+        ..context.clone()
+    };
+    let model =
+        |role, key: &[&str], written| Draft::of_model(catalog, role, written, path, key, context);
     match &written.affect {
         Some(Value::Array(stack)) => {
             for (index, table) in stack.iter().enumerate() {
@@ -243,5 +283,24 @@ fn drafts(
             written.emits.iter().map(|(odour, share)| (format!("emits.{odour}"), share.0.clone()));
         rules.push(curves(&["emits"], emissions.collect())?);
     }
+    if mind.iter().chain(&rules).any(|draft| draft.reads(Episodes::SIGNALS[0])) {
+        let params = EpisodesParams { longest: written.episode.clone() };
+        mind.insert(
+            sensed,
+            Draft::of_own(EPISODES, params, &[path, &["episode"]].concat(), context)?,
+        );
+    }
     Ok((mind, rules))
+}
+
+fn situations(sensors: &[Draft]) -> Result<usize, Problem> {
+    match sensors.iter().find_map(Draft::situations) {
+        None => Ok(1),
+        Some(count @ ..=MOST_SITUATIONS) => Ok(count),
+        Some(_) => Err(Problem::new(format!(
+            "the signal `situation` must count from 0 to less than {MOST_SITUATIONS}"
+        ))
+        .help("write it with a sensor that states its range, or give this signal another name")
+        .in_key()),
+    }
 }

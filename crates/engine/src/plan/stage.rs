@@ -3,16 +3,16 @@
 //! A model may read what a later one writes, so binding takes two passes. First every model
 //! [claims](Draft::claim) its outputs, and then each is [wired](Draft::wire) to its inputs.
 
-use super::{Holder, Signals, curves};
+use super::{Holder, Signals, own_models};
 use crate::Catalog;
 use indexmap::IndexMap;
 use limbic_abi::{Handle, Plugin};
+use limbic_core::Problem;
 use limbic_core::host::{
     Context, Declaration, Distribution, Request, Role, Slot, Watch, body, params,
 };
-use limbic_core::{Curve, Problem};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 /// A model that is ready to be called.
@@ -122,20 +122,18 @@ impl Draft {
         configure().map_err(|problem: Problem| problem.under(&path))
     }
 
-    /// A stage that writes curves of the scenario's own, which know their whole paths.
-    pub(super) fn of_curves(
-        signals: Vec<(String, Curve)>,
+    /// Configures one of the engine's own models. The curves in `params` know their whole paths.
+    pub(super) fn of_own(
+        model: &str,
+        params: impl Serialize,
         path: &[&str],
         context: &Context,
     ) -> Result<Self, Problem> {
-        let request = Request {
-            params: json!(curves::Params { signals }),
-            inputs: Map::new(),
-            context: context.clone(),
-        };
-        let (handle, declaration) = Plugin::linked(&curves::PLUGIN)
+        let request =
+            Request { params: json!(params), inputs: Map::new(), context: context.clone() };
+        let (handle, declaration) = Plugin::linked(&own_models::PLUGIN)
             .map_err(Problem::new)?
-            .configure(curves::NAME, &request)?;
+            .configure(model, &request)?;
         Ok(Self::new(
             None,
             handle,
@@ -184,6 +182,27 @@ impl Draft {
             _ => &[],
         });
         labels.cloned().collect()
+    }
+
+    /// How many values `situation` takes, if this is the model that writes it.
+    pub(super) fn situations(&self) -> Option<usize> {
+        self.declaration.slots.iter().find_map(|slot| match slot {
+            Slot::Write { listing, .. } if listing.port.name == "situation" => {
+                Some((*listing.port.range.end() as usize).saturating_add(1))
+            }
+            _ => None,
+        })
+    }
+
+    pub(super) fn breeds(&self) -> bool {
+        self.declaration.breeds
+    }
+
+    pub(super) fn reads(&self, name: &str) -> bool {
+        self.declaration
+            .slots
+            .iter()
+            .any(|slot| matches!(slot, Slot::Read { signal, .. } if signal == name))
     }
 
     /// Gives columns to everything that the model writes or remembers.

@@ -132,6 +132,22 @@ pub(crate) struct Population {
     pub(crate) emits: IndexMap<String, Share>,
     #[serde(default)]
     pub(crate) rules: IndexMap<String, Value>,
+    #[serde(default = "two_seconds")]
+    #[schemars(range(min = 0))]
+    pub(crate) episode: Curve,
+    pub(crate) births: Option<Births>,
+}
+
+fn two_seconds() -> Curve {
+    Curve::constant(2.0)
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct Births {
+    /// The most that the population may grow to. A run that passes it ends.
+    #[schemars(range(max = MOST_AGENTS))]
+    pub(crate) cap: u32,
+    pub(crate) spawn: Option<Spawn>,
 }
 
 fn body_radius() -> Curve {

@@ -1,12 +1,11 @@
-//! The end of a tick: granting meetings, and removing the dead.
+//! The end of a tick: granting meetings, and finding out who dies and who is to be born.
 
 use super::RunError;
 use super::call::Scene;
-use crate::plan::Stage;
-use crate::table::Table;
-use limbic_core::Random;
+use crate::table::{Chunk, Table};
 use limbic_core::host::{Phase, deed};
-use std::collections::BTreeSet;
+use limbic_core::{BATCH, Random};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Proposal {
@@ -15,24 +14,45 @@ struct Proposal {
     proposer: u32,
     partner: u32,
     population: usize,
-    chunk: usize,
     rule: usize,
     row: usize,
 }
 
-pub(super) fn settle(scene: &Scene<'_>, tables: &mut [Table]) -> Result<(), RunError> {
-    let (mut dead, mut proposals) = (Vec::new(), Vec::new());
+#[derive(Default)]
+pub(super) struct Fates {
+    pub(super) dead: Vec<u32>,
+    /// Each child's population, and the rows of its parents.
+    pub(super) conceptions: Vec<(usize, [usize; 2])>,
+}
+
+pub(super) fn settle(scene: &Scene<'_>, tables: &mut [Table]) -> Result<Fates, RunError> {
+    let mut fates = Fates::default();
+    let mut proposals = collect(scene, tables, &mut fates.dead);
+    proposals.sort_unstable();
+    let mut taken: BTreeSet<u32> = fates.dead.iter().copied().collect();
+    proposals.retain(|Proposal { proposer, partner, .. }| {
+        !taken.contains(proposer) && taken.insert(*partner) && taken.insert(*proposer)
+    });
+    proposals.sort_by_key(|proposal| (proposal.population, proposal.rule));
+    for granted in proposals.chunk_by(|a, b| (a.population, a.rule) == (b.population, b.rule)) {
+        meet(scene, granted, &mut tables[granted[0].population], &mut fates)?;
+    }
+    fates.dead.sort_unstable();
+    Ok(fates)
+}
+
+/// Reads the rules' deed columns.
+fn collect(scene: &Scene<'_>, tables: &[Table], dead: &mut Vec<u32>) -> Vec<Proposal> {
+    let mut proposals = Vec::new();
     for (population, table) in tables.iter().enumerate() {
-        for (rule, column) in deed_columns(&scene.setting.populations[population].rules) {
-            for (chunk, agents) in table.chunks.iter().enumerate() {
-                for (row, code) in agents
-                    .column(column)
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, code)| **code != deed::NONE)
+        let rules = scene.setting.populations[population].rules.iter().enumerate();
+        for (rule, column) in rules.filter_map(|(rule, stage)| Some((rule, stage.deed?))) {
+            for (index, chunk) in table.chunks.iter().enumerate() {
+                for (row, code) in
+                    chunk.column(column).iter().enumerate().filter(|(_, code)| **code != deed::NONE)
                 {
                     let (proposer, partner) =
-                        (agents.ids[row], agents.columns[column + 1][row].to_bits());
+                        (chunk.ids[row], chunk.columns[column + 1][row].to_bits());
                     if *code == deed::DIE {
                         dead.push(proposer);
                     } else if proposer != partner {
@@ -43,46 +63,55 @@ pub(super) fn settle(scene: &Scene<'_>, tables: &mut [Table]) -> Result<(), RunE
                             proposer,
                             partner,
                             population,
-                            chunk,
                             rule,
-                            row,
+                            row: index * BATCH + row,
                         });
                     }
                 }
             }
         }
     }
-
-    proposals.sort_unstable();
-    let mut taken: BTreeSet<u32> = dead.iter().copied().collect();
-    let mut meetings = BTreeSet::new();
-    for Proposal { proposer, partner, population, chunk, rule, row, .. } in proposals {
-        if let Some(column) = scene.setting.populations[population].rules[rule].deed
-            && !taken.contains(&proposer)
-            && taken.insert(partner)
-        {
-            taken.insert(proposer);
-            tables[population].chunks[chunk].columns[column][row] = deed::MATCHED;
-            meetings.insert((population, chunk, rule, column));
-        }
-    }
-    for (population, chunk, rule, column) in meetings {
-        let (agents, population) =
-            (&mut tables[population].chunks[chunk], &scene.setting.populations[population]);
-        scene.run(&population.rules[rule], Phase::Meet, population, agents)?;
-        let outcomes = agents.column(column).iter().zip(agents.column(column + 1));
-        dead.extend(
-            outcomes.filter(|(code, _)| **code == deed::KILL).map(|(_, partner)| partner.to_bits()),
-        );
-    }
-
-    if !dead.is_empty() {
-        dead.sort_unstable();
-        tables.iter_mut().for_each(|table| table.remove(&dead));
-    }
-    Ok(())
+    proposals
 }
 
-fn deed_columns(rules: &[Stage]) -> impl Iterator<Item = (usize, usize)> {
-    rules.iter().enumerate().filter_map(|(rule, stage)| Some((rule, stage.deed?)))
+/// Holds the meetings of one rule. Each pair is copied into adjacent rows of a batch of its own, so
+/// that the rule can change both at once, and is then copied back.
+fn meet(
+    scene: &Scene<'_>,
+    granted: &[Proposal],
+    table: &mut Table,
+    fates: &mut Fates,
+) -> Result<(), RunError> {
+    let population = &scene.setting.populations[granted[0].population];
+    let stage = &population.rules[granted[0].rule];
+    let Some(column) = stage.deed else { return Ok(()) };
+    let mut rows_of_kin: BTreeMap<u32, Option<usize>> =
+        granted.iter().map(|proposal| (proposal.partner, None)).collect();
+    for (row, id) in table.ids().enumerate() {
+        rows_of_kin.entry(id).and_modify(|found| *found = Some(row));
+    }
+    for granted in granted.chunks(BATCH / 2) {
+        // A partner from another population has other columns, so the proposer fills its row.
+        let pairs = granted
+            .iter()
+            .map(|proposal| [proposal.row, rows_of_kin[&proposal.partner].unwrap_or(proposal.row)]);
+        let pairs: Vec<[usize; 2]> = pairs.collect();
+        let mut chunk = Chunk::new(table.width);
+        table.copy_out(pairs.as_flattened(), &mut chunk);
+        for (index, [proposer, partner]) in pairs.iter().enumerate() {
+            chunk.columns[column][2 * index] =
+                if proposer == partner { deed::MET_STRANGER } else { deed::MET_KIN };
+        }
+        scene.run(stage, Phase::Meet, population, &mut chunk)?;
+        for (index, (proposal, pair)) in granted.iter().zip(pairs).enumerate() {
+            match chunk.columns[column][2 * index] {
+                deed::KILL => fates.dead.push(proposal.partner),
+                deed::CONCEIVE => fates.conceptions.push((proposal.population, pair)),
+                _ => {}
+            }
+            table.copy_in(pair[1], &chunk, 2 * index + 1);
+            table.copy_in(pair[0], &chunk, 2 * index);
+        }
+    }
+    Ok(())
 }

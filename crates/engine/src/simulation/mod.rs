@@ -1,5 +1,6 @@
 //! A run in progress.
 
+mod birth;
 mod call;
 mod fates;
 mod members;
@@ -7,14 +8,14 @@ mod motion;
 
 pub use members::{AgentState, Members};
 
-use crate::plan::{Body, Change, Exposure, Population, Published, Setting, Spawn};
+use crate::plan::{Body, Change, Exposure, Population, Published, Setting};
 use crate::table::{Chunk, Table};
 use crate::{Plan, Signal};
 use call::Scene;
 use glam::Vec3;
 use limbic_abi::Shelves;
 use limbic_core::host::{CellSort, Grid, Phase};
-use limbic_core::{BATCH, Emission, Place, Random, Solid};
+use limbic_core::{BATCH, Emission, Place, Solid};
 use rayon::prelude::*;
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
@@ -84,7 +85,7 @@ impl Simulation {
         let mut simulation = Self::from_state(plan, seed, state);
         for (index, population) in setting.populations.iter().enumerate() {
             simulation
-                .spawn(index, population.count, &population.spawn)
+                .spawn(index, population.count as usize, &population.spawn)
                 .map_err(|error| RunError { tick: 0, ..error })?;
         }
         Ok(simulation)
@@ -113,6 +114,24 @@ impl Simulation {
             self.failure = self.try_step().err();
         }
         self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    /// Why there is no point in going on, if a population that breeds has died out or outgrown its cap.
+    /// The state is whole either way, and it is for the caller to stop.
+    pub fn ending(&self) -> Option<String> {
+        let populations = self.setting().populations.iter().zip(&self.state.tables);
+        let mut breeding = populations.filter_map(|(population, table)| {
+            Some((population, population.nursery.as_ref()?.0, table.len()))
+        });
+        breeding.find_map(|(population, cap, count)| {
+            let (name, step) = (population.name(), self.state.tick);
+            match count {
+                0 if population.count > 0 => Some(format!("`{name}` died out at step {step}")),
+                _ if count > cap => Some(format!("`{name}` outgrew its cap of {cap} at step {step}; raise `births.cap` to let it grow")),
+                _ if self.state.next_id > u32::MAX / 2 => Some(format!("`{name}` has used up its ids at step {step}")),
+                _ => None,
+            }
+        })
     }
 
     /// What it is running.
@@ -208,7 +227,7 @@ impl Simulation {
             self.next_event += 1;
             match &event.change {
                 Change::Add { population, count, spawn } => {
-                    self.spawn(*population, *count, spawn)?
+                    self.spawn(*population, *count as usize, spawn)?
                 }
                 Change::Remove { population } => self.state.tables[*population].chunks.clear(),
                 Change::Set(index) => self.setting = *index,
@@ -227,7 +246,15 @@ impl Simulation {
             })
             .and_then(|()| fates::settle(&scene, &mut tables));
         self.state.tables = tables;
-        lived?;
+        let fates = lived?;
+        for (index, population) in setting.populations.iter().enumerate() {
+            let Some((_, nursery)) = &population.nursery else { continue };
+            let parents = fates.conceptions.iter().filter(|(population, _)| *population == index);
+            self.breed(index, &parents.map(|(_, parents)| *parents).collect::<Vec<_>>(), nursery)?;
+        }
+        if !fates.dead.is_empty() {
+            self.state.tables.iter_mut().for_each(|table| table.remove(&fates.dead));
+        }
         self.state.tick += 1;
         Ok(())
     }
@@ -303,42 +330,6 @@ impl Simulation {
         let mut environments = setting.environments.iter().zip(stores);
         environments
             .try_for_each(|(stage, store)| scene.advance(stage, world, &self.emissions, store))
-    }
-
-    fn spawn(&mut self, index: usize, count: u32, spawn: &Spawn) -> Result<(), RunError> {
-        let plan = Arc::clone(&self.plan);
-        let setting = &plan.settings[self.setting];
-        let population = &setting.populations[index];
-        let (body, (radii, radius_column)) = (population.signals.body, population.radius);
-        let [for_place, for_size] = ["spawn", "radius"].map(Random::purpose);
-        let ids = self.state.next_id..self.state.next_id + count;
-        self.state.next_id = ids.end;
-        for first in ids.clone().step_by(BATCH) {
-            let mut chunk = Chunk::new(self.state.tables[index].width);
-            for (row, id) in (first..ids.end).take(BATCH).enumerate() {
-                chunk.ids.push(id);
-                let radius = radii.draw(&mut Random::keyed(self.seed, id, 0, for_size)).max(0.0);
-                let mut random = Random::keyed(self.seed, id, 0, for_place);
-                let (position, heading, speed) =
-                    spawn.draw(&plan.space(), &setting.barriers, radius, &mut random);
-                chunk.set_vector(Body::POSITION, body.dimensions, row, position);
-                chunk.set_vector(body.velocity(), body.dimensions, row, heading * speed);
-                chunk.set_vector(body.heading(), body.dimensions, row, heading);
-                chunk.columns[body.speed()][row] = speed;
-                chunk.columns[radius_column][row] = radius;
-            }
-            if !population.actions().is_empty() {
-                chunk.column_mut(body.activation(0)).fill(1.0);
-            }
-            population.stages().for_each(|stage| call::endow(stage, &mut chunk, self.seed));
-            // Newborns see nobody: the sorted crowds are not part of the saved state.
-            let scene = Scene { crowds: &[], ..self.scene() };
-            population
-                .stages()
-                .try_for_each(|stage| scene.run(stage, Phase::Start, population, &mut chunk))?;
-            self.state.tables[index].append(chunk);
-        }
-        Ok(())
     }
 }
 

@@ -1,0 +1,115 @@
+//! The engine's own two small models. One writes a scenario's traits, motives and emissions, and the
+//! other keeps episodes. As models they are wired, ordered and checked like any other.
+
+use limbic_abi::guest::{Header, Offers};
+use limbic_core::host::Offer;
+use limbic_core::{
+    Agent, Batch, Curve, Episodes, Input, Model, Output, Port, Problem, Sensor, Setup,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(super) const CURVES: &str = "curves";
+pub(super) const EPISODES: &str = "episodes";
+pub(super) static PLUGIN: Header = Header::of::<Curves>();
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(super) struct CurvesParams {
+    pub(super) signals: Vec<(String, Curve)>,
+}
+
+struct Curves(Vec<(Input, Output)>);
+
+impl Offers for Curves {
+    const OFFERS: &'static [Offer] =
+        &[Offer::sensor::<Self>(CURVES), Offer::sensor::<Timekeeper>(EPISODES)];
+}
+
+impl Model for Curves {
+    type Params = CurvesParams;
+
+    fn configure(params: CurvesParams, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        let inputs: Vec<_> = params.signals.iter().map(|(_, curve)| setup.curve(curve)).collect();
+        let outputs =
+            params.signals.iter().map(|(name, _)| setup.output(Port::new(name, "").unbounded()));
+        Ok(Self(inputs.into_iter().zip(outputs).collect()))
+    }
+
+    fn prepare(&self, batch: &Batch<'_>) {
+        for (input, output) in &self.0 {
+            batch.fill(*output, batch.values(*input));
+        }
+    }
+}
+
+impl Sensor for Curves {
+    type Memory = ();
+
+    fn start(&self, agent: Agent<'_>, (): &mut ()) {
+        self.0.iter().for_each(|(input, output)| agent.set(*output, agent.get(*input)));
+    }
+
+    fn sense(&self, _: Agent<'_>, (): &mut ()) {}
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(super) struct EpisodesParams {
+    pub(super) longest: Curve,
+}
+
+struct Timekeeper {
+    longest: Input,
+    situation: Input,
+    encounter: Input,
+    /// In the order of [`Episodes::SIGNALS`].
+    outputs: [Output; 3],
+}
+
+impl Model for Timekeeper {
+    type Params = EpisodesParams;
+
+    fn configure(params: EpisodesParams, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        Ok(Self {
+            longest: setup.curve(&params.longest),
+            situation: setup.input(Port::new("situation", "").unbounded()),
+            encounter: setup.input(Episodes::encounter_port()),
+            outputs: Episodes::SIGNALS
+                .map(|signal| setup.output(Port::new(signal, "").unbounded())),
+        })
+    }
+}
+
+impl Sensor for Timekeeper {
+    /// The open episode's situation, action and age, and whether it is an encounter.
+    type Memory = [f32; 4];
+
+    fn start(&self, agent: Agent<'_>, open: &mut [f32; 4]) {
+        // A head start keeps a whole population from deciding in the same tick.
+        *open =
+            [agent.get(self.situation), 0.0, agent.random().unit() * agent.get(self.longest), 0.0];
+    }
+
+    fn sense(&self, agent: Agent<'_>, [situation, action, age, engaged]: &mut [f32; 4]) {
+        let [closed, closed_situation, closed_action] = self.outputs;
+        let (now, doing, meeting) = (
+            agent.get(self.situation),
+            agent.action().index() as f32,
+            f32::from(agent.get(self.encounter) > 0.0),
+        );
+        // The selector chooses after an episode closes, so the action of the next is known only a tick later.
+        if agent.get(closed) > 0.0 {
+            *action = doing;
+        }
+        *age += agent.dt();
+        let over = now != *situation
+            || doing != *action
+            || *age >= agent.get(self.longest) - agent.dt() / 2.0;
+        let closes = meeting != *engaged || (over && meeting == 0.0);
+        agent.set(closed, closes.into());
+        if closes {
+            agent.set(closed_situation, *situation);
+            agent.set(closed_action, *action);
+            [*situation, *age, *engaged] = [now, 0.0, meeting];
+        }
+    }
+}
