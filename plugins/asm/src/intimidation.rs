@@ -23,6 +23,11 @@ pub(crate) struct Params {
     /// a crowd of low independence can hold itself in a panic for ever.
     #[schemars(range(min = 0))]
     fading: Option<Curve>,
+    /// The half-life with which it takes in its neighbours' affects, in seconds. At 0 it does so at once,
+    /// as in the paper, and two agents of low independence can swap affects in every tick.
+    #[serde(default = "at_once")]
+    #[schemars(range(min = 0, max = 3600))]
+    reaction: Curve,
     /// The populations that sway it, if not just its own.
     by: Option<Names>,
 }
@@ -32,6 +37,10 @@ const HALF: f32 = 0.5;
 
 fn half() -> Curve {
     Curve::constant(HALF)
+}
+
+fn at_once() -> Curve {
+    Curve::constant(0.0)
 }
 
 const AUTHORITY: &str = "asm.authority";
@@ -44,6 +53,11 @@ pub(crate) struct Intimidation {
     authority: Input,
     independence: Input,
     fading: Option<Input>,
+    reaction: Input,
+    /// The pull that it has taken in so far.
+    pull: Register,
+    /// For each dimension, the neighbours' part of its state: their centre times that pull.
+    impression: Vec<Register>,
     /// Its authority as neighbours feel it, after fading.
     standing: Output,
     /// For each dimension, the state that the agent acts on.
@@ -84,6 +98,9 @@ impl Intimidation {
             authority: setup.curve(&params.authority),
             independence: setup.curve(&params.independence),
             fading: params.fading.as_ref().map(|fading| setup.curve(fading)),
+            reaction: setup.curve(&params.reaction),
+            pull: setup.register(),
+            impression: dimensions.iter().map(|_| setup.register()).collect(),
             standing: setup.output(
                 Port::new(AUTHORITY, "How strongly it sways others now").range(0.0..=f32::MAX),
             ),
@@ -103,12 +120,39 @@ impl Intimidation {
 
     /// Writes the state that each agent acts on. Its physiological state stays as it was.
     pub(crate) fn sway(&self, batch: &Batch<'_>, dimensions: &[Dimension], space: &AffectSpace) {
+        let (neighbours, authority) = self.survey(batch, space);
+        let [independence, reaction, last_pull] =
+            [self.independence, self.reaction, self.pull.into()].map(|input| batch.column(input));
+        let [mut uptake, mut per_neighbour, mut pulls] = [[0.0; BATCH]; 3];
+        for row in 0..batch.len() {
+            let count = neighbours[row].max(1.0);
+            let pull = pull(independence.get(row), authority[row] / count);
+            uptake[row] = math::closing(reaction.get(row), batch.dt());
+            per_neighbour[row] = pull / count;
+            pulls[row] = take_in(last_pull.get(row), pull, uptake[row]);
+        }
+        batch.fill(self.pull, pulls);
+        for ((swayed, impression), own) in self.swayed.iter().zip(&self.impression).zip(dimensions)
+        {
+            let seen = batch.values(*swayed).zip(&per_neighbour).map(|(sum, share)| sum * share);
+            let terms = batch.values(*impression).zip(seen).zip(&uptake);
+            batch.fill(
+                *impression,
+                terms.map(|((last, seen), uptake)| take_in(last, seen, *uptake)),
+            );
+            let terms = batch.values(own.value).zip(&pulls).zip(batch.values(*impression));
+            batch.fill(*swayed, terms.map(|((own, pull), theirs)| own * (1.0 - pull) + theirs));
+        }
+    }
+
+    /// Each agent's number of neighbours, and the sum of their authority. The sum of the places of their
+    /// affects, by the agent's own table, is left in the `swayed` columns.
+    fn survey(&self, batch: &Batch<'_>, space: &AffectSpace) -> ([f32; BATCH], [f32; BATCH]) {
         let mut gazes = [Gaze::default(); BATCH];
         for (gaze, agent) in gazes.iter_mut().zip(batch.agents()) {
             *gaze =
                 Gaze { id: agent.id(), position: agent.position(), vision: agent.get(self.vision) };
         }
-        // The `swayed` columns first gather the sum of the places of the neighbours' affects.
         self.swayed.iter().for_each(|sums| batch.fill(*sums, [0.0; BATCH]));
         let (mut neighbours, mut authority) = ([0.0; BATCH], [0.0; BATCH]);
         for roll in &self.rolls {
@@ -126,17 +170,7 @@ impl Intimidation {
                 }
             }
         }
-
-        let (mut pulls, independence) = ([0.0; BATCH], batch.column(self.independence));
-        for row in 0..batch.len() {
-            neighbours[row] = neighbours[row].max(1.0);
-            pulls[row] = pull(independence.get(row), authority[row] / neighbours[row]);
-        }
-        for (swayed, dimension) in self.swayed.iter().zip(dimensions) {
-            let centres = batch.values(*swayed).zip(&neighbours).map(|(sum, count)| sum / count);
-            let terms = batch.values(dimension.value).zip(centres).zip(&pulls);
-            batch.fill(*swayed, terms.map(|((own, centre), pull)| own + (centre - own) * pull));
-        }
+        (neighbours, authority)
     }
 
     /// Shows each agent's authority to its neighbours, given how long it has `held` its affect.
@@ -158,6 +192,11 @@ fn add(totals: &mut [f32; BATCH], terms: &[f32; BATCH]) {
 #[inline(always)]
 fn pull(independence: f32, group_authority: f32) -> f32 {
     group_authority / (independence + group_authority).max(f32::MIN_POSITIVE)
+}
+
+#[inline(always)]
+fn take_in(last: f32, seen: f32, uptake: f32) -> f32 {
+    math::flush(last * (1.0 - uptake) + seen * uptake)
 }
 
 #[inline(always)]
