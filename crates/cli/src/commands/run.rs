@@ -4,20 +4,22 @@ use super::{catch_interrupts, progress, use_threads};
 use crate::args::RunArgs;
 use crate::failure::{Failure, print, tell};
 use limbic_engine::{Catalog, Checkpoint, Simulation};
+use limbic_lab::advice::Adviser;
 use limbic_lab::{Measures, Meter, ModelOrigin, Recording, RunFolder, RunReport, Sample, text};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-/// What is saved with a run, so that it ends with the measures of an unbroken one. It is part of the
-/// checkpoint format.
+/// What is saved with a run, so that it ends with the measures and the advice of an unbroken one. It is
+/// part of the checkpoint format.
 #[derive(Serialize, Deserialize)]
 struct Course {
     steps: u64,
     every: u64,
     /// One for each population, or none if the run is not being measured.
     meters: Vec<Meter>,
+    adviser: Adviser,
 }
 
 struct Run {
@@ -61,6 +63,10 @@ pub(crate) fn run(args: &RunArgs, catalog: &Catalog) -> Result<(), Failure> {
     } else {
         run.summary(&report)
     });
+    for advice in run.course.adviser.advice(&run.simulation) {
+        let layout = textwrap::Options::new(100).subsequent_indent("  ");
+        tell(textwrap::fill(&format!("advice for {advice}"), layout));
+    }
     saved.and(closed.map_err(Failure::running)).and(printed)?;
     if finished {
         return Ok(());
@@ -88,6 +94,7 @@ fn begin(args: &RunArgs, catalog: &Catalog) -> Result<(Simulation, Course), Fail
             steps: args.steps.unwrap_or(plan.steps()),
             every: args.every.unwrap_or(1),
             meters,
+            adviser: Adviser::new(&plan),
         },
     ))
 }
@@ -100,6 +107,7 @@ fn resume(file: &Path, args: &RunArgs, catalog: &Catalog) -> Result<(Simulation,
         steps: 0,
         every: 1,
         meters: Vec::new(),
+        adviser: Adviser::default(),
     });
     let now = simulation.tick();
     let planned = [saved.steps, simulation.plan().steps()].into_iter().find(|steps| *steps > now);
@@ -113,7 +121,8 @@ fn resume(file: &Path, args: &RunArgs, catalog: &Catalog) -> Result<(Simulation,
         tell("note: the saved run was not being measured, so there will be no measures");
     }
     let meters = if args.no_measures { Vec::new() } else { saved.meters };
-    Ok((simulation, Course { steps, every: args.every.unwrap_or(saved.every), meters }))
+    let every = args.every.unwrap_or(saved.every);
+    Ok((simulation, Course { steps, every, meters, adviser: saved.adviser }))
 }
 
 impl Run {
@@ -132,6 +141,7 @@ impl Run {
             self.stepping += started.elapsed();
             self.agent_steps +=
                 simulation.populations().map(|members| members.len() as u64).sum::<u64>();
+            course.adviser.observe(simulation);
             if simulation.tick().is_multiple_of(course.every) {
                 for (meter, members) in course.meters.iter_mut().zip(simulation.populations()) {
                     meter.observe(&Sample::of(&members));

@@ -1,0 +1,194 @@
+//! Agents that dither, or are stuck.
+
+use super::listed;
+use glam::Vec3;
+use limbic_core::Solids;
+use limbic_engine::{AgentState, Population};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// An agent dithers once it has gone back on this many choices in a row, each within `HASTY` seconds.
+const REVERSALS: u32 = 6;
+const HASTY: f64 = 1.5;
+/// It is wedged once it has faced a solid for this many seconds, without moving `HEADWAY` metres.
+const WEDGED: f64 = 15.0;
+const HEADWAY: f32 = 0.1;
+/// It is stuck in an affect if it ends having felt that alone for this many seconds, and half its life.
+const FIXED: f64 = 60.0;
+
+pub(super) struct Moment<'a> {
+    pub(super) time: f64,
+    pub(super) dt: f64,
+    /// Given only when it is time to look for wedged agents.
+    pub(super) solids: Option<&'a Solids>,
+}
+
+/// Something that an agent has kept to, and since when.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Spell<T> {
+    what: T,
+    since: f64,
+}
+
+/// The recent past of one agent, and the first sign of each fault in it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Habit {
+    first_seen: f64,
+    last_seen: f64,
+    choice: Option<Spell<usize>>,
+    previous_choice: Option<usize>,
+    reversals: u32,
+    affect: Option<Spell<usize>>,
+    pressing: Option<Spell<Vec3>>,
+    dithered: Option<Spell<[usize; 2]>>,
+    wedged: Option<Spell<Vec3>>,
+}
+
+/// An agent chooses among its actions, or among its affects if it has only those.
+fn chooses_actions(population: &Population) -> bool {
+    population.actions().len() > 1
+}
+
+impl Habit {
+    pub(super) fn new(time: f64) -> Self {
+        Self {
+            first_seen: time,
+            last_seen: time,
+            choice: None,
+            previous_choice: None,
+            reversals: 0,
+            affect: None,
+            pressing: None,
+            dithered: None,
+            wedged: None,
+        }
+    }
+
+    pub(super) fn observe(&mut self, agent: &AgentState, kind: &Population, moment: &Moment<'_>) {
+        self.last_seen = moment.time;
+        self.choose(if chooses_actions(kind) { agent.action } else { agent.affect }, moment);
+        if self.affect.is_none_or(|affect| affect.what != agent.affect) {
+            self.affect = Some(Spell { what: agent.affect, since: moment.time });
+        }
+        if let Some(solids) = moment.solids.filter(|_| !kind.actions().is_empty()) {
+            let mut blocked = false;
+            let reach = kind.look().length.unwrap_or(1.0).max(0.5);
+            solids.surfaces(agent.position, reach, |surface| {
+                blocked |= surface.normal.dot(agent.heading) < -0.5;
+            });
+            self.press(blocked.then_some(agent.position), moment.time);
+        }
+    }
+
+    fn choose(&mut self, choice: usize, Moment { time, dt, .. }: &Moment<'_>) {
+        let now = Spell { what: choice, since: *time };
+        let last = *self.choice.get_or_insert(now);
+        if last.what == choice {
+            return;
+        }
+        let hasty = time - last.since < HASTY.max(1.5 * dt);
+        let back = self.previous_choice.replace(last.what) == Some(choice);
+        self.reversals = if hasty { self.reversals + u32::from(back) } else { 0 };
+        self.choice = Some(now);
+        if self.reversals >= REVERSALS {
+            let what = [last.what.min(choice), last.what.max(choice)];
+            self.dithered.get_or_insert(Spell { what, since: *time });
+        }
+    }
+
+    fn press(&mut self, blocked_at: Option<Vec3>, time: f64) {
+        self.pressing = blocked_at.map(|at| {
+            let still = self.pressing.filter(|spell| spell.what.distance(at) < HEADWAY);
+            still.unwrap_or(Spell { what: at, since: time })
+        });
+        self.wedged = self.wedged.or(self.pressing.filter(|spell| time - spell.since >= WEDGED));
+    }
+
+    fn fixed(&self) -> Option<Spell<usize>> {
+        let least = FIXED.max((self.last_seen - self.first_seen) / 2.0);
+        self.affect.filter(|affect| self.last_seen - affect.since >= least)
+    }
+}
+
+/// One paragraph for each fault that any of the agents has. `tunable` says which affects to speak of.
+pub(super) fn advice(
+    habits: &BTreeMap<u32, Habit>,
+    population: &Population,
+    sampled: bool,
+    tunable: impl Fn(usize) -> bool,
+) -> Vec<String> {
+    let choices =
+        if chooses_actions(population) { population.actions() } else { population.affects() };
+    let sample = if sampled { format!(" (of {} followed)", habits.len()) } else { String::new() };
+    let dithering = cases(habits, |habit| habit.dithered).map(|(who, first, Spell { what, since })| {
+        let [one, other] = what.map(|choice| &choices[choice]);
+        format!(
+            "{who}{sample} dithered ({first}between `{one}` and `{other}`, at {since:.1} s). \
+             Raise the `commitment` of the model that chooses, or slow the decay of what it follows."
+        )
+    });
+    let wedged = cases(habits, |habit| habit.wedged).map(|(who, first, Spell { what, since })| {
+        format!(
+            "{who}{sample} got stuck against a solid or a wall ({first}at x = {:.1}, y = {:.1}, \
+             from {since:.0} s). Give more weight to a cue that avoids solids, or clear the way.",
+            what.x, what.y
+        )
+    });
+    let fixed = cases(habits, |habit| habit.fixed().filter(|affect| tunable(affect.what)));
+    let fixed = fixed.map(|(who, first, Spell { what, since })| {
+        format!(
+            "{who}{sample} ended stuck in one affect ({first}`{}`, from {since:.0} s on). \
+             Check that its action relieves the cause, and that neighbours cannot hold each other in it.",
+            population.affects()[what]
+        )
+    });
+    [dithering, wedged, fixed].into_iter().flatten().collect()
+}
+
+/// In words, the agents in which `fault` finds something; then the first of them, if there are several,
+/// and what was found in it.
+fn cases<T>(
+    habits: &BTreeMap<u32, Habit>,
+    fault: impl Fn(&Habit) -> Option<T>,
+) -> Option<(String, String, T)> {
+    const NAMED: usize = 5;
+    let found: Vec<_> =
+        habits.iter().filter_map(|(id, habit)| Some((*id, fault(habit)?))).collect();
+    let mut names: Vec<_> = found.iter().take(NAMED).map(|(id, _)| id.to_string()).collect();
+    names.extend((found.len() > NAMED).then(|| format!("{} more", found.len() - NAMED)));
+    let who = format!("agent{} {}", if found.len() == 1 { "" } else { "s" }, listed(&names, "and"));
+    let several = found.len() > 1;
+    let (id, first) = found.into_iter().next()?;
+    Some((who, if several { format!("agent {id}: ") } else { String::new() }, first))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn dithers(period: f64, choices: usize) -> bool {
+        let mut habit = Habit::new(0.0);
+        for step in 0..40 {
+            habit.choose(
+                step % choices,
+                &Moment { time: step as f64 * period, dt: 0.1, solids: None },
+            );
+        }
+        habit.dithered.is_some()
+    }
+
+    #[test]
+    fn dithering_is_going_back_quickly_and_not_a_slow_alternation_or_a_round_of_chores() {
+        assert_eq!([dithers(0.3, 2), dithers(3.0, 2), dithers(0.3, 3)], [true, false, false]);
+    }
+
+    #[test]
+    fn an_agent_that_slides_along_a_wall_is_not_wedged() {
+        let wedged = |pace: f32| {
+            let mut habit = Habit::new(0.0);
+            (0..30u8).for_each(|t| habit.press(Some(Vec3::X * pace * f32::from(t)), t.into()));
+            habit.wedged.is_some()
+        };
+        assert_eq!([wedged(0.0), wedged(0.05)], [true, false]);
+    }
+}
