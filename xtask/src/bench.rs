@@ -8,7 +8,7 @@ use std::path::Path;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// How many boids
+    /// How many boids, or fish
     #[arg(long, default_value_t = 100_000)]
     agents: u32,
     /// How many steps each run takes
@@ -34,13 +34,14 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     )?;
     let baseline = baseline_target.join("release").join("krabmaga-boids");
 
-    let contenders: [(&str, &dyn Fn() -> Result<Timing>); 4] = [
+    let contenders: [(&str, &dyn Fn() -> Result<Timing>); 5] = [
         ("krABMaga 0.6.2, serial", &|| krabmaga(&baseline, options)),
         ("Limbic, dynamic plugins, 1 thread", &|| boids(&limbic, options, "--threads 1")),
         ("Limbic, built-in plugins, 1 thread", &|| {
             boids(&limbic, options, "--threads 1 --built-in")
         }),
         ("Limbic, dynamic plugins, 2 threads", &|| boids(&limbic, options, "--threads 2")),
+        ("Fish in 3D, dynamic, 1 thread", &|| shoal(&limbic, options, "--threads 1")),
     ];
     let mut rounds: Vec<Vec<Timing>> = Vec::new();
     for round in 1..=options.rounds {
@@ -49,7 +50,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
 
     println!(
-        "\nboids: {} agents, {} steps, median of {} rounds\n",
+        "\nboids and shoal: {} agents, {} steps, median of {} rounds\n",
         options.agents, options.steps, options.rounds
     );
     println!(
@@ -63,6 +64,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         let ratio = format!("{ratio:.1} ({least:.1} to {most:.1})");
         println!("{name:36}{rate:>16.2}{:>12.1}{ratio:>26}", rounds[0][index].neighbours);
     }
+    let [least, share, most] = range(rounds.iter().map(|round| round[4].rate / round[1].rate));
+    println!(
+        "\nFish with intimidation run at {share:.2} ({least:.2} to {most:.2}) of the boids' rate."
+    );
     Ok(())
 }
 
@@ -81,10 +86,26 @@ fn krabmaga(program: &Path, options: &Options) -> Result<Timing> {
     Ok(Timing { rate: rate.parse()?, neighbours: neighbours.parse()? })
 }
 
-fn boids(program: &Path, Options { agents, steps, .. }: &Options, flags: &str) -> Result<Timing> {
-    let side = (f64::from(*agents) / 0.1).sqrt();
+fn boids(program: &Path, options: &Options, flags: &str) -> Result<Timing> {
+    let (agents, side) = (options.agents, (f64::from(options.agents) / 0.1).sqrt());
     let scenario =
         format!("boids --set populations.boids.count={agents} --set world.size=[{side},{side}]");
+    limbic(program, &scenario, options, flags)
+}
+
+fn shoal(program: &Path, options: &Options, flags: &str) -> Result<Timing> {
+    let (agents, side) = (options.agents, (f64::from(options.agents) / 0.1).cbrt());
+    let size = format!("world.size=[{side},{side},{side}]");
+    limbic(
+        program,
+        &format!("shoal --set populations.fish.count={agents} --set {size}"),
+        options,
+        flags,
+    )
+}
+
+fn limbic(program: &Path, scenario: &str, options: &Options, flags: &str) -> Result<Timing> {
+    let Options { agents, steps, .. } = options;
     let folder = tempfile::tempdir()?;
     let arguments = format!(
         "run {scenario} {flags} --steps {steps} --every {steps} --no-measures --json --record neighbours --out"
@@ -100,7 +121,10 @@ fn boids(program: &Path, Options { agents, steps, .. }: &Options, flags: &str) -
 
     let mut total = 0.0;
     for row in csv::Reader::from_path(folder.path().join("tracks.csv"))?.records() {
-        total += row?.iter().next_back().unwrap_or_default().parse::<f64>()?;
+        // A shark has no neighbours to count, so its cell is empty.
+        let row = row?;
+        let cell = row.iter().next_back().filter(|cell| !cell.is_empty());
+        total += cell.map_or(Ok(0.0), str::parse::<f64>)?;
     }
     let rate = report["agent_steps_per_second"].as_f64().context("the report has a rate")?;
     Ok(Timing { rate, neighbours: total / f64::from(*agents) })
