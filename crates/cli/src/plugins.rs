@@ -17,7 +17,9 @@ macro_rules! standard {
 /// The standard plugins: the name of each one's library, and the same code linked in.
 static STANDARD: &[(&str, &Header)] = standard![
     limbic_asm,
+    limbic_baselines,
     limbic_nature,
+    limbic_pad,
     limbic_pheromone,
     limbic_senses,
     limbic_steering,

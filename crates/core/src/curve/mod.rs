@@ -70,6 +70,11 @@ impl Curve {
         Self::written(json!(value))
     }
 
+    /// A number drawn evenly for each agent at birth.
+    pub fn uniform(low: f32, high: f32) -> Self {
+        Self::written(json!([low, high]))
+    }
+
     /// The value of a signal.
     pub fn signal(name: &str) -> Self {
         Self::written(json!(name))

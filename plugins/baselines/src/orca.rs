@@ -1,0 +1,269 @@
+//! Optimal reciprocal collision avoidance, after van den Berg, Guy, Lin and Manocha, "Reciprocal n-body
+//! collision avoidance".
+
+use crate::half_planes::{HalfPlane, best_velocity};
+use limbic_sdk::prelude::*;
+use smallvec::SmallVec;
+
+/// Walks as near as it can to the velocity that its actions want, without running into anyone or anything.
+///
+/// Two agents who both use it each take half of the trouble of avoiding the other. It works in the
+/// level plane: in a 3D world the agent climbs as it wishes.
+///
+/// ```toml
+/// [populations.students.steering]
+/// model = "orca"
+/// personal_space = [0.25, 0.35]
+/// ```
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Params {
+    /// The radius that it keeps clear of other agents' and of solids, in metres.
+    #[schemars(range(min = 0, max = 1000))]
+    personal_space: Curve,
+    /// How many of its nearest neighbours it avoids.
+    #[schemars(range(min = 0, max = 1000))]
+    neighbour_limit: Curve,
+    /// How far it looks for them, in metres.
+    #[schemars(range(min = 0, max = 1000))]
+    radius: Curve,
+    /// How long it wants to stay clear of other agents for, in seconds.
+    #[schemars(range(min = 0.01, max = 3600))]
+    horizon: Curve,
+    /// The same for obstacles, fences and walls.
+    #[schemars(range(min = 0.01, max = 3600))]
+    wall_horizon: Curve,
+    /// The speed at which it will step aside when its action wants less, in metres per second.
+    #[schemars(range(min = 0, max = 1000))]
+    sidestep: Curve,
+    /// The populations to avoid, if not just its own.
+    among: Option<Names>,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        let [personal_space, neighbour_limit, radius, horizon, wall_horizon, sidestep] =
+            [0.3, 10.0, 4.0, 2.0, 0.5, 0.5].map(Curve::constant);
+        Self {
+            personal_space,
+            neighbour_limit,
+            radius,
+            horizon,
+            wall_horizon,
+            sidestep,
+            among: None,
+        }
+    }
+}
+
+/// How far a wish is turned at random, in radians, so that a perfectly even stand-off comes apart.
+const WAVER: f32 = 0.05;
+
+/// An action's speed, and its cues with their weights.
+type Wish = (Input, Vec<(VectorInput, Input)>);
+
+pub(crate) struct Orca {
+    wishes: Vec<Wish>,
+    /// Each with its members' personal space, which is negative for those who will not give way.
+    crowds: Vec<(CrowdId, Public)>,
+    solids: Solids,
+    personal_space: Input,
+    neighbour_limit: Input,
+    radius: Input,
+    horizon: Input,
+    wall_horizon: Input,
+    sidestep: Input,
+    facing: VectorInput,
+    claim: Output,
+}
+
+impl Model for Orca {
+    type Params = Params;
+
+    fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        let among: Vec<Option<&str>> = params.among.as_ref().map_or(vec![None], |names| {
+            names.as_slice().iter().map(|name| Some(name.as_str())).collect()
+        });
+        let mut crowds = Vec::new();
+        for (index, name) in among.into_iter().enumerate() {
+            let crowd = setup
+                .crowd(name, &params.radius)
+                .map_err(|problem| problem.at(index).at("among"))?;
+            crowds.push((crowd, setup.public(crowd, "orca.space", Some(-1.0))));
+        }
+        let actions = setup.actions();
+        let wish = |action: &Action| {
+            (
+                setup.curve(&action.speed),
+                action
+                    .cues
+                    .iter()
+                    .map(|(cue, weight)| (setup.cue(cue), setup.curve(weight)))
+                    .collect(),
+            )
+        };
+        Ok(Self {
+            wishes: actions.iter().map(wish).collect(),
+            crowds,
+            solids: setup.solids(3.0),
+            personal_space: setup.curve(&params.personal_space),
+            neighbour_limit: setup.curve(&params.neighbour_limit),
+            radius: setup.curve(&params.radius),
+            horizon: setup.curve(&params.horizon),
+            wall_horizon: setup.curve(&params.wall_horizon),
+            sidestep: setup.curve(&params.sidestep),
+            facing: setup.vector_input(Port::new("facing", "Where to face when standing still")),
+            claim: setup.output(
+                Port::new("orca.space", "Its personal space, for others to respect")
+                    .range(0.0..=1000.0),
+            ),
+        })
+    }
+}
+
+/// Another agent, as seen from the one that is steering.
+struct Other {
+    offset: Vec2,
+    velocity: Vec2,
+    space: f32,
+    id: u32,
+}
+
+impl Orca {
+    /// The velocity that the active actions want, and their speed.
+    fn wish(&self, agent: Agent<'_>) -> (Vec3, f32) {
+        let (mut wish, mut speed) = (Vec3::ZERO, 0.0);
+        for (action, (own_speed, cues)) in
+            agent.actions().zip(&self.wishes).filter(|(action, _)| agent.activation(*action) > 0.0)
+        {
+            let pace = agent.activation(action) * agent.get(*own_speed);
+            wish += cues
+                .iter()
+                .map(|(cue, weight)| agent.vector(*cue) * agent.get(*weight))
+                .sum::<Vec3>()
+                * pace;
+            speed += pace;
+        }
+        (wish.clamp_length_max(speed), speed)
+    }
+
+    fn nearest_others(&self, agent: Agent<'_>) -> SmallVec<[Other; 32]> {
+        let mut others = SmallVec::<[Other; 32]>::new();
+        for (crowd, spaces) in &self.crowds {
+            let crowd = agent.crowd(*crowd);
+            let spaces = crowd.values(*spaces);
+            crowd.within(agent.position(), agent.get(self.radius), |other| {
+                if other.id != agent.id() {
+                    others.push(Other {
+                        offset: other.offset.truncate(),
+                        velocity: crowd.velocity(&other).truncate(),
+                        space: spaces[other.index],
+                        id: other.id,
+                    });
+                }
+            });
+        }
+        others.sort_unstable_by_key(|other| (other.offset.length_squared().to_bits(), other.id));
+        others.truncate(agent.get(self.neighbour_limit) as usize);
+        others
+    }
+}
+
+/// The least change to a relative velocity that puts it on the edge of the velocity obstacle, and the
+/// outward normal there. `clearance` is the sum of the two radii.
+fn escape(
+    offset: Vec2,
+    approach: Vec2,
+    clearance: f32,
+    horizon: f32,
+    dt: f32,
+    apart: Vec2,
+) -> (Vec2, Vec2) {
+    let overlapping = offset.length_squared() <= clearance * clearance;
+    // Those who overlap already have only this tick in which to part.
+    let time = if overlapping { dt } else { horizon };
+    let from_cap = approach - offset / time;
+    let backward = from_cap.dot(offset);
+    if overlapping
+        || (backward < 0.0
+            && backward * backward > clearance * clearance * from_cap.length_squared())
+    {
+        let normal = from_cap.normalize_or(apart);
+        return (normal * (clearance / time - from_cap.length()), normal);
+    }
+    let side = if offset.perp_dot(from_cap) > 0.0 { 1.0 } else { -1.0 };
+    let tangent = (offset.length_squared() - clearance * clearance).sqrt();
+    let leg = Vec2::new(tangent, side * clearance).rotate(offset) / offset.length_squared();
+    (leg * approach.dot(leg) - approach, leg.perp() * side)
+}
+
+impl Steering for Orca {
+    type Memory = ();
+
+    fn start(&self, agent: Agent<'_>, (): &mut ()) {
+        agent.set(self.claim, agent.get(self.personal_space));
+    }
+
+    fn steer(&self, agent: Agent<'_>, (): &mut ()) -> Motion {
+        let ((wish, speed), current, dt) =
+            (self.wish(agent), agent.velocity().truncate(), agent.dt());
+        let (space, speed) = (agent.get(self.personal_space), speed.max(agent.get(self.sidestep)));
+        agent.set(self.claim, space);
+
+        // Solids are convex, so keeping in front of each one's nearest point keeps clear of all of it.
+        let mut planes = SmallVec::<[HalfPlane; 32]>::new();
+        let wall_horizon = agent.get(self.wall_horizon).max(dt);
+        self.solids.surfaces(agent.position(), space + speed * wall_horizon, |surface| {
+            let offset = (space - surface.distance).min(0.0) / wall_horizon;
+            planes.extend(
+                surface
+                    .normal
+                    .truncate()
+                    .try_normalize()
+                    .map(|normal| HalfPlane { normal, offset }),
+            );
+        });
+        let firm = planes.len();
+        for other in self.nearest_others(agent) {
+            let (clearance, share) =
+                if other.space < 0.0 { (2.0 * space, 1.0) } else { (space + other.space, 0.5) };
+            let apart = if agent.id() < other.id { Vec2::X } else { Vec2::NEG_X };
+            let (change, normal) = escape(
+                other.offset,
+                current - other.velocity,
+                clearance,
+                agent.get(self.horizon).max(dt),
+                dt,
+                apart,
+            );
+            planes.push(HalfPlane { normal, offset: normal.dot(current + change * share) });
+        }
+
+        let waver = if planes.len() > firm { agent.random().between(-WAVER, WAVER) } else { 0.0 };
+        let velocity = best_velocity(&planes, firm, speed, math::turned(wish, waver).truncate())
+            .extend(wish.z);
+        let aim = if wish == Vec3::ZERO { agent.vector(self.facing) } else { velocity };
+        Motion { velocity, heading: aim.normalize_or(agent.heading()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_approach_may_speed_up_until_it_would_touch_at_the_horizon() {
+        // 3 m of gap in 2 s allows 1.5 m/s.
+        let (change, normal) = escape(Vec2::X * 4.0, Vec2::X, 1.0, 2.0, 0.1, Vec2::X);
+        assert!(change.abs_diff_eq(Vec2::X * 0.5, 1e-6) && normal == Vec2::NEG_X);
+    }
+
+    #[test]
+    fn a_fast_approach_is_turned_onto_the_nearer_tangent() {
+        // A circle of radius 1 at a distance of 2 has its tangents at 30°.
+        let approach = Vec2::new(5.0, 0.5);
+        let (change, normal) = escape(Vec2::X * 2.0, approach, 1.0, 2.0, 0.1, Vec2::X);
+        assert!(((approach + change).to_angle().to_degrees() - 30.0).abs() < 1e-3);
+        assert!(normal.abs_diff_eq(Vec2::from_angle(120_f32.to_radians()), 1e-5));
+    }
+}

@@ -1,0 +1,278 @@
+//! Section 3's Markov chain, whose transitions are learned from reward.
+//!
+//! The paper gives no rule for learning. Rewards are all positive and close together, so making each
+//! transition as likely as its reward learns almost nothing. We keep a value for each, and choose by a
+//! cold softmax.
+
+use limbic_sdk::prelude::*;
+
+/// A chain of states whose transitions start equally likely and are learned from `reward`.
+///
+/// The states are the population's actions. A transition is made whenever an episode closes, among the
+/// states that are open at that moment. It works with any affect model, since all write `reward`.
+///
+/// ```toml
+/// [populations.traders.selector]
+/// model = "markov"
+/// given = "state"
+/// states.eat = { when = "encounter", after = ["facing-known-prey", "facing-unknown-prey"] }
+/// emergency = { state = "emergency-exit", when = "dying" }
+/// ```
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Params {
+    /// What a choice is learned for: the signal `situation`, or the state that the agent is leaving, as in
+    /// the paper. With no `situation` sensor there are two situations, afraid and not.
+    given: Given,
+    /// When each state can be entered. One that is not listed always can.
+    states: IndexMap<String, State>,
+    /// A state that overrides all learning, with probability 1.
+    emergency: Option<Emergency>,
+    /// How far each episode moves a value toward what it earned. At 0 nothing is learned.
+    #[schemars(range(min = 0, max = 1))]
+    rate: Curve,
+    /// The share of a value that comes from what can follow, rather than from the episode's own reward.
+    #[schemars(range(min = 0, max = 0.99))]
+    discount: Curve,
+    /// The difference in value that makes one transition e times as likely as another.
+    #[schemars(range(min = 0.0001))]
+    temperature: Curve,
+    /// The value that every transition starts with. Above the usual reward, it makes the agent try each.
+    #[schemars(range(min = 0, max = 1))]
+    expectation: Curve,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum Given {
+    Situation,
+    State,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct State {
+    /// The state is open while this is above zero.
+    when: Option<Curve>,
+    /// The only states that lead to it. List the state itself if the agent can stay in it.
+    after: Option<Names>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Emergency {
+    /// The state to take.
+    state: String,
+    /// It is taken while this is above zero, and at no other time.
+    when: Curve,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        let [rate, discount, temperature, expectation] = [0.3, 0.7, 0.01, 0.4].map(Curve::constant);
+        Self {
+            given: Given::Situation,
+            states: IndexMap::new(),
+            emergency: None,
+            rate,
+            discount,
+            temperature,
+            expectation,
+        }
+    }
+}
+
+/// The most values that an agent may keep.
+const MOST_VALUES: usize = 65_536;
+
+#[derive(Clone, Default)]
+struct Gate {
+    when: Option<Input>,
+    after: Option<Vec<ActionId>>,
+}
+
+/// What picks the row of values.
+enum Row {
+    State,
+    Situation(Input),
+    Fear(Input),
+}
+
+pub(crate) struct Markov {
+    row: Row,
+    /// A row of one for each action, after another. Each is kept as its distance from the expectation,
+    /// so that all start equal.
+    values: Vec<Register>,
+    gates: Vec<Gate>,
+    emergency: Option<(ActionId, Input)>,
+    episodes: Episodes,
+    reward: Input,
+    rate: Input,
+    discount: Input,
+    temperature: Input,
+    expectation: Input,
+}
+
+impl Model for Markov {
+    type Params = Params;
+
+    fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        let actions = setup.actions().len();
+        let mut gates = vec![Gate::default(); actions.max(1)];
+        for (name, state) in &params.states {
+            let action =
+                setup.action(name).map_err(|problem| problem.under(&["states", name]).in_key())?;
+            let earlier = |(index, earlier): (usize, &String)| {
+                setup
+                    .action(earlier)
+                    .map_err(|problem| problem.at(index).under(&["states", name, "after"]))
+            };
+            let after = state
+                .after
+                .as_ref()
+                .map(|names| names.as_slice().iter().enumerate().map(earlier).collect())
+                .transpose()?;
+            gates[action.index()] =
+                Gate { when: state.when.as_ref().map(|curve| setup.curve(curve)), after };
+        }
+        let emergency = params.emergency.as_ref().map(|emergency| {
+            let state = setup
+                .action(&emergency.state)
+                .map_err(|problem| problem.under(&["emergency", "state"]))?;
+            gates[state.index()].after = Some(Vec::new());
+            Ok::<_, Problem>((state, setup.curve(&emergency.when)))
+        });
+
+        let situation = setup
+            .input(Port::new("situation", "Which of its situations the agent is in").unbounded());
+        let fear = setup
+            .input(Port::new("fear", "Stands in for the situation where no sensor writes one"));
+        let (row, rows) = match (params.given, setup.situations()) {
+            (Given::State, _) => (Row::State, actions),
+            (Given::Situation, 1) => (Row::Fear(fear), 2),
+            (Given::Situation, situations) => (Row::Situation(situation), situations),
+        };
+        if rows * actions > MOST_VALUES {
+            return Err(Problem::new(format!(
+                "each agent would have {} values to learn",
+                rows * actions
+            ))
+            .help(format!("the limit is {MOST_VALUES}: use fewer situations or actions"))
+            .in_key());
+        }
+        Ok(Self {
+            row,
+            emergency: emergency.transpose()?,
+            gates,
+            values: (0..rows * actions).map(|_| setup.register()).collect(),
+            episodes: Episodes::new(setup),
+            reward: setup.input(
+                Port::new("reward", "How good the episode was that has just closed").or(0.5),
+            ),
+            rate: setup.curve(&params.rate),
+            discount: setup.curve(&params.discount),
+            temperature: setup.curve(&params.temperature),
+            expectation: setup.curve(&params.expectation),
+        })
+    }
+}
+
+impl Markov {
+    fn row(&self, agent: Agent<'_>) -> usize {
+        match self.row {
+            Row::State => agent.action().index(),
+            Row::Situation(situation) => {
+                (agent.get(situation) as usize).min(self.values.len() / self.gates.len() - 1)
+            }
+            Row::Fear(fear) => usize::from(agent.get(fear) > 0.3),
+        }
+    }
+
+    fn holds(&self, agent: Agent<'_>, state: ActionId) -> bool {
+        self.gates[state.index()].when.is_none_or(|when| agent.get(when) > 0.0)
+    }
+
+    /// The states that the agent can go to, each with the index of its value and the value.
+    fn transitions(&self, agent: Agent<'_>) -> impl Iterator<Item = (ActionId, usize, f32)> {
+        let (from, first) = (agent.action(), self.row(agent) * self.gates.len());
+        let follows = move |state: &ActionId| {
+            self.gates[state.index()].after.as_ref().is_none_or(|after| after.contains(&from))
+        };
+        let open = agent.actions().filter(follows).filter(move |state| self.holds(agent, *state));
+        open.map(move |state| {
+            (state, first + state.index(), agent.get(self.values[first + state.index()]))
+        })
+    }
+
+    /// Gives the last transition its due.
+    fn learn(&self, agent: Agent<'_>, taken: Register) {
+        let ahead =
+            self.transitions(agent).map(|(.., value)| value).reduce(f32::max).unwrap_or(0.0);
+        let earned = worth(
+            agent.get(self.reward) - agent.get(self.expectation),
+            ahead,
+            agent.get(self.discount),
+        );
+        agent.set(taken, agent.get(taken) + agent.get(self.rate) * (earned - agent.get(taken)));
+    }
+
+    fn draw(&self, agent: Agent<'_>) -> Option<(ActionId, usize)> {
+        let best = self.transitions(agent).map(|(.., value)| value).reduce(f32::max)?;
+        let odds = |value: f32| {
+            math::exp2((value - best) / agent.get(self.temperature) * std::f32::consts::LOG2_E)
+        };
+        let mut left = agent.random().unit()
+            * self.transitions(agent).map(|(.., value)| odds(value)).sum::<f32>();
+        let mut chosen = None;
+        for (state, index, value) in self.transitions(agent) {
+            chosen = Some((state, index));
+            left -= odds(value);
+            if left < 0.0 {
+                break;
+            }
+        }
+        chosen
+    }
+}
+
+/// What a transition turned out to be worth: its reward, and the best that can follow it. As a weighted
+/// mean, it stays on the scale of a reward whatever the discount, and so does the temperature.
+fn worth(reward: f32, ahead: f32, discount: f32) -> f32 {
+    (1.0 - discount) * reward + discount * ahead
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[bytemuck(crate = "bytemuck")]
+#[repr(C)]
+pub(crate) struct Choice {
+    /// One more than the index of the transition that is being tried. Zero if there is none.
+    taken: u32,
+    /// The row that it was chosen from.
+    row: u32,
+}
+
+impl ActionSelector for Markov {
+    type Memory = Choice;
+
+    fn select(&self, agent: Agent<'_>, choice: &mut Choice) -> Intent {
+        if let Some((state, _)) = self.emergency.filter(|(_, when)| agent.get(*when) > 0.0) {
+            choice.taken = 0;
+            return Intent::only(state);
+        }
+        let taken = choice.taken.checked_sub(1).map(|index| self.values[index as usize]);
+        let row = self.row(agent) as u32;
+        let moved_on = !matches!(self.row, Row::State) && row != choice.row;
+        if taken.is_some()
+            && self.episodes.closed(agent).is_none()
+            && self.holds(agent, agent.action())
+            && !moved_on
+        {
+            return Intent::only(agent.action());
+        }
+        taken.into_iter().for_each(|taken| self.learn(agent, taken));
+        // With nowhere to go, it falls back on its first action.
+        let (state, taken) = self
+            .draw(agent)
+            .map_or((ActionId::default(), 0), |(state, index)| (state, index as u32 + 1));
+        *choice = Choice { taken, row };
+        Intent::only(state)
+    }
+}

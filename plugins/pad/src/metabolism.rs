@@ -1,0 +1,114 @@
+//! Section 2.1(d): three resources, of which each class burns one for energy and recycles it into the others.
+
+use limbic_sdk::prelude::*;
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Chemistry {
+    /// The energy that one unit of an agent's own resource gives. A full agent has 1.
+    #[schemars(range(min = 0.0001, max = 1))]
+    nourishment: f32,
+    /// The most units that it can burn in a second.
+    #[schemars(range(min = 0))]
+    burn: f32,
+    /// What each unit burnt turns into: units of the next resource, and of the one after.
+    #[schemars(inner(range(min = 0, max = 100)))]
+    recycle: [f32; 2],
+    /// The most that it can carry of each of those. What it makes beyond that is wasted.
+    #[schemars(range(min = 0, max = 1e6))]
+    pub(crate) store: f32,
+}
+
+impl Default for Chemistry {
+    fn default() -> Self {
+        Self { nourishment: 0.1, burn: 0.5, recycle: [0.9, 0.3], store: 12.0 }
+    }
+}
+
+/// What one agent has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Purse {
+    /// The index of the resource that it burns.
+    pub(crate) class: usize,
+    pub(crate) goods: [f32; 3],
+    pub(crate) energy: f32,
+}
+
+impl Purse {
+    /// How much of a resource it can give away.
+    pub(crate) fn spare(&self, resource: usize) -> f32 {
+        if resource == self.class { 0.0 } else { self.goods[resource] }
+    }
+}
+
+impl Chemistry {
+    /// Spends `upkeep` a second, and burns food to make up for it.
+    pub(crate) fn live(&self, purse: &mut Purse, upkeep: f32, dt: f32) {
+        purse.energy -= upkeep * dt;
+        let burnt = purse.goods[purse.class]
+            .min(self.burn * dt)
+            .min((1.0 - purse.energy) / self.nourishment);
+        purse.energy = (purse.energy + burnt * self.nourishment).clamp(0.0, 1.0);
+        purse.goods[purse.class] -= burnt;
+        for (step, share) in [1, 2].into_iter().zip(self.recycle) {
+            let product = &mut purse.goods[(purse.class + step) % 3];
+            *product = (*product + burnt * share).min(self.store);
+        }
+    }
+
+    /// What it has to live on, in units of its resource.
+    pub(crate) fn reserve(&self, purse: &Purse) -> f32 {
+        purse.goods[purse.class] + purse.energy / self.nourishment
+    }
+
+    /// How much more it would take to fill it.
+    fn need(&self, purse: &Purse) -> f32 {
+        (1.0 / self.nourishment - self.reserve(purse)).max(0.0)
+    }
+
+    /// That need as a share of a full store of energy.
+    pub(crate) fn hunger(&self, purse: &Purse) -> f32 {
+        (self.need(purse) * self.nourishment).min(1.0)
+    }
+
+    /// What each of two agents needs that the other can give. Their sum is Σ(r, p) of equation 3.13.
+    pub(crate) fn terms(&self, purses: &[Purse; 2]) -> [f32; 2] {
+        [0, 1].map(|side| self.need(&purses[side]).min(purses[1 - side].spare(purses[side].class)))
+    }
+}
+
+/// Hands over the `terms`.
+pub(crate) fn exchange(purses: &mut [Purse; 2], terms: [f32; 2]) {
+    for (side, amount) in terms.into_iter().enumerate() {
+        let resource = purses[side].class;
+        purses[1 - side].goods[resource] -= amount;
+        purses[side].goods[resource] += amount;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_takes_what_it_needs_as_far_as_the_other_can_spare_it() {
+        let mut purses = [
+            Purse { class: 0, goods: [1.0, 2.0, 5.0], energy: 0.5 },
+            Purse { class: 1, goods: [9.0, 0.0, 0.0], energy: 0.2 },
+        ];
+        let terms = Chemistry::default().terms(&purses);
+        assert_eq!(terms, [4.0, 2.0]);
+        exchange(&mut purses, terms);
+        assert_eq!([purses[0].goods, purses[1].goods], [[5.0, 0.0, 5.0], [5.0, 2.0, 0.0]]);
+    }
+
+    #[test]
+    fn food_becomes_energy_and_the_other_two_resources() {
+        let mut purse = Purse { class: 2, goods: [0.0, 0.0, 2.0], energy: 0.5 };
+        (0..100).for_each(|_| Chemistry::default().live(&mut purse, 0.01, 0.1));
+        assert!(
+            (purse.energy - 0.6).abs() < 1e-4
+                && Vec3::from(purse.goods).abs_diff_eq(Vec3::new(1.8, 0.6, 0.0), 1e-4),
+            "{purse:?}"
+        );
+    }
+}

@@ -1,0 +1,277 @@
+//! Sections 3.1 to 3.5: emotion, mood and personality, each a point in Mehrabian's space.
+
+use crate::acquaintance::{Acquaintances, Visits, name_of};
+use crate::appraisal::{Appraisals, Event, Meeting, PAPER, Record, Weights, from_big_five};
+use crate::octant::{AXES, OCTANTS, octant, point};
+use limbic_sdk::prelude::*;
+
+/// Emotion, mood and personality in the space of pleasure, arousal and dominance.
+///
+/// When an episode closes, six appraisals of it give an emotion and the signal `reward`. The emotion
+/// moves the mood, which stays rooted in a personality that never changes. The shared `pleasure`,
+/// `arousal` and `dominance` are the mood, and the affect is its octant.
+///
+/// ```toml
+/// [populations.traders.affect]
+/// model = "pad"
+/// personality = { pleasure = [0, 1], dominance = -0.3 }
+/// ```
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Params {
+    /// The temperament that the agent is born with. By default each part is drawn from −0.3 to 0.3.
+    personality: Option<Personality>,
+    /// The same, given as traits instead. Each is from −1 to 1, and 0 if left out.
+    big_five: Option<BigFive>,
+    /// The coefficients of the equations.
+    weights: Weights,
+    /// r of equation 3.5: what the agent has to live on.
+    #[schemars(range(min = 0))]
+    resources: Curve,
+    /// k of equation 3.5: how much of that is enough.
+    #[schemars(range(min = 0.001))]
+    enough: Curve,
+    /// d of equation 3.2.1: the distance to the agent's goal, in metres.
+    #[schemars(range(min = 0))]
+    goal_distance: Curve,
+    /// Raises urgency and lowers motivation. It is appraised as soon as it changes.
+    #[schemars(range(min = 0, max = 1))]
+    danger: Curve,
+    /// How many partners the agent remembers.
+    #[schemars(range(max = 256))]
+    acquaintances: usize,
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+struct Personality {
+    #[schemars(range(min = -1, max = 1))]
+    pleasure: Option<Curve>,
+    #[schemars(range(min = -1, max = 1))]
+    arousal: Option<Curve>,
+    #[schemars(range(min = -1, max = 1))]
+    dominance: Option<Curve>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct BigFive {
+    #[schemars(range(min = -1, max = 1))]
+    openness: Option<Curve>,
+    #[schemars(range(min = -1, max = 1))]
+    conscientiousness: Option<Curve>,
+    #[schemars(range(min = -1, max = 1))]
+    extraversion: Option<Curve>,
+    #[schemars(range(min = -1, max = 1))]
+    agreeableness: Option<Curve>,
+    /// The opposite of neuroticism.
+    #[schemars(range(min = -1, max = 1))]
+    stability: Option<Curve>,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Self {
+            personality: None,
+            big_five: None,
+            weights: PAPER,
+            resources: Curve::signal("hunger").range(8.0, 0.0),
+            enough: Curve::constant(4.0),
+            goal_distance: Curve::constant(0.0),
+            danger: Curve::sum(&[("threat", 3.0), ("alarm", 1.0)]),
+            acquaintances: 16,
+        }
+    }
+}
+
+/// A change of danger this large is appraised without waiting for the episode to close.
+const STARTLE: f32 = 0.1;
+/// How far away a partner can still be read when an encounter ends, in metres.
+const PARTING: f32 = 5.0;
+
+enum Birthright {
+    Temperament([Input; 3]),
+    Traits([Input; 5]),
+}
+
+pub(crate) struct Temperament {
+    weights: Weights,
+    birthright: Birthright,
+    episodes: Episodes,
+    visits: Visits,
+    acquaintances: Acquaintances,
+    /// Resources, enough, the distance to the goal, and danger.
+    circumstances: [Input; 4],
+    encounter: Input,
+    cooperation: Input,
+    partner: Input,
+    prospect: Input,
+    kin: CrowdId,
+    /// The others' record and urgency.
+    theirs: [Public; 2],
+    personality: [Output; 3],
+    emotion: [Output; 3],
+    appraisals: [Output; 6],
+    record: Output,
+    known: Output,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[bytemuck(crate = "bytemuck")]
+#[repr(C)]
+pub(crate) struct State {
+    mood: Vec3,
+    reward: f32,
+    record: Record,
+    /// How familiar the last episode was, and the danger that was last appraised.
+    visits: f32,
+    danger: f32,
+    /// 1 if it was in an encounter in the last tick.
+    engaged: f32,
+}
+
+impl Model for Temperament {
+    type Params = Params;
+
+    fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        if params.weights.memory + params.weights.emotion > 1.0 {
+            let problem = Problem::new("`memory` and `emotion` add up to more than 1");
+            return Err(problem
+                .help("lower one of them; personality has the share that they leave")
+                .at("weights"));
+        }
+        setup.input(Port::new("threat", "Danger that the agent senses for itself"));
+        setup.input(Port::new("alarm", "The fear of others, smelt"));
+        setup.input(Port::new("hunger", "Its need for food").or(0.5));
+        let kin = setup.crowd(None, &Curve::constant(PARTING))?;
+        let mut layer = |layer: &str, help: &str| {
+            AXES.map(|axis| {
+                setup.output(Port::new(format!("pad.{layer}.{axis}"), help).range(-1.0..=1.0))
+            })
+        };
+        Ok(Self {
+            personality: layer("personality", "The temperament that it was born with"),
+            emotion: layer("emotion", "What it felt about the last episode"),
+            appraisals: Appraisals::NAMES.map(|name| {
+                setup.output(Port::new(format!("pad.{name}"), "An appraisal of the last episode"))
+            }),
+            record: setup.output(
+                Port::new("pad.record", "The share of its encounters that were cooperative")
+                    .or(0.5),
+            ),
+            known: setup.output(Port::new("pad.known", "1 if it remembers meeting its `prospect`")),
+            birthright: birthright(&params, setup)?,
+            episodes: Episodes::new(setup),
+            visits: Visits::new(setup),
+            acquaintances: Acquaintances::new(setup, params.acquaintances),
+            circumstances: [
+                &params.resources,
+                &params.enough,
+                &params.goal_distance,
+                &params.danger,
+            ]
+            .map(|curve| setup.curve(curve)),
+            encounter: setup.input(Episodes::encounter_port()),
+            cooperation: setup
+                .input(Port::new("cooperation", "1 if its latest encounter was cooperative")),
+            partner: setup.input(Port::new("partner", "Whom that encounter was with").unbounded()),
+            prospect: setup.input(Port::new("prospect", "Whom it might meet next").unbounded()),
+            theirs: ["pad.record", "pad.urgency"]
+                .map(|signal| setup.public(kin, signal, Some(0.5))),
+            kin,
+            weights: params.weights,
+        })
+    }
+}
+
+fn birthright(params: &Params, setup: &mut Setup<'_>) -> Result<Birthright, Problem> {
+    let mut given =
+        |curve: &Option<Curve>, otherwise: Curve| setup.curve(curve.as_ref().unwrap_or(&otherwise));
+    match (&params.personality, &params.big_five) {
+        (Some(_), Some(_)) => Err(Problem::new("personality is given twice")
+            .help("keep either `personality` or `big_five`")
+            .at("big_five")
+            .in_key()),
+        (
+            None,
+            Some(BigFive { openness, conscientiousness, extraversion, agreeableness, stability }),
+        ) => {
+            let traits = [openness, conscientiousness, extraversion, agreeableness, stability];
+            Ok(Birthright::Traits(traits.map(|curve| given(curve, Curve::constant(0.0)))))
+        }
+        (personality, None) => {
+            let unstated = Personality::default();
+            let Personality { pleasure, arousal, dominance } =
+                personality.as_ref().unwrap_or(&unstated);
+            Ok(Birthright::Temperament(
+                [pleasure, arousal, dominance].map(|curve| given(curve, Curve::uniform(-0.3, 0.3))),
+            ))
+        }
+    }
+}
+
+impl Temperament {
+    /// Enters the encounter that has just ended in the agent's records, and describes it.
+    fn remember_meeting(&self, agent: Agent<'_>, state: &mut State) -> Meeting {
+        let (partner, cooperative) = (agent.get(self.partner), agent.get(self.cooperation) > 0.0);
+        let kin = agent.crowd(self.kin);
+        let seen = kin.nearest(agent.position(), PARTING, |other| name_of(other.id) == partner);
+        let [partners_ratio, partners_urgency] =
+            self.theirs.map(|signal| seen.map_or(0.5, |seen| kin.values(signal)[seen.index]));
+        let with_anyone = state.record;
+        state.record = with_anyone.after(cooperative);
+        agent.set(self.record, state.record.ratio());
+        let with_partner = self.acquaintances.meet(agent, partner, cooperative);
+        Meeting { cooperative, with_partner, with_anyone, partners_ratio, partners_urgency }
+    }
+}
+
+impl AffectModel for Temperament {
+    type Memory = State;
+
+    fn labels(&self) -> Vec<String> {
+        OCTANTS.map(|(name, _)| name.to_owned()).into()
+    }
+
+    fn start(&self, agent: Agent<'_>, state: &mut State) {
+        state.mood = match self.birthright {
+            Birthright::Temperament(axes) => point(agent, axes),
+            Birthright::Traits(traits) => {
+                from_big_five(traits.map(|input| agent.get(input))).clamp(Vec3::NEG_ONE, Vec3::ONE)
+            }
+        };
+        state.reward = 0.5;
+        (0..3).for_each(|axis| agent.set(self.personality[axis], state.mood[axis]));
+    }
+
+    fn appraise(&self, agent: Agent<'_>, state: &mut State) -> Feeling {
+        let [resources, enough, distance, danger] =
+            self.circumstances.map(|input| agent.get(input));
+        let engaged = f32::from(agent.get(self.encounter) > 0.0);
+        let parted = std::mem::replace(&mut state.engaged, engaged) > engaged;
+        let closed = self.episodes.closed(agent);
+        if closed.is_some() || parted || (danger - state.danger).abs() > STARTLE {
+            state.visits = closed.map_or(state.visits, |episode| self.visits.count(agent, episode));
+            state.danger = danger;
+            let meeting = parted.then(|| self.remember_meeting(agent, state));
+            let event = Event {
+                distance,
+                visits: state.visits,
+                plenty: resources / enough,
+                danger,
+                meeting,
+            };
+            let appraisals = self.weights.appraise(&event, state.mood);
+            let emotion = appraisals.emotion();
+            state.reward = self.weights.reward(&appraisals);
+            state.mood = self.weights.mood(state.mood, emotion, point(agent, self.personality));
+            self.appraisals
+                .into_iter()
+                .zip(appraisals.all())
+                .for_each(|(output, value)| agent.set(output, value));
+            (0..3).for_each(|axis| agent.set(self.emotion[axis], emotion[axis]));
+        }
+        agent.set(self.known, self.acquaintances.knows(agent, agent.get(self.prospect)).into());
+        // Fear is how far the emotion reaches into the anxious octant. Mood is too slow to flee by.
+        let fear = point(agent, self.emotion).dot(Vec3::new(-1.0, 1.0, -1.0)).clamp(0.0, 1.0);
+        Feeling { pad: Pad(state.mood), fear, reward: state.reward, label: octant(state.mood) }
+    }
+}

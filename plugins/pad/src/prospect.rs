@@ -1,0 +1,113 @@
+//! Looking for someone worth meeting.
+
+use crate::acquaintance::{NOBODY, name_of};
+use limbic_sdk::prelude::*;
+
+/// Finds the nearest of the agent's own kind who shows what it wants, other than its last partner.
+///
+/// It writes a cue toward them under the name of its own table.
+///
+/// ```toml
+/// [populations.traders.sensors.prey]
+/// model = "prospect"
+/// showing = "offers"
+/// wanted = "wants"
+/// ```
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Params {
+    /// The signal to read of others, as a set of bits.
+    showing: String,
+    /// The bits that the agent wants, any of which will do.
+    #[serde(default = "one")]
+    #[schemars(range(min = 0))]
+    wanted: Curve,
+    /// How far it looks, in metres.
+    #[serde(default = "sight")]
+    #[schemars(range(min = 0, max = 200_000))]
+    radius: Curve,
+    /// How close counts as near, in metres. The cue fades out from there to half of it.
+    #[serde(default = "reach")]
+    #[schemars(range(min = 0.001))]
+    reach: Curve,
+}
+
+fn one() -> Curve {
+    Curve::constant(1.0)
+}
+
+fn sight() -> Curve {
+    Curve::constant(15.0)
+}
+
+pub(crate) fn reach() -> Curve {
+    Curve::constant(2.0)
+}
+
+pub(crate) struct Prospect {
+    kin: CrowdId,
+    showing: Public,
+    wanted: Input,
+    radius: Input,
+    reach: Input,
+    partner: Input,
+    cue: VectorOutput,
+    distance: Output,
+    near: Output,
+    who: Output,
+}
+
+impl Model for Prospect {
+    type Params = Params;
+
+    fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        // The search starts close and widens, and in a crowd it seldom has to.
+        let (name, kin) = (setup.name(), setup.crowd(None, &params.reach)?);
+        Ok(Self {
+            kin,
+            showing: setup.public(kin, &params.showing, None),
+            wanted: setup.curve(&params.wanted),
+            radius: setup.curve(&params.radius),
+            reach: setup.curve(&params.reach),
+            partner: setup.input(Port::new("partner", "Whom it met last").unbounded()),
+            cue: setup.vector_output(Port::new(name, "Toward the one that it has found")),
+            distance: setup.output(
+                Port::new(
+                    format!("{name}.distance"),
+                    "How far they are, or `radius` if there is nobody",
+                )
+                .range(0.0..=f32::MAX),
+            ),
+            near: setup.output(Port::new(format!("{name}.near"), "1 if they are within `reach`")),
+            who: setup.output(
+                Port::new(format!("{name}.who"), "One more than their id, or 0 for nobody")
+                    .range(0.0..=f32::MAX),
+            ),
+        })
+    }
+}
+
+impl Sensor for Prospect {
+    type Memory = ();
+
+    fn sense(&self, agent: Agent<'_>, (): &mut ()) {
+        let (kin, wanted, last) =
+            (agent.crowd(self.kin), agent.get(self.wanted) as u32, agent.get(self.partner));
+        let (shown, radius, reach) =
+            (kin.values(self.showing), agent.get(self.radius), agent.get(self.reach));
+        let suits = |other: &Neighbour| {
+            shown[other.index] as u32 & wanted != 0
+                && other.id != agent.id()
+                && name_of(other.id) != last
+        };
+        let found = if wanted == 0 { None } else { kin.nearest(agent.position(), radius, suits) };
+        let (offset, distance) =
+            found.map_or((Vec3::ZERO, radius), |other| (other.offset, other.offset.length()));
+        agent.set_vector(
+            self.cue,
+            offset.normalize_or_zero() * (2.0 * distance / reach - 1.0).clamp(0.0, 1.0),
+        );
+        agent.set(self.distance, distance);
+        agent.set(self.near, f32::from(found.is_some() && distance <= reach));
+        agent.set(self.who, found.map_or(NOBODY, |other| name_of(other.id)));
+    }
+}

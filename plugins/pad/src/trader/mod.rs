@@ -1,0 +1,343 @@
+//! The life of a trader: metabolism, libido, encounters, birth and death.
+
+mod params;
+
+use crate::acquaintance::name_of;
+use crate::encounter::interaction;
+use crate::expression::STANDSTILL;
+use crate::metabolism::{Chemistry, Purse, exchange};
+use crate::octant::{mood_inputs, point};
+use limbic_sdk::prelude::*;
+use params::{Params, Pursuit};
+
+const TRADING: usize = 0;
+const MATING: usize = 1;
+const ACTIVITIES: [&str; 5] = ["trading", "mating", "walking", "resting", "leaving"];
+
+/// One of the two reasons for meeting.
+struct Errand {
+    verb: Verb,
+    whom: Input,
+    length: Input,
+}
+
+pub(crate) struct Trader {
+    chemistry: Chemistry,
+    errands: [Errand; 2],
+    exit: Option<Target>,
+    kin: CrowdId,
+    /// The others' `encounter` and `partner`.
+    theirs: [Public; 2],
+    inputs: Inputs,
+    signals: Signals,
+}
+
+struct Inputs {
+    mood: [Input; 3],
+    class: Input,
+    upkeep: Input,
+    endowment: Input,
+    desire: Input,
+    fertility: Input,
+    birth_cost: Input,
+    reach: Input,
+    refusal: Input,
+    linger: Input,
+}
+
+struct Signals {
+    goods: [Output; 3],
+    energy: Output,
+    hunger: Output,
+    reserve: Output,
+    libido: Output,
+    wants: Output,
+    offers: Output,
+    fertile: Output,
+    dying: Output,
+    encounter: Output,
+    began: Output,
+    length: Output,
+    cooperation: Output,
+    partner: Output,
+    activity: Output,
+    facing: VectorOutput,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[bytemuck(crate = "bytemuck")]
+#[repr(C)]
+pub(crate) struct Diary {
+    class: u32,
+    /// The errand of the latest encounter, and how many seconds of it are left.
+    errand: u32,
+    remaining: f32,
+    /// Ticks until it can meet anyone again. The gap lets every model see the end of an encounter.
+    pause: u32,
+    /// Seconds since its energy ran out.
+    starved: f32,
+}
+
+impl Model for Trader {
+    type Params = Params;
+
+    fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        setup.breeds();
+        let (mood, signals) = (mood_inputs(setup), Signals::declare(setup));
+        let kin = setup.crowd(None, &params.reach)?;
+        let mut errand = |key: &str, pursuit: &Pursuit| {
+            let verb =
+                setup.verb(&pursuit.verb).map_err(|problem| problem.under(&[key, "verb"]))?;
+            Ok::<_, Problem>(Errand {
+                verb,
+                whom: setup.curve(&pursuit.whom),
+                length: setup.curve(&pursuit.length),
+            })
+        };
+        let errands = [errand("trade", &params.trade)?, errand("mate", &params.mate)?];
+        let exit = params.exit.as_ref().map(|exit| {
+            setup.target(exit, &Curve::constant(0.5)).map_err(|problem| problem.at("exit"))
+        });
+        let inputs = Inputs {
+            mood,
+            class: setup.curve(&params.class),
+            upkeep: setup.curve(&params.upkeep),
+            endowment: setup.curve(&params.endowment),
+            desire: setup.curve(&params.desire),
+            fertility: setup.curve(&params.fertility),
+            birth_cost: setup.curve(&params.birth_cost),
+            reach: setup.curve(&params.reach),
+            refusal: setup.curve(&params.refusal),
+            linger: setup.curve(&params.linger),
+        };
+        let theirs = ["encounter", "partner"].map(|signal| setup.public(kin, signal, None));
+        Ok(Self {
+            chemistry: params.metabolism,
+            errands,
+            exit: exit.transpose()?,
+            kin,
+            theirs,
+            inputs,
+            signals,
+        })
+    }
+}
+
+impl Signals {
+    fn declare(setup: &mut Setup<'_>) -> Self {
+        let amount = |name: &str, help: &str| Port::new(name, help).range(0.0..=f32::MAX);
+        Self {
+            goods: ["a", "b", "c"].map(|name| {
+                setup.output(amount(&format!("goods.{name}"), "How much of this resource it holds"))
+            }),
+            energy: setup.output(Port::new("energy", "At 0 it starves")),
+            hunger: setup
+                .output(Port::new("hunger", "What its energy and food together lack of a full 1")),
+            reserve: setup
+                .output(amount("reserve", "Its energy and food together, in units of food")),
+            libido: setup.output(Port::new("libido", "Its urge to mate")),
+            wants: setup.output(amount("wants", "The resource that it burns, as a bit")),
+            offers: setup.output(amount(
+                "offers",
+                "While it is free, the resources that it can spare, as bits",
+            )),
+            fertile: setup
+                .output(Port::new("fertile", "1 while it is free and its libido is at least ½")),
+            dying: setup.output(Port::new("dying", "1 once it has starved")),
+            encounter: setup.output(Episodes::encounter_port()),
+            began: setup
+                .output(Port::new("encounter.began", "1 in the first tick of an encounter")),
+            length: setup.output(amount(
+                "encounter.length",
+                "The length of its latest encounter, in seconds",
+            )),
+            cooperation: setup
+                .output(Port::new("cooperation", "1 if that encounter was cooperative")),
+            partner: setup.output(amount("partner", "One more than the id of whom it was with")),
+            activity: setup.label_output(
+                Port::new("activity", "What it spends its time on").unbounded(),
+                ACTIVITIES.map(String::from).into(),
+            ),
+            facing: setup.vector_output(Port::new("facing", "Toward its partner")),
+        }
+    }
+}
+
+impl Trader {
+    fn purse(&self, agent: Agent<'_>, diary: &Diary) -> Purse {
+        Purse {
+            class: diary.class as usize,
+            goods: self.signals.goods.map(|goods| agent.get(goods)),
+            energy: agent.get(self.signals.energy),
+        }
+    }
+
+    fn is_free(&self, agent: Agent<'_>, diary: &Diary) -> bool {
+        diary.remaining <= 0.0 && diary.pause == 0 && agent.get(self.signals.dying) == 0.0
+    }
+
+    /// Writes the purse, and all that follows from it and the diary.
+    fn show(&self, agent: Agent<'_>, diary: &Diary, purse: &Purse) {
+        let signals = &self.signals;
+        let (free, reserve) = (self.is_free(agent, diary), self.chemistry.reserve(purse));
+        signals
+            .goods
+            .into_iter()
+            .zip(purse.goods)
+            .for_each(|(output, amount)| agent.set(output, amount));
+        agent.set(signals.energy, purse.energy);
+        agent.set(signals.reserve, reserve);
+        agent.set(signals.hunger, self.chemistry.hunger(purse));
+        agent.set(signals.wants, (1 << purse.class) as f32);
+        agent.set(
+            signals.offers,
+            (0..3)
+                .filter(|resource| free && purse.spare(*resource) >= 1.0)
+                .map(|resource| 1 << resource)
+                .sum::<u32>() as f32,
+        );
+        agent.set(signals.fertile, f32::from(free && agent.get(signals.libido) >= 0.5));
+        agent.set(signals.encounter, f32::from(diary.remaining > 0.0));
+        let activity = match diary.remaining > 0.0 {
+            true => diary.errand,
+            false if agent.get(signals.dying) > 0.0 => 4,
+            false => 2 + u32::from(agent.velocity().length() < STANDSTILL),
+        };
+        agent.set(signals.activity, activity as f32);
+    }
+
+    /// Counts an encounter down. It is cut short if either side starves, dies or walks off.
+    fn attend(&self, agent: Agent<'_>, diary: &mut Diary) {
+        let kin = agent.crowd(self.kin);
+        let [engaged, partners] = self.theirs.map(|signal| kin.values(signal));
+        let (partner, own) = (agent.get(self.signals.partner), name_of(agent.id()));
+        let attends = |other: &Neighbour| {
+            name_of(other.id) == partner
+                && engaged[other.index] > 0.0
+                && partners[other.index] == own
+        };
+        let seen = kin.nearest(agent.position(), 3.0 * agent.get(self.inputs.reach), attends);
+        diary.remaining -= agent.dt();
+        if seen.is_none() || diary.remaining <= 0.0 || agent.get(self.signals.dying) > 0.0 {
+            (diary.remaining, diary.pause) = (0.0, 2);
+        }
+        let toward = seen
+            .filter(|_| diary.remaining > 0.0)
+            .map(|partner| partner.offset.normalize_or_zero());
+        agent.set_vector(self.signals.facing, toward.unwrap_or_default());
+    }
+
+    /// The errand that the agent's action is on.
+    fn errand(&self, agent: Agent<'_>) -> Option<usize> {
+        self.errands.iter().position(|errand| agent.does(&errand.verb))
+    }
+
+    fn propose(&self, agent: Agent<'_>) -> Option<u32> {
+        let whom = agent.get(self.errands[self.errand(agent)?].whom);
+        agent
+            .crowd(self.kin)
+            .nearest(agent.position(), agent.get(self.inputs.reach), |other| {
+                name_of(other.id) == whom
+            })
+            .map(|other| other.id)
+    }
+}
+
+impl Rule for Trader {
+    type Memory = Diary;
+
+    fn start(&self, agent: Agent<'_>, diary: &mut Diary) {
+        diary.class = (agent.get(self.inputs.class) as u32).min(2);
+        let mut purse = Purse {
+            class: diary.class as usize,
+            goods: [0.0; 3],
+            energy: (2.0 * agent.get(self.inputs.birth_cost)).min(1.0),
+        };
+        // Founders start at all stages of life, so that they do not all grow hungry at once.
+        if agent.parents().is_none() {
+            let mut random = agent.random();
+            purse.energy = agent.get(self.inputs.endowment);
+            [1, 2].into_iter().for_each(|step| {
+                purse.goods[(purse.class + step) % 3] = self.chemistry.store * random.unit()
+            });
+            agent.set(self.signals.libido, random.unit());
+        }
+        self.show(agent, diary, &purse);
+    }
+
+    fn apply(&self, agent: Agent<'_>, diary: &mut Diary) -> Deed {
+        let (signals, mut purse) = (&self.signals, self.purse(agent, diary));
+        let dying = agent.get(signals.dying) > 0.0;
+        if !dying {
+            self.chemistry.live(&mut purse, agent.get(self.inputs.upkeep), agent.dt());
+            agent.set(signals.dying, f32::from(purse.energy == 0.0));
+            agent.set(
+                signals.libido,
+                (agent.get(signals.libido) + agent.get(self.inputs.desire) * agent.dt()).min(1.0),
+            );
+        }
+        diary.pause = diary.pause.saturating_sub(1);
+        if diary.remaining > 0.0 {
+            self.attend(agent, diary);
+        }
+        agent.set(signals.began, 0.0);
+        self.show(agent, diary, &purse);
+
+        if dying {
+            diary.starved += agent.dt();
+            let gone = self.exit.as_ref().is_none_or(|exit| exit.nearest(agent).is_some())
+                || diary.starved > agent.get(self.inputs.linger);
+            return if gone { Deed::Die } else { Deed::None };
+        }
+        self.is_free(agent, diary)
+            .then(|| self.propose(agent))
+            .flatten()
+            .map_or(Deed::None, Deed::Propose)
+    }
+
+    fn meet(&self, agent: Agent<'_>, diary: &mut Diary, partner: Partner<'_, Diary>) -> Fate {
+        let (Partner::Kin(other, theirs), Some(errand)) = (partner, self.errand(agent)) else {
+            return Fate::Part;
+        };
+        if !self.is_free(other, theirs) {
+            return Fate::Part;
+        }
+        let pair = [agent, other];
+        let mean = |input: Input| (agent.get(input) + other.get(input)) / 2.0;
+        let mut purses = [self.purse(agent, diary), self.purse(other, theirs)];
+        let terms = self.chemistry.terms(&purses);
+        let amount = if errand == TRADING {
+            terms[0] + terms[1]
+        } else {
+            agent.get(self.signals.libido).min(other.get(self.signals.libido))
+        };
+        let cooperative = interaction(pair.map(|side| point(side, self.inputs.mood)), amount) > 0.0;
+
+        let mut fate = Fate::Part;
+        if cooperative && errand == TRADING {
+            exchange(&mut purses, terms);
+        }
+        if cooperative && errand == MATING {
+            pair.into_iter().for_each(|side| side.set(self.signals.libido, 0.0));
+            let cost = mean(self.inputs.birth_cost);
+            if purses.iter().all(|purse| purse.energy > cost)
+                && agent.random().unit() < mean(self.inputs.fertility)
+            {
+                purses.iter_mut().for_each(|purse| purse.energy -= cost);
+                fate = Fate::Conceive;
+            }
+        }
+
+        let length = mean(self.errands[errand].length)
+            * if cooperative { 1.0 } else { mean(self.inputs.refusal) };
+        for (side, diary) in [diary, theirs].into_iter().enumerate() {
+            (diary.errand, diary.remaining) = (errand as u32, length.max(agent.dt()));
+            pair[side].set(self.signals.partner, name_of(pair[1 - side].id()));
+            pair[side].set(self.signals.cooperation, cooperative.into());
+            pair[side].set(self.signals.began, 1.0);
+            pair[side].set(self.signals.length, diary.remaining);
+            self.show(pair[side], diary, &purses[side]);
+        }
+        fate
+    }
+}
