@@ -3,11 +3,13 @@
 mod bad_input;
 mod commands;
 mod compare;
+mod controls;
 mod cues;
 mod determinism;
 mod faults;
 mod harness;
 mod manual;
+mod market;
 mod plugins;
 mod reef;
 mod sheep;
