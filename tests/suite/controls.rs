@@ -65,7 +65,7 @@ fn orca_agents_cross_a_circle_without_overlapping() {
             count,
             "{ model = 'orca', personal_space = 0.3, neighbour_limit = 30, among = EVERYONE }",
         ));
-        assert!(closest > 0.595, "{count} walkers came within {closest} m");
+        assert!(closest > 0.5999, "{count} walkers came within {closest} m");
     }
     assert!(closest_pass(circle(2, "'reynolds'")) < 0.2);
 }

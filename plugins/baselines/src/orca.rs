@@ -223,10 +223,21 @@ impl Steering for Orca {
                     .map(|normal| HalfPlane { normal, offset }),
             );
         });
+        let others = self.nearest_others(agent);
+        let terms = |other: &Other| {
+            if other.space < 0.0 { (2.0 * space, 1.0) } else { (space + other.space, 0.5) }
+        };
+        // In a crush ORCA's own planes leave no velocity, and its compromise lets agents overlap. So each
+        // also keeps to its share of the present gap for this one tick, which standing still always does.
+        for other in &others {
+            let (clearance, share) = terms(other);
+            let allowed = (other.offset.length() - clearance).max(0.0) * share / dt;
+            let normal = (-other.offset).try_normalize().filter(|_| allowed < speed);
+            planes.extend(normal.map(|normal| HalfPlane { normal, offset: -allowed }));
+        }
         let firm = planes.len();
-        for other in self.nearest_others(agent) {
-            let (clearance, share) =
-                if other.space < 0.0 { (2.0 * space, 1.0) } else { (space + other.space, 0.5) };
+        for other in &others {
+            let (clearance, share) = terms(other);
             let apart = if agent.id() < other.id { Vec2::X } else { Vec2::NEG_X };
             let (change, normal) = escape(
                 other.offset,

@@ -270,8 +270,10 @@ impl AffectModel for Temperament {
             (0..3).for_each(|axis| agent.set(self.emotion[axis], emotion[axis]));
         }
         agent.set(self.known, self.acquaintances.knows(agent, agent.get(self.prospect)).into());
-        // Fear is how far the emotion reaches into the anxious octant. Mood is too slow to flee by.
-        let fear = point(agent, self.emotion).dot(Vec3::new(-1.0, 1.0, -1.0)).clamp(0.0, 1.0);
+        // Fear is how far the emotion reaches into the anxious octant, and something pleasant does not
+        // reach it at all. Mood is too slow to flee by.
+        let anxious = point(agent, self.emotion) * Vec3::new(-1.0, 1.0, -1.0);
+        let fear = anxious.element_sum().min(2.0 * anxious.x).clamp(0.0, 1.0);
         Feeling { pad: Pad(state.mood), fear, reward: state.reward, label: octant(state.mood) }
     }
 }
