@@ -14,9 +14,10 @@ pub(crate) const BACKDROP: Color = Color::from_hex(0x161b1d);
 const CATEGORIES: [u32; 8] =
     [0x56b4e9, 0xf0e442, 0xd55e00, 0xcc79a7, 0x009e73, 0xe69f00, 0x0072b2, 0xbbbbbb];
 
-/// The colour of the action with this index.
+/// The colour of the action with this index. Past the eighth they come round again, darker.
 pub(crate) fn category(index: usize) -> Color {
-    Color::from_hex(CATEGORIES[index % CATEGORIES.len()])
+    let shade = (index / CATEGORIES.len() % 2) as f32 * 0.5;
+    blend(Color::from_hex(CATEGORIES[index % CATEGORIES.len()]), macroquad::color::BLACK, shade)
 }
 
 pub(crate) fn blend(from: Color, to: Color, share: f32) -> Color {

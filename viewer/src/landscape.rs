@@ -40,6 +40,7 @@ impl Landscape {
         macroquad::window::clear_background(BACKDROP);
         let size = simulation.plan().space().size;
         draw_bounds(canvas, camera, size);
+        simulation.solids().iter().for_each(|solid| draw_solid(canvas, camera, solid, size.z));
         for place in simulation.places() {
             let spot = camera.project(place.at);
             let radius = (place.radius * spot.scale).max(3.0);
@@ -51,7 +52,6 @@ impl Landscape {
         if camera.is_flat() {
             self.draw_fields(camera, simulation)?;
         }
-        simulation.solids().iter().for_each(|solid| draw_solid(canvas, camera, solid, size.z));
         Ok(())
     }
 

@@ -20,6 +20,8 @@ struct Cursor<'a> {
     canvas: &'a Canvas,
     at: Vec2,
     bottom: f32,
+    /// The height of a line, which shrinks when there is much to say.
+    pitch: f32,
 }
 
 pub(crate) fn draw(
@@ -35,7 +37,7 @@ pub(crate) fn draw(
     let mut cursor = Cursor {
         canvas,
         at: Vec2::new(screen.x - WIDTH + MARGIN, MARGIN + 16.0),
-        bottom: screen.y - 4.0,
+        bottom: screen.y - 4.0, pitch: LINE,
     };
 
     let variant =
@@ -52,13 +54,15 @@ pub(crate) fn draw(
     );
     cursor.pair("seed", &simulation.seed().to_string(), FAINT);
     write_weather(&mut cursor, camera, simulation)?;
+    let lines: usize = plan.populations().iter().map(|population| population.actions().len() + 3).sum();
+    cursor.pitch = ((cursor.bottom - cursor.at.y) / lines as f32).clamp(14.0, LINE);
     for members in simulation.populations() {
         write_population(&mut cursor, &members)?;
     }
 
     let top = screen.y - MARGIN - LINE * (CONTROLS.len() - 1) as f32;
     if cursor.at.y < top {
-        cursor.at.y = top;
+        (cursor.at.y, cursor.pitch) = (top, LINE);
         CONTROLS.iter().for_each(|(keys, effect)| cursor.pair(keys, effect, FAINT));
     }
     Ok(())
@@ -126,7 +130,7 @@ impl Cursor<'_> {
     const INNER: f32 = WIDTH - 2.0 * MARGIN;
 
     fn skip(&mut self, lines: f32) {
-        self.at.y += LINE * lines;
+        self.at.y += self.pitch * lines;
     }
 
     fn line(&mut self, text: &str, size: u16, colour: Color) {
@@ -160,8 +164,11 @@ impl Cursor<'_> {
     }
 
     fn bar(&mut self, name: &str, share: f32, colour: Color) {
+        if self.at.y > self.bottom {
+            return;
+        }
         let (corner, size) =
-            (self.at + Vec2::new(110.0, -9.0), Vec2::new(Self::INNER - 110.0, 9.0));
+            (self.at + Vec2::new(160.0, -9.0), Vec2::new(Self::INNER - 160.0, 9.0));
         self.canvas.disc(self.at + Vec2::new(5.0, -5.0), 4.5, colour);
         self.canvas.rectangle(corner, size, INK.with_alpha(0.08));
         self.canvas.rectangle(corner, size * Vec2::new(share.clamp(0.0, 1.0), 1.0), colour);
