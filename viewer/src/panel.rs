@@ -37,7 +37,8 @@ pub(crate) fn draw(
     let mut cursor = Cursor {
         canvas,
         at: Vec2::new(screen.x - WIDTH + MARGIN, MARGIN + 16.0),
-        bottom: screen.y - 4.0, pitch: LINE,
+        bottom: screen.y - 4.0,
+        pitch: LINE,
     };
 
     let variant =
@@ -54,7 +55,8 @@ pub(crate) fn draw(
     );
     cursor.pair("seed", &simulation.seed().to_string(), FAINT);
     write_weather(&mut cursor, camera, simulation)?;
-    let lines: usize = plan.populations().iter().map(|population| population.actions().len() + 3).sum();
+    let lines: usize =
+        plan.populations().iter().map(|population| population.actions().len() + 3).sum();
     cursor.pitch = ((cursor.bottom - cursor.at.y) / lines as f32).clamp(14.0, LINE);
     for members in simulation.populations() {
         write_population(&mut cursor, &members)?;

@@ -1,6 +1,7 @@
 //! A scenario in which every name has been resolved and every value checked, so that a tick handles
 //! no text and meets no bad input.
 
+mod draft;
 mod events;
 mod exposure;
 mod own_models;
@@ -20,10 +21,10 @@ pub(crate) use stage::{Source, Stage, Supply};
 
 use crate::scenario::{Document, spec};
 use crate::{Catalog, Entry, Recipe, ScenarioError};
+use draft::Draft;
 use limbic_core::host::{Context, Declaration, Request, Role, params};
 use limbic_core::{Place, Problem, Solid, Solids, Space};
 use serde_json::Value;
-use stage::Draft;
 
 /// The most populations, and the most models or actions that one population can have.
 const MOST_PARTS: usize = 256;
@@ -204,7 +205,7 @@ impl Setting {
                 &context,
             )
         };
-        let mut drafts = stage::in_order_of_need(
+        let mut drafts = draft::in_order_of_need(
             scenario.environments.iter().map(draft).collect::<Result<_, _>>()?,
         )?;
         let mut world = Signals::of_world(space.dimensions());

@@ -1,8 +1,8 @@
 //! One kind of creature: its signals, and the models that make its mind, in the order they run.
 
+use super::draft::{Draft, in_order_of_need};
 use super::own_models::{CURVES, CurvesParams, EPISODES, EpisodesParams};
 use super::spawn::drawn;
-use super::stage::{Draft, in_order_of_need};
 use super::{Exposure, Holder, MOST_PARTS, Signal, Signals, Spawn, Stage, at_most};
 use crate::scenario::spec;
 use crate::{Catalog, Look};
@@ -16,6 +16,7 @@ const MOST_SITUATIONS: usize = 4096;
 pub struct Population {
     name: String,
     look: Look,
+    travels: Vec<bool>,
     affect_table: Value,
     pub(crate) count: u32,
     pub(crate) spawn: Spawn,
@@ -48,6 +49,11 @@ impl Population {
     /// The names of its actions.
     pub fn actions(&self) -> &[String] {
         self.signals.get("action").map_or(&[], Signal::labels)
+    }
+
+    /// Whether the action with this index tries to go anywhere, which takes at least one cue.
+    pub fn travels(&self, action: usize) -> bool {
+        self.travels.get(action) == Some(&true)
     }
 
     /// The names of its affects. There are none without an affect model.
@@ -140,6 +146,7 @@ impl Population {
         Ok(Self {
             name: name.to_owned(),
             look: written.look.clone(),
+            travels: written.actions.values().map(|action| !action.cues.is_empty()).collect(),
             affect_table: written.affect.clone().unwrap_or_default(),
             count: written.count,
             spawn: spawn(&written.spawn, &["spawn"])?,

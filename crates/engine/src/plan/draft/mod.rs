@@ -1,0 +1,230 @@
+//! Configuring one model for one place in a scenario, and finding out what it needs.
+
+mod wiring;
+
+use super::{Stage, own_models};
+use crate::Catalog;
+use indexmap::IndexMap;
+use limbic_abi::{Handle, Plugin};
+use limbic_core::Problem;
+use limbic_core::host::{Context, Declaration, Request, Role, Slot, params};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+/// The keys of a model's table that are the engine's rather than the model's.
+#[derive(Deserialize, JsonSchema)]
+struct Envelope {
+    /// The name of the model; `limbic list` shows them all.
+    model: String,
+    #[serde(default)]
+    inputs: Map<String, Value>,
+    #[serde(default)]
+    outputs: IndexMap<String, String>,
+}
+
+/// A model that has been configured but not yet bound.
+pub(super) struct Draft {
+    stage: Stage,
+    role: Option<Role>,
+    declaration: Declaration,
+    /// What the paths in the declaration are relative to.
+    base: Vec<String>,
+    /// The first column of each slot that has claimed any.
+    claimed: Vec<Option<usize>>,
+}
+
+impl Draft {
+    /// Configures the model whose table is at `key` within `owner`.
+    pub(super) fn of_model(
+        catalog: &Catalog,
+        role: Role,
+        written: &Value,
+        owner: &[&str],
+        key: &[&str],
+        context: &Context,
+    ) -> Result<Self, Problem> {
+        let path: Vec<String> = owner.iter().chain(key).map(ToString::to_string).collect();
+        let configure = || {
+            let (envelope, params) = open_envelope(written)?;
+            let entry =
+                catalog.find(role, &envelope.model).map_err(|problem| problem.at("model"))?;
+            let context = Context {
+                name: key[key.len() - 1].to_owned(),
+                key: key.join("."),
+                ..context.clone()
+            };
+            let (handle, mut declaration) = entry.plugin.configure(
+                &envelope.model,
+                &Request { params, inputs: envelope.inputs, context },
+            )?;
+            rename(&mut declaration, &envelope.outputs)?;
+            Ok(Self::new(
+                Some((envelope.model, role)),
+                handle,
+                declaration,
+                path.clone(),
+                path.clone(),
+            ))
+        };
+        configure().map_err(|problem: Problem| problem.under(&path))
+    }
+
+    /// Configures one of the engine's own models. The curves in `params` know their whole paths.
+    pub(super) fn of_own(
+        model: &str,
+        params: impl Serialize,
+        path: &[&str],
+        context: &Context,
+    ) -> Result<Self, Problem> {
+        let request =
+            Request { params: json!(params), inputs: Map::new(), context: context.clone() };
+        let (handle, declaration) = Plugin::linked(&own_models::PLUGIN)
+            .map_err(Problem::new)?
+            .configure(model, &request)?;
+        Ok(Self::new(
+            None,
+            handle,
+            declaration,
+            path.iter().map(ToString::to_string).collect(),
+            Vec::new(),
+        ))
+    }
+
+    fn new(
+        model: Option<(String, Role)>,
+        handle: Handle,
+        declaration: Declaration,
+        path: Vec<String>,
+        base: Vec<String>,
+    ) -> Self {
+        let (model, role) = model.unzip();
+        let stage = Stage {
+            model,
+            path,
+            handle,
+            sources: Vec::new(),
+            supplies: Vec::new(),
+            checks: Vec::new(),
+            births: Vec::new(),
+            watches: declaration.watches.iter().map(|watch| (watch.clone(), Vec::new())).collect(),
+            deed: None,
+            shelves: declaration.shelves,
+        };
+        Self { stage, role, claimed: vec![None; declaration.slots.len()], declaration, base }
+    }
+
+    /// Hides the outputs that all affect models share, since a later one in the stack owns them.
+    pub(super) fn yield_shared_outputs(&mut self) {
+        for slot in &mut self.declaration.slots {
+            if matches!(slot, Slot::Write { shared: true, .. }) {
+                *slot = Slot::Scratch;
+            }
+        }
+    }
+
+    /// The names of an affect model's affects.
+    pub(super) fn affects(&self) -> Vec<String> {
+        let labels = self.declaration.slots.iter().flat_map(|slot| match slot {
+            Slot::Write { labels, shared: true, .. } => labels.as_slice(),
+            _ => &[],
+        });
+        labels.cloned().collect()
+    }
+
+    /// How many values `situation` takes, if this is the model that writes it.
+    pub(super) fn situations(&self) -> Option<usize> {
+        self.declaration.slots.iter().find_map(|slot| match slot {
+            Slot::Write { listing, .. } if listing.port.name == "situation" => {
+                Some((*listing.port.range.end() as usize).saturating_add(1))
+            }
+            _ => None,
+        })
+    }
+
+    pub(super) fn breeds(&self) -> bool {
+        self.declaration.breeds
+    }
+
+    pub(super) fn reads(&self, name: &str) -> bool {
+        self.declaration
+            .slots
+            .iter()
+            .any(|slot| matches!(slot, Slot::Read { signal, .. } if signal == name))
+    }
+
+    fn writes(&self, signal: &str) -> bool {
+        let whole = signal.rsplit_once('.').map(|(vector, _)| vector);
+        self.declaration.slots.iter().any(|slot| {
+            matches!(slot, Slot::Write { listing, .. }
+                if listing.port.name == signal || (listing.vector && Some(listing.port.name.as_str()) == whole))
+        })
+    }
+
+    /// The first signal that it reads from `writer`, and the path that names it.
+    fn reads_from(&self, writer: &Self) -> Option<(&str, &[String])> {
+        self.declaration.slots.iter().find_map(|slot| match slot {
+            Slot::Read { signal, path, .. } if writer.writes(signal) => {
+                Some((signal.as_str(), path.as_slice()))
+            }
+            _ => None,
+        })
+    }
+}
+
+/// Orders stages so that each runs after those that it reads from, and otherwise as written.
+pub(super) fn in_order_of_need(drafts: Vec<Draft>) -> Result<Vec<Draft>, Problem> {
+    let link = |reader: usize, writer: usize| drafts[reader].reads_from(&drafts[writer]);
+    let order = limbic_core::in_order_of_need(drafts.len(), |reader, writer| {
+        link(reader, writer).is_some()
+    });
+    let order = order.map_err(|cycle| {
+        let links: Vec<_> = cycle.windows(2).filter_map(|pair| link(pair[0], pair[1])).collect();
+        let signals = links.last().into_iter().chain(&links).map(|(signal, _)| *signal);
+        Problem::cycle(signals).under(links[0].1).under(&drafts[cycle[0]].base)
+    })?;
+    let mut drafts: Vec<_> = drafts.into_iter().map(Some).collect();
+    Ok(order.into_iter().filter_map(|index| drafts[index].take()).collect())
+}
+
+/// Splits a model's name or table into the engine's keys and the model's parameters.
+fn open_envelope(written: &Value) -> Result<(Envelope, Value), Problem> {
+    let (ours, params): (Map<_, _>, Map<_, _>) = match written {
+        Value::String(_) => (Map::from_iter([("model".to_owned(), written.clone())]), Map::new()),
+        Value::Object(table) => table
+            .clone()
+            .into_iter()
+            .partition(|(key, _)| matches!(key.as_str(), "model" | "inputs" | "outputs")),
+        _ => {
+            return Err(Problem::new(
+                "expected a model's name, or a table with `model` and its parameters",
+            )
+            .help("`limbic list` shows the models"));
+        }
+    };
+    Ok((params::read(&ours.into())?, params.into()))
+}
+
+fn rename(
+    declaration: &mut Declaration,
+    outputs: &IndexMap<String, String>,
+) -> Result<(), Problem> {
+    let mut names: Vec<&mut String> = (declaration.slots.iter_mut())
+        .filter_map(|slot| {
+            if let Slot::Write { listing, shared: false, .. } = slot {
+                Some(&mut listing.port.name)
+            } else {
+                None
+            }
+        })
+        .collect();
+    if let Some(old) = outputs.keys().find(|old| !names.iter().any(|name| *name == *old)) {
+        return Err(Problem::unknown("output", old, &names).under(&["outputs", old]).in_key());
+    }
+    for name in &mut names {
+        if let Some(new) = outputs.get(name.as_str()) {
+            new.clone_into(name);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,174 @@
+//! Binding a model's ports to columns.
+//!
+//! A model may read what a later one writes, so binding takes two passes. First every model
+//! [claims](Draft::claim) its outputs, and then each is [wired](Draft::wire) to its inputs.
+
+use super::Draft;
+use crate::plan::{Holder, Signals, Source, Stage, Supply};
+use limbic_core::Problem;
+use limbic_core::host::{Context, Distribution, Role, Slot, body};
+
+impl Draft {
+    /// Gives columns to everything that the model writes or remembers.
+    pub(in crate::plan) fn claim(&mut self, signals: &mut Signals) -> Result<(), Problem> {
+        let title = self.stage.title();
+        for (slot, claimed) in self.declaration.slots.iter().zip(&mut self.claimed) {
+            *claimed = match slot {
+                Slot::Write { listing, labels, .. } => {
+                    let first = signals.add_output(listing, labels, &title);
+                    let first = first.map_err(|problem| problem.under(&self.stage.path))?;
+                    let largest = labels.len().checked_sub(1).map_or(f32::MAX, |last| last as f32);
+                    self.stage
+                        .checks
+                        .extend((first..signals.columns().len()).map(|column| (column, largest)));
+                    if !listing.vector && listing.port.default != 0.0 {
+                        let value = listing.port.default;
+                        self.stage.births.push((
+                            first,
+                            Distribution::Uniform { low: value, high: value },
+                            0,
+                        ));
+                    }
+                    Some(first)
+                }
+                Slot::Draw { distribution, purpose } => {
+                    let column = signals.add_private(&title);
+                    self.stage.births.push((column, *distribution, *purpose));
+                    Some(column)
+                }
+                Slot::Keep => Some(signals.add_private(&title)),
+                Slot::Deed => {
+                    self.stage.deed = Some([(); 2].map(|()| signals.add_private(&title))[0]);
+                    self.stage.deed
+                }
+                Slot::Read { .. } | Slot::Cue(_) | Slot::Scratch => None,
+            };
+        }
+        Ok(())
+    }
+
+    pub(in crate::plan) fn claim_fields(
+        &self,
+        environment: usize,
+        signals: &mut Signals,
+    ) -> Result<(), Problem> {
+        for (field, name) in self.field_names().enumerate() {
+            let added = signals.add_unstored(
+                name,
+                Holder::Field { environment, field },
+                &self.stage.title(),
+            );
+            added.map_err(|problem| problem.under(&self.stage.path))?;
+        }
+        Ok(())
+    }
+
+    fn field_names(&self) -> impl Iterator<Item = String> {
+        let environment = self.stage.path.last().cloned().unwrap_or_default();
+        self.declaration.fields.iter().map(move |port| format!("{environment}.{}", port.name))
+    }
+
+    /// Finds a column for everything that the model reads.
+    pub(in crate::plan) fn wire(
+        mut self,
+        signals: &Signals,
+        context: &Context,
+    ) -> Result<Stage, Problem> {
+        self.wire_body(signals, context)?;
+        let slots = std::mem::take(&mut self.declaration.slots);
+        for (slot, claimed) in slots.iter().zip(std::mem::take(&mut self.claimed)) {
+            match (slot, claimed) {
+                (Slot::Deed, Some(first)) => {
+                    self.stage.sources.extend([first, first + 1].map(Source::Table))
+                }
+                (_, Some(first)) => self.pass(Holder::Column(first), slot.width() == 3, signals),
+                (Slot::Read { signal, vector, default: Some(default), .. }, _)
+                    if signals.get(signal).is_none() =>
+                {
+                    let source = self.working(Supply::Constant(*default));
+                    self.stage
+                        .sources
+                        .extend(std::iter::repeat_n(source, if *vector { 3 } else { 1 }));
+                }
+                (Slot::Read { signal, vector, path, in_key, .. }, _) => {
+                    let found = self.read(signal, *vector, signals);
+                    found.map_err(|problem| {
+                        Problem { in_key: *in_key, ..problem }.under(path).under(&self.base)
+                    })?;
+                }
+                (Slot::Cue(cue), _) => {
+                    self.read(cue, true, signals).map_err(|problem| problem.under(&self.base))?
+                }
+                _ => {
+                    let source = self.working(Supply::Nothing);
+                    self.stage.sources.push(source);
+                }
+            }
+        }
+        Ok(self.stage)
+    }
+
+    fn wire_body(&mut self, signals: &Signals, context: &Context) -> Result<(), Problem> {
+        if signals.is_world() {
+            let zero = self.working(Supply::Constant(0.0));
+            self.stage.sources = vec![zero; body::width(0)];
+            return Ok(());
+        }
+        for name in ["position", "velocity", "heading"] {
+            self.read(name, true, signals)?;
+        }
+        self.read("action", false, signals)?;
+        for action in &context.actions {
+            self.read(&format!("{}.motive", action.name), false, signals)?;
+            self.read(&format!("{}.activation", action.name), false, signals)?;
+        }
+        let written = match self.role {
+            Some(Role::Selector) => {
+                signals.body.activation(0)..signals.body.activation(context.actions.len())
+            }
+            Some(Role::Steering) => signals.body.velocity()..signals.body.speed(),
+            _ => 0..0,
+        };
+        // Nothing moves this fast, and the square of anything faster would not be finite.
+        self.stage.checks.extend(written.map(|column| (column, 1e15)));
+        Ok(())
+    }
+
+    fn read(&mut self, name: &str, vector: bool, signals: &Signals) -> Result<(), Problem> {
+        let holder = match signals.find(name, vector)?.holder {
+            Holder::Field { .. } if signals.is_world() => {
+                return Err(Problem::new(format!(
+                    "`{name}` varies from place to place, and an environment is at none"
+                ))
+                .help("only an agent's models can read a field"));
+            }
+            Holder::World(column) if signals.is_world() => Holder::Column(column),
+            holder => holder,
+        };
+        self.pass(holder, vector, signals);
+        Ok(())
+    }
+
+    fn pass(&mut self, first: Holder, vector: bool, signals: &Signals) {
+        for axis in 0..if vector { 3 } else { 1 } {
+            let source = match first {
+                _ if axis >= signals.body.dimensions => self.working(Supply::Constant(0.0)),
+                Holder::Column(column) => Source::Table(column + axis),
+                Holder::World(column) => self.working(Supply::Signal(Holder::World(column + axis))),
+                holder => self.working(Supply::Signal(holder)),
+            };
+            self.stage.sources.push(source);
+        }
+    }
+
+    /// A working column that holds `supply`. Read-only ones are shared.
+    fn working(&mut self, supply: Supply) -> Source {
+        let supplies = &mut self.stage.supplies;
+        let existing =
+            supplies.iter().position(|other| *other == supply && supply != Supply::Nothing);
+        Source::Working(existing.unwrap_or_else(|| {
+            supplies.push(supply);
+            supplies.len() - 1
+        }))
+    }
+}
