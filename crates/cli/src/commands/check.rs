@@ -1,7 +1,7 @@
 //! `limbic check`
 
 use crate::args::ScenarioArgs;
-use crate::failure::{Failure, print};
+use crate::failure::{Failure, print, tell};
 use limbic_engine::{Catalog, Plan};
 use limbic_lab::{Experiment, Options, text};
 
@@ -23,7 +23,13 @@ pub(crate) fn check(args: &ScenarioArgs, catalog: &Catalog) -> Result<(), Failur
     if !(plan.experiment().is_empty() && plan.claims().is_empty()) {
         let experiment =
             Experiment::new(recipe, catalog, Options::default()).map_err(Failure::input)?;
-        experiment.check_complete().map_err(Failure::input)?;
+        match experiment.check_complete() {
+            // An override that shortens the run or swaps a mind may well put a claim out of reach.
+            Err(gap) if !recipe.sets.is_empty() => {
+                tell(gap.to_string().replacen("error", "warning", 1))
+            }
+            complete => complete.map_err(Failure::input)?,
+        }
         let claims = text::counted(experiment.claims(), "claim");
         rows.push(vec!["experiment".to_owned(), format!("{}, and {claims}", experiment.size())]);
     }

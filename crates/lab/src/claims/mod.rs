@@ -278,6 +278,7 @@ impl Resolver<'_> {
                 problem.help("name a variant that has it").at("population"),
             ));
         };
+        experiment.applies(&column.measure, Some(name)).map_err(|problem| problem.at("measure"))?;
         // An override may have swapped the mind that the claim is about for one without its signals.
         column.measure.check(population).map_err(|problem| {
             let message = format!("{}, for `{name}` under `{variant}`", problem.message);

@@ -129,16 +129,14 @@ impl<'a> Finding<'a> {
         }
     }
 
-    /// How far the mean is inside the nearest limit, in half-widths of its interval.
+    /// How far the whole interval is inside the nearest limit.
     fn room(&self) -> f64 {
-        let Some((tested, margin)) =
-            self.tested.and_then(|tested| Some((tested, tested.margin()?)))
-        else {
+        let Some([low, high]) = self.tested.and_then(|tested| tested.interval()) else {
             return f64::NEG_INFINITY;
         };
-        let each = self.case.limits.iter().map(|(relation, limit)| {
-            let side = if relation.admits(tested.mean, *limit) { 1.0 } else { -1.0 };
-            side * (tested.mean - limit).abs() / margin.max(1e-12)
+        let each = self.case.limits.iter().map(|(relation, limit)| match relation {
+            Relation::Below | Relation::AtMost => limit - high,
+            Relation::Above | Relation::AtLeast => low - limit,
         });
         each.fold(f64::INFINITY, f64::min)
     }

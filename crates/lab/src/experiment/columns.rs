@@ -3,8 +3,9 @@
 use super::spec::Written;
 use super::{DesignError, Experiment, Options};
 use crate::measures::{Column, Measure, Statistic, Window};
+use indexmap::IndexSet;
 use limbic_core::Problem;
-use limbic_engine::Population;
+use limbic_engine::{Plan, Population};
 use serde_json::Value;
 
 /// The columns of `runs.csv` that are not measures.
@@ -17,27 +18,18 @@ impl Experiment {
         options: &Options,
     ) -> Result<(), DesignError> {
         let mut measures: Vec<Measure> = Measure::standard().collect();
-        for (signal, labels) in
-            [("action", Population::actions as fn(&_) -> &_), ("affect", Population::affects)]
-        {
-            let labels = self.kinds().flat_map(labels);
-            measures.extend(labels.map(|label| Measure::budget(signal, label)));
-        }
+        measures.extend(["action", "affect"].iter().flat_map(|signal| self.budget(signal, None)));
         let given = !options.signals.is_empty();
         for (index, signal) in
             if given { &options.signals } else { &written.signals }.iter().enumerate()
         {
-            let labels = self
-                .kinds()
-                .filter_map(|kind| kind.signal(signal))
-                .flat_map(|signal| signal.labels());
-            let mut more: Vec<_> = labels.map(|label| Measure::budget(signal, label)).collect();
+            let mut more = self.budget(signal, None);
             if more.is_empty() {
                 more.extend(
                     [Statistic::Mean, Statistic::Sd].map(|each| Measure::of_signal(each, signal)),
                 );
             }
-            self.applies(&more[0])
+            self.applies(&more[0], None)
                 .map_err(|problem| self.blame(given, "signals", problem.at(index)))?;
             measures.extend(more);
         }
@@ -84,24 +76,33 @@ impl Experiment {
                 .in_key());
         }
         let measure = self.measure(definition)?;
-        self.applies(&measure).map(|()| measure)
+        self.applies(&measure, None).map(|()| measure)
     }
 
     /// The measure that a name or a table stands for.
     pub(crate) fn measure(&self, written: &Value) -> Result<Measure, Problem> {
         let Some(name) = written.as_str() else { return Measure::read(written) };
         let known = self.columns.iter().find(|column| column.stem == name);
-        known.map(|column| column.measure.clone()).or_else(|| Measure::named(name)).ok_or_else(
-            || {
+        let share = || {
+            let mut splits =
+                name.match_indices('.').map(|(dot, _)| (&name[..dot], &name[dot + 1..]));
+            let (signal, label) =
+                splits.find(|(signal, _)| !self.budget(signal, None).is_empty())?;
+            Some(Measure::budget(signal, label))
+        };
+        known
+            .map(|column| column.measure.clone())
+            .or_else(|| Measure::named(name))
+            .or_else(share)
+            .ok_or_else(|| {
                 let whole = self.columns.iter().filter(|column| column.window.is_none());
                 let problem = Problem::unknown("measure", name, whole.map(|column| &column.stem));
-                match self.kinds().any(|kind| kind.signal(name).is_some()) {
+                match self.kinds(None).any(|kind| kind.signal(name).is_some()) {
                     true => problem
                         .help(format!("`{name}` is a signal: write `{name}.mean` or `{name}.sd`")),
                     false => problem,
                 }
-            },
-        )
+            })
     }
 
     /// The index of the column that has this measure over this window. It is added if need be.
@@ -117,9 +118,16 @@ impl Experiment {
         self.columns.len() - 1
     }
 
-    /// Checks that some population, under some variant, has what the measure needs.
-    pub(super) fn applies(&self, measure: &Measure) -> Result<(), Problem> {
-        let checks = self.kinds().map(|kind| measure.check(kind));
+    /// The share of time of each label of a signal. There are none if it is a number.
+    pub(super) fn budget(&self, signal: &str, whose: Option<&str>) -> Vec<Measure> {
+        let signals = self.kinds(whose).filter_map(|kind| kind.signal(signal));
+        let labels: IndexSet<_> = signals.flat_map(|signal| signal.labels()).collect();
+        labels.into_iter().map(|label| Measure::budget(signal, label)).collect()
+    }
+
+    /// Checks that the population, or else any, has what the measure needs under some variant.
+    pub(crate) fn applies(&self, measure: &Measure, whose: Option<&str>) -> Result<(), Problem> {
+        let checks = self.kinds(whose).map(|kind| measure.check(kind));
         checks.reduce(|first, other| other.or(first)).unwrap_or(Ok(()))
     }
 
@@ -129,7 +137,11 @@ impl Experiment {
         checks.reduce(Result::or).unwrap_or(Ok(()))
     }
 
-    fn kinds(&self) -> impl Iterator<Item = &Population> {
-        self.cells.iter().flat_map(|cell| cell.plan.populations())
+    /// The population, or else every one, under each variant.
+    pub(super) fn kinds(&self, whose: Option<&str>) -> impl Iterator<Item = &Population> {
+        let plans = self.cells.iter().map(|cell| &*cell.plan).chain(&self.as_written);
+        plans
+            .flat_map(Plan::populations)
+            .filter(move |kind| whose.is_none_or(|name| name == kind.name()))
     }
 }

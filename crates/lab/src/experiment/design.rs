@@ -65,6 +65,7 @@ impl Experiment {
             sweeps,
             points,
             cells: Vec::new(),
+            as_written: Vec::new(),
             replicates,
             seed,
             link: written.link.unwrap_or(LINK),
@@ -132,14 +133,26 @@ impl Experiment {
                 self.cells.push(Cell { variant, point, plan: Arc::new(plan), schedule });
             }
         }
-        let kinds = self.cells.iter().flat_map(|cell| cell.plan.populations());
-        let names: IndexSet<_> = kinds.map(|population| population.name().to_owned()).collect();
+        let recipe = self.base.recipe();
+        if !(self.options.variants.is_empty()
+            && self.options.sweeps.is_empty()
+            && recipe.sets.is_empty())
+        {
+            let plain = Recipe { sets: Vec::new(), ..recipe.clone() };
+            let variants = defined.iter().map(|name| Some(name.as_str())).chain([None]);
+            self.as_written = variants
+                .filter_map(|name| Plan::new(&plain.clone().variant(name), catalog).ok())
+                .collect();
+        }
+        let names: IndexSet<_> =
+            self.kinds(None).map(|population| population.name().to_owned()).collect();
         self.populations = names.into_iter().collect();
         Ok(())
     }
 
     fn choose_what_to_show(&mut self, written: &Written) -> Result<(), DesignError> {
-        let everyone = self.populations.clone();
+        let mut everyone = self.populations.clone();
+        everyone.retain(|name| self.cells.iter().any(|cell| cell.population(name).is_some()));
         for (index, name) in written.populations.as_ref().unwrap_or(&everyone).iter().enumerate() {
             let population = self.population(name);
             let population = population
@@ -149,7 +162,8 @@ impl Experiment {
         }
         for (index, name) in written.headline.iter().enumerate() {
             let measure = self.measure(&name.as_str().into());
-            let measure = measure.and_then(|measure| self.applies(&measure).map(|()| measure));
+            let measure =
+                measure.and_then(|measure| self.applies(&measure, None).map(|()| measure));
             self.column(
                 measure.map_err(|problem| self.blame(false, "headline", problem.at(index)))?,
                 None,

@@ -5,6 +5,7 @@ mod conduct;
 mod design;
 mod folder;
 mod manifest;
+mod request;
 mod sketch;
 mod spec;
 mod sweep;
@@ -13,7 +14,8 @@ mod trial;
 pub use conduct::Progress;
 pub use folder::{ComparisonError, ComparisonFolder};
 pub(crate) use manifest::Manifest;
-pub(crate) use sketch::{Drawing, Mark, Request, Sketch};
+pub(crate) use request::{Drawing, Plane, Request};
+pub(crate) use sketch::{Mark, Sketch};
 pub use spec::Options;
 pub use sweep::Sweep;
 pub(crate) use trial::Record;
@@ -52,10 +54,13 @@ pub struct Experiment {
     pub(crate) points: Vec<Vec<usize>>,
     /// Each variant at each point.
     pub(crate) cells: Vec<Cell>,
+    /// If options changed what is run, the scenario and its variants as they are written. What the scenario
+    /// says of those is no fault when they are left out.
+    as_written: Vec<Plan>,
     pub(crate) replicates: usize,
     seed: u64,
     pub(crate) link: f32,
-    /// Those of every cell.
+    /// Those of every cell, and then any others that the scenario has.
     pub(crate) populations: Vec<String>,
     /// The populations in the table and the figures.
     pub(crate) shown: Vec<usize>,

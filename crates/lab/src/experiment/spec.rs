@@ -1,6 +1,6 @@
 //! The keys of a scenario's `experiment` table, and the flags that replace them.
 
-use super::Sweep;
+use super::{Sweep, request};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -53,27 +53,5 @@ pub(super) struct Written {
     #[serde(default)]
     pub(super) labels: Map<String, Value>,
     #[serde(default)]
-    pub(super) figures: IndexMap<String, Figure>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Figure {
-    #[schemars(length(min = 1, max = 16))]
-    pub(super) series: Option<Vec<Value>>,
-    pub(super) scatter: Option<[String; 2]>,
-    pub(super) path: Option<[String; 2]>,
-    pub(super) population: Option<String>,
-    pub(super) colour: Option<String>,
-    pub(super) agents: Option<Agents>,
-    #[serde(default)]
-    pub(super) caption: String,
-}
-
-/// Whose paths to draw.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged)]
-pub(crate) enum Agents {
-    /// So many, from the lowest id up.
-    First(#[schemars(range(min = 1, max = 64))] usize),
-    Chosen(#[schemars(length(min = 1, max = 64))] Vec<u32>),
+    pub(super) figures: IndexMap<String, request::Written>,
 }

@@ -1,6 +1,6 @@
 //! One run of an experiment.
 
-use super::{Experiment, Sketch};
+use super::{Drawing, Experiment, Request, Sketch};
 use crate::measures::{Gauge, Readings};
 use limbic_engine::{RunError, Simulation};
 use serde::{Deserialize, Serialize};
@@ -14,8 +14,10 @@ const SKETCHED: usize = 3;
 pub(crate) struct Record {
     /// For each of the experiment's populations, if this variant has it.
     pub(crate) populations: Vec<Option<Readings>>,
-    /// For each of the experiment's requests, in the first few replicates.
+    /// For each of the experiment's requests. Most are empty after the first few replicates.
     pub(crate) sketches: Vec<Sketch>,
+    /// Why it could not go on to its last step, if it could not.
+    pub(crate) ending: Option<String>,
 }
 
 impl Experiment {
@@ -36,23 +38,30 @@ impl Experiment {
         let mut gauges: Vec<_> = (simulation.populations())
             .map(|members| Gauge::new(&members, &self.columns, schedule, plan.space(), self.link))
             .collect();
-        let mut sketches =
-            vec![Sketch::default(); if replicate < SKETCHED { self.requests.len() } else { 0 }];
-        while simulation.tick() < schedule.steps {
+        let mut sketches = vec![Sketch::default(); self.requests.len()];
+        let mut ending = None;
+        while simulation.tick() < schedule.steps && ending.is_none() {
             if stop.load(Ordering::Relaxed) {
                 return Ok(None);
             }
             simulation.step()?;
+            ending = simulation.ending().filter(|_| simulation.tick() < schedule.steps);
             for (gauge, members) in gauges.iter_mut().zip(simulation.populations()) {
                 gauge.observe(&members, simulation.tick())?;
             }
-            for (sketch, request) in sketches.iter_mut().zip(&self.requests) {
-                sketch.observe(
-                    request,
-                    &self.populations[request.population],
-                    &simulation,
-                    schedule.steps,
-                )?;
+            let is_last = simulation.tick() == schedule.steps || ending.is_some();
+            for (sketch, Request { drawing, population, .. }) in
+                sketches.iter_mut().zip(&self.requests)
+            {
+                if replicate < SKETCHED || matches!(drawing, Drawing::Histogram(_)) {
+                    sketch.observe(
+                        drawing,
+                        &self.populations[*population],
+                        &simulation,
+                        schedule.steps,
+                        is_last,
+                    )?;
+                }
             }
         }
         let mut populations = vec![None; self.populations.len()];
@@ -61,6 +70,6 @@ impl Experiment {
                 populations[index] = Some(gauge.finish());
             }
         }
-        Ok(Some(Record { populations, sketches }))
+        Ok(Some(Record { populations, sketches, ending }))
     }
 }

@@ -4,9 +4,9 @@ use super::axis::{Span, extent};
 use super::chart::{Chart, Key, Panel};
 use super::layer::Layer;
 use super::svg::{Ink, Point};
-use super::{Entry, Figure, Lineup, profiles};
+use super::{Entry, Figure, Lineup, histogram, profiles};
 use crate::Results;
-use crate::experiment::{Drawing, Mark, Request};
+use crate::experiment::{Drawing, Mark, Plane, Sketch};
 use glam::Vec2;
 use indexmap::IndexSet;
 use limbic_core::Solid;
@@ -28,7 +28,8 @@ impl<'a> Sketches<'a> {
             lineup.entries.iter().filter_map(|entry| sketch(entry, *replicate)).count()
         };
         let replicate = (0..results.experiment.sketched()).rev().max_by_key(finished)?;
-        let marks = |entry| (entry, sketch(entry, replicate).map_or(&[][..], |sketch| &sketch.0));
+        let marks =
+            |entry| (entry, sketch(entry, replicate).map_or(&[][..], |sketch| &sketch.marks));
         let sketches = Self {
             seed: results.experiment.seed(replicate),
             cells: lineup.entries.iter().map(marks).collect(),
@@ -74,7 +75,7 @@ pub(crate) fn trajectories(results: &Results<'_>, lineup: &Lineup) -> Option<Fig
         for mark in marks {
             let stretches = mark.points.chunk_by(joined);
             layers.extend(stretches.map(|stretch| {
-                Layer::Trail(stretch.iter().map(widen).collect(), ink(&mark.class))
+                Layer::Trail(stretch.iter().map(widen).collect(), ink(&mark.class), 0.7)
             }));
         }
         layers.extend(
@@ -89,7 +90,7 @@ pub(crate) fn trajectories(results: &Results<'_>, lineup: &Lineup) -> Option<Fig
         extent(sketches.marks().flat_map(|mark| &mark.points).map(|at| at[axis].into()))
     });
     let longest = extents.iter().map(|[low, high]| high - low).fold(0.01, f64::max);
-    let lengths = extents.map(|[low, high]| (high - low).max(0.45 * longest) + 0.08 * longest);
+    let lengths = extents.map(|[low, high]| (high - low).max(0.6 * longest) + 0.08 * longest);
     let axes = [(0, "x (m)"), (1, "y (m)")].map(|(axis, title)| {
         let middle = extents[axis][0].midpoint(extents[axis][1]);
         (
@@ -100,7 +101,7 @@ pub(crate) fn trajectories(results: &Results<'_>, lineup: &Lineup) -> Option<Fig
     let side = match panels.len() {
         1 => 460.0,
         2 | 4 => 360.0,
-        _ => 270.0,
+        _ => 300.0,
     };
     let classes: IndexSet<_> = sketches.marks().map(|mark| &mark.class).collect();
     let legend = classes.into_iter().map(|class| (class.clone(), Key::Trail(ink(class)))).collect();
@@ -114,7 +115,7 @@ pub(crate) fn trajectories(results: &Results<'_>, lineup: &Lineup) -> Option<Fig
         "Trajectories from above{}, with seed {}, of up to {} of each population. A marker is where one ended.",
         lineup.at(),
         sketches.seed,
-        Request::MOST_TRAJECTORIES
+        Sketch::MOST_TRAJECTORIES
     );
     Some(Figure::new(format!("trajectories {}", lineup.point), caption, &chart))
 }
@@ -135,54 +136,30 @@ pub(crate) fn requested(results: &Results<'_>, lineup: &Lineup, index: usize) ->
     let experiment = results.experiment;
     let request = &experiment.requests[index];
     let (name, at) = (&experiment.populations[request.population], lineup.at());
-    let plane = |axes: &[String; 2], panels: Vec<Panel>, legend| Chart {
-        axes: axes.each_ref().map(|signal| (experiment.label(signal).to_owned(), Span::Data)),
-        size: if panels.len() > 1 { [270.0, 250.0] } else { [380.0, 340.0] },
-        panels,
-        legend,
-    };
     let (chart, method) = match &request.drawing {
         Drawing::Trajectories => return None,
         Drawing::Series(columns) => (
             profiles::several_series(results, lineup, request.population, columns),
             format!("Means over replicates for {name}{at}, with 95% intervals."),
         ),
-        Drawing::Scatter { axes, .. } => {
+        Drawing::Histogram(signal) => (
+            histogram::chart(results, lineup, index, experiment.label(signal))?,
+            format!("The {name} of every replicate, at the end{at}."),
+        ),
+        Drawing::Scatter { plane, .. } => {
             let sketches = Sketches::of(results, lineup, index)?;
-            let mut classes: IndexSet<_> = sketches.marks().map(|mark| &mark.class).collect();
-            classes.sort_by_key(|class| (class.is_empty(), *class));
-            let ink = |class: &String| Ink(classes.get_index_of(class).unwrap_or_default());
-            let dot = |mark: &Mark| Some(Layer::Dot(widen(mark.points.first()?), ink(&mark.class)));
-            let panels = sketches.panels(|_, marks| marks.iter().filter_map(dot).collect());
-            let legend = classes.iter().filter(|class| !class.is_empty());
-            let legend = legend.map(|class| ((*class).clone(), Key::Marker(ink(class))));
             (
-                plane(axes, panels, legend.collect()),
-                format!("Each of {name} at the end{at}, with seed {}.", sketches.seed),
+                scatter(&sketches, plane),
+                format!("The {name} at the end{at}, with seed {}.", sketches.seed),
             )
         }
-        Drawing::Path { axes, .. } => {
+        Drawing::Path { plane, .. } => {
             let sketches = Sketches::of(results, lineup, index)?;
-            let ids: IndexSet<_> = sketches.marks().map(|mark| mark.id).collect();
-            let ink = |id: &u32| Ink(ids.get_index_of(id).unwrap_or_default());
-            let trail =
-                |mark: &Mark| Layer::Trail(mark.points.iter().map(widen).collect(), ink(&mark.id));
-            let end = |mark: &Mark| {
-                Some(Layer::Marker(
-                    widen(mark.points.last()?),
-                    ink(&mark.id),
-                    format!("agent {}", mark.id),
-                ))
-            };
-            let panels = sketches.panels(|_, marks| {
-                marks.iter().map(trail).chain(marks.iter().filter_map(end)).collect()
-            });
-            let legend = ids.iter().map(|id| (format!("agent {id}"), Key::Trail(ink(id))));
             let method = format!(
-                "Some of {name}{at}, with seed {}. A marker is where one ended.",
+                "Some of the {name}{at}, with seed {}. A marker is where one ended.",
                 sketches.seed
             );
-            (plane(axes, panels, legend.collect()), method)
+            (paths(&sketches, plane), method)
         }
     };
     Some(Figure::new(
@@ -190,4 +167,69 @@ pub(crate) fn requested(results: &Results<'_>, lineup: &Lineup, index: usize) ->
         format!("{} {method}", request.caption).trim().to_owned(),
         &chart,
     ))
+}
+
+fn on_plane(
+    plane: &Plane,
+    panels: Vec<Panel>,
+    legend: impl Iterator<Item = (String, Key)>,
+) -> Chart {
+    Chart {
+        axes: plane.titles.clone().map(|title| (title, Span::Data)),
+        size: if panels.len() > 1 { [280.0, 260.0] } else { [380.0, 340.0] },
+        panels,
+        legend: legend.filter(|(name, _)| !name.is_empty()).collect(),
+    }
+}
+
+fn scatter(sketches: &Sketches<'_>, plane: &Plane) -> Chart {
+    let mut classes: IndexSet<_> = sketches.marks().map(|mark| &mark.class).collect();
+    classes.sort_by_key(|class| (plane.pairs.get_index_of(*class), *class));
+    let ink = |class: &String| Ink(classes.get_index_of(class).unwrap_or_default());
+    let dot = |mark: &Mark| Some(Layer::Dot(widen(mark.points.first()?), ink(&mark.class)));
+    let panels = sketches.panels(|_, marks| marks.iter().filter_map(dot).collect());
+    on_plane(plane, panels, classes.iter().map(|class| ((*class).clone(), Key::Marker(ink(class)))))
+}
+
+/// Colour tells agents apart. If it is needed for several pairs of signals, each agent has its own panel.
+fn paths(sketches: &Sketches<'_>, plane: &Plane) -> Chart {
+    let ids: IndexSet<_> = sketches.marks().map(|mark| mark.id).collect();
+    let by_agent = plane.pairs.len() == 1;
+    let ink = |mark: &Mark| {
+        Ink(if by_agent {
+            ids.get_index_of(&mark.id)
+        } else {
+            plane.pairs.get_index_of(&mark.class)
+        }
+        .unwrap_or_default())
+    };
+    let layers = |marks: &[Mark], only: Option<u32>| {
+        let marks = marks.iter().filter(|mark| only.is_none_or(|id| id == mark.id));
+        let trails = marks
+            .clone()
+            .map(|mark| Layer::Trail(mark.points.iter().map(widen).collect(), ink(mark), 1.3));
+        let end =
+            |mark: &Mark| Some(Layer::Marker(widen(mark.points.last()?), ink(mark), String::new()));
+        trails.chain(marks.filter_map(end)).collect()
+    };
+    let key = |(index, name)| (name, Key::Trail(Ink(index)));
+    if by_agent {
+        let names = ids.iter().map(|id| format!("agent {id}"));
+        return on_plane(
+            plane,
+            sketches.panels(|_, marks| layers(marks, None)),
+            names.enumerate().map(key),
+        );
+    }
+    let panels = ids.iter().flat_map(|id| {
+        sketches.cells.iter().map(move |(entry, marks)| Panel {
+            title: format!("{}, agent {id}", entry.name),
+            layers: layers(marks, Some(*id)),
+        })
+    });
+    on_plane(
+        plane,
+        panels.take(super::MOST_PANELS).collect(),
+        plane.pairs.keys().cloned().enumerate().map(key),
+    )
 }

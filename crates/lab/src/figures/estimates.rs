@@ -49,13 +49,8 @@ pub(crate) fn differences(
     let experiment = results.experiment;
     let contrasts: Vec<_> =
         columns.iter().map(|column| results.contrasts(population, *column)).collect();
-    let find = |window: usize, cell| {
-        contrasts[window]
-            .iter()
-            .find(|contrast| (contrast.cell, contrast.against) == (cell, results.reference(cell)))
-    };
-    (0..columns.len())
-        .find(|window| (0..experiment.cells.len()).any(|cell| find(*window, cell).is_some()))?;
+    let find = |window: usize, cell| results.against_reference(&contrasts[window], cell);
+    contrasts.iter().flatten().find(|contrast| contrast.paired.difference.mean != 0.0)?;
     let read = |window, cell| {
         let paired = find(window, cell)?.paired;
         let note = paired.hedges_g().map(|size| format!("g = {}", Digits::HUNDREDTHS.show(size)));
@@ -70,7 +65,7 @@ pub(crate) fn differences(
         chart(experiment, columns, experiment.title(columns[0]) + ", difference", true, &read);
     let sizes = if experiment.sweeps.is_empty() { ", and Hedges' g" } else { "" };
     let caption = format!(
-        "Paired difference from {}, with its 95% interval{sizes}.",
+        "Paired difference from “{}”, with its 95% interval{sizes}.",
         experiment.label(&reference)
     );
     let name = format!(
@@ -195,7 +190,7 @@ fn along_sweep(
             (experiment.label(&sweep.key).to_owned(), Span::Named(ticks, margin)),
             (String::new(), Span::Data),
         ],
-        size: if panels.len() > 1 { [260.0, 210.0] } else { [400.0, 270.0] },
+        size: if panels.len() > 1 { [260.0, 210.0] } else { [440.0, 290.0] },
         panels,
         legend: legend
             .map(|variant| {

@@ -7,8 +7,8 @@ const SCENERY: &str = "#cfcfcf";
 pub(super) enum Layer {
     /// A series.
     Line(Vec<Point>, Ink),
-    /// The way that one agent went.
-    Trail(Vec<Point>, Ink),
+    /// The way that one agent went, drawn so many pixels wide.
+    Trail(Vec<Point>, Ink, f64),
     /// The outline of an interval about a series.
     Band(Vec<Point>, Ink),
     /// An interval about one value.
@@ -35,7 +35,7 @@ impl Layer {
     /// The points that the axes must span. NaN stands for any value.
     pub(super) fn points(&self) -> impl Iterator<Item = Point> {
         let points: &[Point] = match self {
-            Self::Line(points, _) | Self::Trail(points, _) | Self::Band(points, _) => points,
+            Self::Line(points, _) | Self::Trail(points, ..) | Self::Band(points, _) => points,
             Self::Whisker(ends, _) | Self::Bar(ends, ..) => ends,
             Self::Marker(at, ..) | Self::Dot(at, _) | Self::Speck(at, _) => {
                 std::slice::from_ref(at)
@@ -67,8 +67,8 @@ impl Layer {
                 canvas.marker(place(points[0]), 1.6, *ink, "", "")
             }
             Self::Line(_, ink) => canvas.line(placed, &ink.stroke()),
-            Self::Trail(_, ink) => {
-                canvas.line(placed, &(stroke(ink.colour(), 0.7) + r#" stroke-opacity="0.6""#))
+            Self::Trail(_, ink, width) => {
+                canvas.line(placed, &(stroke(ink.colour(), *width) + r#" stroke-opacity="0.7""#))
             }
             Self::Band(_, ink) => {
                 canvas.area(placed, &format!(r#"fill="{}" fill-opacity="0.16""#, ink.colour()), "")

@@ -4,6 +4,7 @@ mod agents;
 mod axis;
 mod chart;
 mod estimates;
+mod histogram;
 mod layer;
 mod profiles;
 mod svg;

@@ -20,15 +20,12 @@ pub(crate) fn time_series(
     column: usize,
 ) -> Option<Figure> {
     let experiment = results.experiment;
-    let lines = lineup
-        .entries
-        .iter()
-        .map(|entry| (results.series(entry.cell, population, column), entry.ink));
-    let layers = Some(ribbons(lines)).filter(|layers| !layers.is_empty())?;
+    let lines = lineup.entries.iter().map(|entry| (entry.cell, column, entry.ink));
+    let layers = Some(ribbons(results, population, lines)).filter(|layers| !layers.is_empty())?;
     let legend = lineup.entries.iter().filter(|_| lineup.entries.len() > 1);
     let chart = Chart {
         axes: [time_axis(results, lineup), (experiment.title(column), Span::Data)],
-        size: [400.0, 230.0],
+        size: [440.0, 230.0],
         panels: vec![Panel { layers, ..Panel::default() }],
         legend: legend.map(|entry| (entry.name.clone(), Key::Line(entry.ink))).collect(),
     };
@@ -53,9 +50,8 @@ pub(super) fn several_series(
     let experiment = results.experiment;
     let panel = |entry: &Entry| {
         let lines = columns.iter().enumerate();
-        let lines = lines
-            .map(|(index, column)| (results.series(entry.cell, population, *column), Ink(index)));
-        Panel { title: entry.name.clone(), layers: ribbons(lines) }
+        let lines = lines.map(|(index, column)| (entry.cell, *column, Ink(index)));
+        Panel { title: entry.name.clone(), layers: ribbons(results, population, lines) }
     };
     let measure = |column: &usize| &experiment.columns[*column].measure;
     let budgets: Option<Vec<_>> =
@@ -69,7 +65,7 @@ pub(super) fn several_series(
     };
     Chart {
         axes: [time_axis(results, lineup), (title, Span::Data)],
-        size: if lineup.entries.len() > 1 { [280.0, 200.0] } else { [520.0, 260.0] },
+        size: if lineup.entries.len() > 1 { [300.0, 200.0] } else { [520.0, 260.0] },
         panels: lineup.entries.iter().map(panel).collect(),
         legend: names
             .into_iter()
@@ -86,18 +82,31 @@ fn time_axis(results: &Results<'_>, lineup: &Lineup) -> (String, Span) {
     ("Time (s)".to_owned(), Span::Exactly([0.0, end]))
 }
 
-/// Lines in front of their intervals. Both break where there is no value.
-fn ribbons(lines: impl Iterator<Item = (Vec<(f64, Option<Estimate>)>, Ink)>) -> Vec<Layer> {
+/// A line for each cell and column, in front of its interval. Both break where there is no value, and the
+/// interval stops where the measure must.
+fn ribbons(
+    results: &Results<'_>,
+    population: usize,
+    lines: impl Iterator<Item = (usize, usize, Ink)>,
+) -> Vec<Layer> {
+    let experiment = results.experiment;
     let (mut bands, mut means) = (Vec::new(), Vec::new());
-    for (series, ink) in lines {
+    for (cell, column, ink) in lines {
+        let Some(kind) = experiment.cells[cell].population(&experiment.populations[population])
+        else {
+            continue;
+        };
+        let [least, most] = experiment.columns[column].measure.limits(kind);
+        let series = results.series(cell, population, column);
         for stretch in
             series.split(|(_, estimate)| estimate.is_none()).filter(|stretch| !stretch.is_empty())
         {
             let points =
                 || stretch.iter().filter_map(|(time, estimate)| Some((*time, (*estimate)?)));
             let edge = |end: usize| {
-                points()
-                    .map(move |(time, at)| [time, at.interval().map_or(at.mean, |ends| ends[end])])
+                points().map(move |(time, at)| {
+                    [time, at.interval().map_or(at.mean, |ends| ends[end].max(least).min(most))]
+                })
             };
             bands.push(Layer::Band(edge(0).chain(edge(1).rev()).collect(), ink));
             means.push(Layer::Line(points().map(|(time, at)| [time, at.mean]).collect(), ink));
@@ -106,7 +115,7 @@ fn ribbons(lines: impl Iterator<Item = (Vec<(f64, Option<Estimate>)>, Ink)>) -> 
     bands.into_iter().chain(means).collect()
 }
 
-/// How time is shared among the labels of `action` or `affect`.
+/// How time is shared among the labels of a signal.
 pub(crate) fn budget(
     results: &Results<'_>,
     lineup: &Lineup,
@@ -121,7 +130,14 @@ pub(crate) fn budget(
             .then_some((column, label))
     };
     let parts: Vec<_> = results.defined(population).filter_map(part).collect();
-    if parts.len() < 2 {
+    // A claim may have asked for a few of a signal's labels, which are no budget.
+    let total = |entry: &Entry| {
+        let shares = parts
+            .iter()
+            .filter_map(|(column, _)| results.estimate(entry.cell, population, *column));
+        shares.map(|share| share.mean).sum::<f64>()
+    };
+    if parts.len() < 2 || lineup.entries.iter().all(|entry| total(entry) < 0.999) {
         return None;
     }
     let mut layers = Vec::new();
@@ -201,7 +217,7 @@ pub(crate) fn singular_values(
             ("Rank of the singular value".to_owned(), ticks),
             ("Share of their sum".to_owned(), Span::FromZero),
         ],
-        size: [250.0, 150.0],
+        size: [280.0, 160.0],
         panels: lineup.entries.iter().map(panel).collect(),
         legend: Vec::new(),
     };

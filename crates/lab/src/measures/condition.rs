@@ -72,10 +72,10 @@ impl Condition {
         leaves(table, &["above", "below"]).into_iter().map(read).collect()
     }
 
-    /// The label, if the condition is only that `signal` has it.
-    pub(super) fn sole_label(&self, signal: &str) -> Option<&str> {
+    /// The label, if the condition is only that the signal has it.
+    pub(super) fn sole_label(&self) -> Option<&str> {
         match &self.test {
-            Test::OneOf(labels) if labels.len() == 1 && self.signal == signal => Some(&labels[0]),
+            Test::OneOf(labels) if labels.len() == 1 => Some(&labels[0]),
             _ => None,
         }
     }

@@ -164,16 +164,32 @@ impl Measure {
             .try_for_each(|condition| condition.bind(population).map(drop))
     }
 
-    /// If it is part of a time budget, the signal (`action` or `affect`) and the label.
-    pub(crate) fn as_budget(&self) -> Option<(&'static str, &str)> {
+    /// If it is part of a time budget, the signal and the label.
+    pub(crate) fn as_budget(&self) -> Option<(&str, &str)> {
         let Self::Share { of, among } = self else { return None };
         let ([only], []) = (&of[..], &among[..]) else { return None };
-        ["action", "affect"].into_iter().find_map(|signal| Some((signal, only.sole_label(signal)?)))
+        Some((&only.signal, only.sole_label()?))
     }
 
     /// Whether it has a value at each moment, as opposed to one for a whole stretch of time.
     pub(crate) fn has_series(&self) -> bool {
         !matches!(self, Self::Standard(Standard::Complexity | Standard::ComplexityCentred))
+    }
+
+    /// The least and the most that it can be for this population.
+    pub(crate) fn limits(&self, population: &Population) -> [f64; 2] {
+        match self {
+            Self::Share { .. }
+            | Self::Standard(
+                Standard::Polarisation | Standard::Rotation | Standard::LargestGroup,
+            ) => [0.0, 1.0],
+            Self::Standard(_) | Self::Signal { statistic: Statistic::Sd, .. } => [0.0, f64::MAX],
+            Self::Signal { signal, .. } => {
+                let range =
+                    population.signal(signal).map_or(f32::MIN..=f32::MAX, |signal| signal.range());
+                [*range.start(), *range.end()].map(f64::from)
+            }
+        }
     }
 
     /// How its frames are reduced to one number.

@@ -8,7 +8,7 @@ use crate::experiment::Manifest;
 use crate::figures::{self, Lineup};
 use crate::measures::{Measure, Standard};
 use crate::text::{self, Digits};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use page::Page;
 
 /// Trajectories and singular values are drawn at up to this many swept values, besides the last.
@@ -29,6 +29,7 @@ pub(crate) fn compose(results: &Results<'_>, manifest: &Manifest) -> Report {
     others.truncate(MOST_OTHER_POINTS);
     let mut writer = Writer { results, page: Page::default(), lineup: &lineup, others: &others };
     writer.failures();
+    writer.endings();
     writer.claims();
     writer.page.section("Trajectories");
     writer.at_each_point(|lineup| figures::trajectories(results, lineup));
@@ -39,7 +40,9 @@ pub(crate) fn compose(results: &Results<'_>, manifest: &Manifest) -> Report {
         writer.page.section("Figures");
         writer.page.figures(requested);
     }
-    experiment.shown.iter().for_each(|population| writer.population(*population));
+    let shown =
+        experiment.shown.iter().filter(|population| results.defined(**population).next().is_some());
+    shown.for_each(|population| writer.population(*population));
     writer.method(manifest);
     let (html, figures) =
         writer.page.finish(experiment.name(), [experiment.base.description(), &results.heading()]);
@@ -65,6 +68,15 @@ impl Writer<'_> {
                 &format!("{count} failed. All that follows leaves them out, which may bias it."),
             );
             self.page.within(r#"div class="failed""#, |page| page.listing(&failures.join("\n")));
+        }
+    }
+
+    fn endings(&mut self) {
+        let endings = self.results.endings();
+        if !endings.is_empty() {
+            self.page.section("Runs that ended early");
+            self.page.element("p", "Their measures cover the time that they lasted, and they are missing from later windows and times.");
+            self.page.listing(&endings.join("\n"));
         }
     }
 
@@ -153,8 +165,15 @@ impl Writer<'_> {
             self.page.element("h3", "Singular values");
             self.at_each_point(|lineup| figures::singular_values(results, lineup, population));
         }
-        let budgets =
-            ["action", "affect"].map(|signal| figures::budget(results, lineup, population, signal));
+        let labelled: IndexSet<_> = experiment
+            .columns
+            .iter()
+            .filter_map(|column| Some(column.measure.as_budget()?.0))
+            .collect();
+        let budgets: Vec<_> = labelled
+            .iter()
+            .map(|signal| figures::budget(results, lineup, population, signal))
+            .collect();
         if budgets.iter().any(Option::is_some) {
             self.page.element("h3", "Time budgets");
             self.page.figures(budgets);
@@ -236,9 +255,7 @@ fn measure(
                 (results.contrasts(population, *column), experiment.columns[*column].name());
             let row = |cell: usize| {
                 let estimate = results.estimate(cell, population, *column)?;
-                let contrast = contrasts
-                    .iter()
-                    .find(|each| (each.cell, each.against) == (cell, results.reference(cell)));
+                let contrast = results.against_reference(&contrasts, cell);
                 let size = |size: Option<f64>| size.map(|size| Digits::HUNDREDTHS.show(size));
                 let against = contrast.map_or_else(Default::default, |contrast| {
                     let paired = contrast.paired;

@@ -47,6 +47,23 @@ impl<'a> Results<'a> {
         self.outcomes.iter().enumerate().filter_map(failure).collect()
     }
 
+    /// For each cell in which runs ended early, as when a population dies out: which did, and why the first did.
+    pub(crate) fn endings(&self) -> Vec<String> {
+        let experiment = self.experiment;
+        let of_cell = |cell| {
+            let each = self.records(cell).enumerate();
+            let mut early = each.filter_map(|(replicate, record)| {
+                Some((experiment.seed(replicate), record?.ending.as_ref()?))
+            });
+            let (seed, ending) = early.next()?;
+            let others = crate::text::joined(early.map(|(seed, _)| seed.to_string()));
+            let others =
+                if others.is_empty() { others } else { format!(". Others, by seed: {others}") };
+            Some(format!("{}, seed {seed}: {ending}{others}", experiment.cell_name(cell)))
+        };
+        (0..experiment.cells.len()).filter_map(of_cell).collect()
+    }
+
     /// Each replicate's record, unless it failed.
     pub(crate) fn records(&self, cell: usize) -> impl Iterator<Item = Option<&Record>> {
         let replicates = self.experiment.replicates;
@@ -112,7 +129,7 @@ impl<'a> Results<'a> {
     }
 
     /// The cell that another is set against: the baseline at the same swept values, or with one variant, the first.
-    pub(crate) fn reference(&self, cell: usize) -> usize {
+    fn reference(&self, cell: usize) -> usize {
         match self.experiment.variants.len() {
             1 => 0,
             _ => self.experiment.cell(self.experiment.baseline, self.experiment.cells[cell].point),
@@ -124,6 +141,17 @@ impl<'a> Results<'a> {
             1 => self.experiment.point_name(0),
             _ => self.experiment.variants[self.experiment.baseline].clone(),
         }
+    }
+
+    /// The one of a measure's contrasts that sets a cell against its reference.
+    pub(crate) fn against_reference<'c>(
+        &self,
+        contrasts: &'c [Contrast],
+        cell: usize,
+    ) -> Option<&'c Contrast> {
+        contrasts
+            .iter()
+            .find(|contrast| (contrast.cell, contrast.against) == (cell, self.reference(cell)))
     }
 
     /// Every cell against its reference, and every other pair of variants at the same swept values.

@@ -210,6 +210,7 @@ impl Results<'_> {
             "replicates": experiment.replicates,
             "runs": experiment.runs(),
             "failed": self.outcomes.iter().filter(|outcome| outcome.is_err()).count(),
+            "ended_early": self.endings(),
             "summary": summary.collect::<Vec<_>>(),
             "claims": claims.collect::<Vec<_>>(),
         })

@@ -6,6 +6,8 @@ use std::fmt::Write;
 
 /// A table that is wider than this many letters is cut into several.
 const WIDTH: usize = 110;
+/// In a sweep, this many measures or fewer get a table each.
+const FEW_MEASURES: usize = 6;
 
 impl Results<'_> {
     /// Each measure with its interval, and the verdict on each claim.
@@ -23,6 +25,14 @@ impl Results<'_> {
                 );
                 _ = writeln!(text, "\nMean ± half the 95% interval. {mark}.");
             }
+        }
+        let endings = self.endings();
+        if !endings.is_empty() {
+            _ = writeln!(
+                text,
+                "\nThese runs ended early, and are measured as far as they went:\n  {}",
+                endings.join("\n  ")
+            );
         }
         for judgement in self.judgements() {
             let (claim, verdict) = (judgement.claim, judgement.verdict.name());
@@ -44,55 +54,80 @@ impl Results<'_> {
 
     fn population_table(&self, population: usize) -> String {
         let experiment = self.experiment;
-        let leads =
-            |column: &usize| experiment.headline.contains(&experiment.columns[*column].stem);
+        let rank = |column: &usize| {
+            experiment.headline.iter().position(|name| *name == experiment.columns[*column].stem)
+        };
         let mut columns: Vec<_> = self.defined(population).collect();
-        if columns.iter().any(leads) {
-            columns.retain(leads);
+        if columns.iter().any(|column| rank(column).is_some()) {
+            columns.retain(|column| rank(column).is_some());
+            columns.sort_by_key(rank);
         }
         // A budget that nobody ever spends time on is a line of zeros.
         columns.retain(|column| {
             experiment.columns[*column].measure.as_budget().is_none()
                 || self.constant(population, *column) != Some(Some(0.0))
         });
-        let cells = 0..experiment.cells.len();
-        let mut lines = vec![
-            [experiment.populations[population].clone()]
-                .into_iter()
-                .chain(cells.clone().map(|cell| experiment.cell_name(cell) + "  "))
-                .collect::<Vec<_>>(),
-        ];
-        for column in columns {
-            let contrasts = self.contrasts(population, column);
-            let entry = |cell| {
-                let mut own = contrasts
-                    .iter()
-                    .filter(|each| (each.cell, each.against) == (cell, self.reference(cell)));
-                let differs = own.any(|contrast| contrast.p_holm.is_some_and(|p| p < 0.05));
-                let value = self.estimate(cell, population, column).as_ref().map(text::with_margin);
-                format!("{} {}", value.as_deref().unwrap_or("–"), if differs { '*' } else { ' ' })
+        let name = &experiment.populations[population];
+        let (variants, points) = (experiment.variants.len(), experiment.points.len());
+        let names =
+            |name: &dyn Fn(usize) -> String, count| (0..count).map(name).collect::<Vec<_>>();
+        if variants > 1 && points > 1 && columns.len() <= FEW_MEASURES {
+            let table = |column: &usize| {
+                let corner = format!("{name}: {}", experiment.columns[*column].name());
+                let entries = self.entries(population, *column);
+                let header = names(&|point| experiment.point_name(point), points);
+                grid(&corner, &experiment.variants, &header, |variant, point| {
+                    &entries[experiment.cell(variant, point)]
+                })
             };
-            lines.push(
-                [experiment.columns[column].name()]
-                    .into_iter()
-                    .chain(cells.clone().map(entry))
-                    .collect(),
-            );
+            return columns.iter().map(table).collect();
         }
+        let entries: Vec<_> =
+            columns.iter().map(|column| self.entries(population, *column)).collect();
+        let cells = names(&|cell| experiment.cell_name(cell), experiment.cells.len());
+        let measures = names(&|index| experiment.columns[columns[index]].name(), columns.len());
         // Whichever there are more of, measures or cells, runs down the page.
-        if lines.len() < lines[0].len() {
-            let turned = |index: usize| {
-                let header = |(line, entry): (usize, &Vec<String>)| match (line, index) {
-                    (0, _) => entry[index].trim_end().to_owned(),
-                    (_, 0) => format!("{}  ", entry[index]),
-                    _ => entry[index].clone(),
-                };
-                lines.iter().enumerate().map(header).collect()
-            };
-            lines = (0..lines[0].len()).map(turned).collect();
+        if measures.len() < cells.len() {
+            grid(name, &cells, &measures, |cell, measure| &entries[measure][cell])
+        } else {
+            grid(name, &measures, &cells, |measure, cell| &entries[measure][cell])
         }
-        folded(&lines)
     }
+
+    /// One measure in each cell, with a star or a space for one.
+    fn entries(&self, population: usize, column: usize) -> Vec<String> {
+        let contrasts = self.contrasts(population, column);
+        let entry = |cell| {
+            let p = self.against_reference(&contrasts, cell).and_then(|contrast| contrast.p_holm);
+            let value = self.estimate(cell, population, column).as_ref().map(text::with_margin);
+            format!(
+                "{} {}",
+                value.as_deref().unwrap_or("–"),
+                if p.is_some_and(|p| p < 0.05) { '*' } else { ' ' }
+            )
+        };
+        (0..self.experiment.cells.len()).map(entry).collect()
+    }
+}
+
+fn grid<'a>(
+    corner: &str,
+    rows: &[String],
+    columns: &[String],
+    entry: impl Fn(usize, usize) -> &'a String,
+) -> String {
+    // A heading stands over the numbers, not over their stars.
+    let header =
+        [corner.to_owned()].into_iter().chain(columns.iter().map(|name| format!("{name}  ")));
+    let row = |(row, name): (usize, &String)| {
+        [name.clone()]
+            .into_iter()
+            .chain((0..columns.len()).map(|column| entry(row, column).clone()))
+            .collect()
+    };
+    folded(
+        &[header.collect()].into_iter().chain(rows.iter().enumerate().map(row)).collect::<Vec<_>>(),
+    )
 }
 
 /// A table, cut into pieces that fit the page. Each has the first column.

@@ -1,0 +1,61 @@
+//! How a signal is spread over agents.
+
+use super::axis::{Scale, Span};
+use super::chart::{Chart, Panel};
+use super::layer::Layer;
+use super::{Entry, Lineup};
+use crate::Results;
+use crate::text::Digits;
+
+/// About how many bars there are.
+const BARS: f64 = 20.0;
+
+/// A panel for each cell of the lineup, with the agents of all its replicates.
+pub(super) fn chart(
+    results: &Results<'_>,
+    lineup: &Lineup,
+    request: usize,
+    title: &str,
+) -> Option<Chart> {
+    let values = |entry: &Entry| {
+        let sketches =
+            results.records(entry.cell).flatten().map(move |record| &record.sketches[request]);
+        sketches.flat_map(|sketch| &sketch.values).map(|value| f64::from(*value))
+    };
+    let all = || lineup.entries.iter().flat_map(values);
+    all().next()?;
+    let edges: Vec<f64> =
+        Scale::new(&Span::Data, all(), BARS).ticks.into_iter().map(|(edge, _)| edge).collect();
+    // Whole numbers get a bar each, with the number at its middle.
+    let is_counting = edges[1] - edges[0] <= 1.0 && all().all(|value| value.fract() == 0.0);
+    let edges = match super::axis::extent(all()) {
+        [least, most] if is_counting => {
+            (0..=(most - least) as usize + 1).map(|bar| least + bar as f64 - 0.5).collect()
+        }
+        _ => edges,
+    };
+    let panel = |entry: &Entry| {
+        let mut counts = vec![0_usize; edges.len() - 1];
+        let inner = &edges[1..counts.len()];
+        values(entry).for_each(|value| counts[inner.partition_point(|edge| *edge <= value)] += 1);
+        let total: usize = counts.iter().sum();
+        let bars =
+            edges.windows(2).zip(&counts).filter(|(_, count)| **count > 0).map(|(ends, count)| {
+                let (share, gap) =
+                    (100.0 * *count as f64 / total as f64, 0.05 * (ends[1] - ends[0]));
+                let tip =
+                    format!("{}% ({count} of {total})", Digits::significant(3, share).show(share));
+                Layer::Bar([[ends[0] + gap, 0.0], [ends[1] - gap, share]], entry.ink, tip)
+            });
+        Panel { title: entry.name.clone(), layers: bars.collect() }
+    };
+    Some(Chart {
+        axes: [
+            (title.to_owned(), Span::Exactly([edges[0], edges[edges.len() - 1]])),
+            ("Share of agents (%)".to_owned(), Span::FromZero),
+        ],
+        size: [270.0, 170.0],
+        panels: lineup.entries.iter().map(panel).collect(),
+        legend: Vec::new(),
+    })
+}
