@@ -3,6 +3,7 @@
 mod bench;
 mod ci;
 mod shell;
+mod validate;
 
 use clap::Parser;
 
@@ -13,11 +14,14 @@ enum Task {
     Ci,
     /// Measure speed, against krABMaga among other things
     Bench(bench::Options),
+    /// Judge every shipped claim, and check or rewrite the table in docs/claims.md
+    Validate(validate::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
         Task::Bench(options) => bench::run(&options),
+        Task::Validate(options) => validate::run(&options),
     }
 }
