@@ -53,11 +53,11 @@ pub(crate) fn run(args: &RunArgs, catalog: &Catalog) -> Result<(), Failure> {
     }
 
     // None of these three is lost because another fails.
-    let (report, finished) = (run.report(), run.simulation.tick() == run.course.steps);
+    let (report, ending) = (run.report(), run.simulation.ending());
+    let finished = run.simulation.tick() == run.course.steps;
+    let status = ending.as_deref().unwrap_or(if finished { "finished" } else { "interrupted" });
     let saved = args.save.as_deref().map_or(Ok(()), |file| run.save(file));
-    let closed = folder.map_or(Ok(()), |folder| {
-        folder.close(if finished { "finished" } else { "interrupted" }, Some(&report))
-    });
+    let closed = folder.map_or(Ok(()), |folder| folder.close(status, Some(&report)));
     let printed = print(&if args.json {
         format!("{:#}", serde_json::json!(report))
     } else {
@@ -68,6 +68,9 @@ pub(crate) fn run(args: &RunArgs, catalog: &Catalog) -> Result<(), Failure> {
         tell(textwrap::fill(&format!("advice for {advice}"), layout));
     }
     saved.and(closed.map_err(Failure::running)).and(printed)?;
+    if let Some(ending) = ending {
+        return Err(Failure::running(ending));
+    }
     if finished {
         return Ok(());
     }
@@ -135,7 +138,10 @@ impl Run {
         let bar = progress(course.steps, "steps")
             .with_position(simulation.tick())
             .with_finish(indicatif::ProgressFinish::AndClear);
-        while simulation.tick() < course.steps && !interrupted.load(Ordering::Relaxed) {
+        while simulation.tick() < course.steps
+            && !interrupted.load(Ordering::Relaxed)
+            && simulation.ending().is_none()
+        {
             let started = Instant::now();
             simulation.step().map_err(|error| error.to_string())?;
             self.stepping += started.elapsed();
