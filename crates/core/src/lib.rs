@@ -5,6 +5,7 @@
 //! same contract, for the code that runs models.
 
 mod batch;
+mod blocks;
 mod curve;
 mod episode;
 pub mod host;
@@ -22,6 +23,7 @@ mod store;
 mod target;
 
 pub use batch::{Agent, BATCH, Batch, Values};
+pub use blocks::Block;
 pub use curve::{Curve, Formula};
 pub use episode::{Episode, Episodes};
 pub use glam::{Vec2, Vec3};

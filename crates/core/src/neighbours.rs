@@ -93,14 +93,16 @@ impl<'a> Crowd<'a> {
     /// Visits everyone within `radius` of `point`, including an agent that stands on it.
     #[inline]
     pub fn within(&self, point: Vec3, radius: f32, mut visit: impl FnMut(Neighbour)) {
-        self.spans(point, radius, |span| {
+        let mut search = |span: Range<usize>| {
             for index in span {
                 let offset = self.space.offset(point, self.vector(0, index));
                 if offset.length_squared() <= radius * radius {
                     visit(Neighbour { id: self.ids[index], offset, index });
                 }
             }
-        });
+        };
+        // Looking at each of a few, such as predators, is quicker than finding their cells.
+        if self.len() <= LANES { search(0..self.len()) } else { self.spans(point, radius, search) }
     }
 
     /// The nearest within `radius` of `point` that `accept` allows. The lowest id wins a tie.
@@ -114,9 +116,11 @@ impl<'a> Crowd<'a> {
         if self.is_empty() {
             return None;
         }
-        let radius = radius.min(self.space.size.length() * 1.01);
         // A wide search starts narrow, since in a dense crowd the answer is close by.
-        let mut reach = if self.len() <= LANES { radius } else { self.grid.reach() };
+        let (mut reach, radius) = match self.len() {
+            ..=LANES => (radius, radius),
+            _ => (self.grid.reach(), radius.min(self.space.size.length() * 1.01)),
+        };
         loop {
             let mut best: Option<(f32, Neighbour)> = None;
             self.within(point, reach.min(radius), |next| {

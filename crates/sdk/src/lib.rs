@@ -41,13 +41,14 @@ pub mod prelude {
     pub use crate::export;
     pub use bytemuck::{self, Pod, Zeroable};
     pub use indexmap::IndexMap;
+    pub use limbic_core::host::Distribution;
     pub use limbic_core::math::{self, libm};
     pub use limbic_core::{
-        Action, ActionId, ActionSelector, AffectModel, Agent, BATCH, Batch, Crowd, CrowdId, Curve,
-        Deed, Emission, Environment, Episode, Episodes, Fate, Feeling, Field, Formula, Input,
-        Intent, LANES, Model, Motion, Names, Neighbour, Odour, Output, Pad, Partner, Place, Point,
-        Port, Problem, Public, Random, Register, Rule, Sensor, Setup, Shelf, Sighting, Solids,
-        Space, Steering, Store, Stored, Surface, Target, Values, Vec2, Vec3, VectorInput,
+        Action, ActionId, ActionSelector, AffectModel, Agent, BATCH, Batch, Block, Crowd, CrowdId,
+        Curve, Deed, Emission, Environment, Episode, Episodes, Fate, Feeling, Field, Formula,
+        Input, Intent, LANES, Model, Motion, Names, Neighbour, Odour, Output, Pad, Partner, Place,
+        Point, Port, Problem, Public, Random, Register, Rule, Sensor, Setup, Shelf, Sighting,
+        Solids, Space, Steering, Store, Stored, Surface, Target, Values, Vec2, Vec3, VectorInput,
         VectorOutput, Verb, World, in_order_of_need,
     };
     pub use schemars::{self, JsonSchema};

@@ -72,44 +72,40 @@ impl Census {
         view: &View<'_>,
         gazes: &[Gaze],
     ) {
-        for (gaze, row) in gazes.iter().zip(0..BATCH) {
-            let to_edge = view.space.size * 0.4999 - gaze.position.abs();
-            let seam = view.space.wraps && (0..D).any(|axis| to_edge[axis] <= gaze.vision);
-            let (mut tallies, mut room) = (u32x8::splat(simd, 0), LANE_CAPACITY);
-            let mut authority = f32x8::splat(simd, 0.0);
-            crowd.spans(
-                gaze.position,
-                gaze.vision,
-                #[inline(always)]
-                |span| {
-                    let mut start = span.start;
-                    while start < span.end {
-                        let (votes, weights) =
-                            view.look::<S, D>(simd, gaze, start, span.end - start, seam);
-                        (tallies, authority) = (tallies + votes, authority + weights);
-                        (start, room) = (start + LANES, room - 1);
-                        if room == 0 {
-                            self.enter(row, tallies);
-                            (tallies, room) = (u32x8::splat(simd, 0), LANE_CAPACITY);
-                        }
-                    }
-                },
-            );
-            self.enter(row, tallies);
-            self.authority[row] = authority.reduce_sum();
-        }
+        crowd.blocks(
+            gazes.iter().map(|gaze| (gaze.position, gaze.vision)),
+            #[inline(always)]
+            |row, blocks| {
+                let gaze = &gazes[row];
+                let to_edge = view.space.size * 0.4999 - gaze.position.abs();
+                let seam = view.space.wraps && (0..D).any(|axis| to_edge[axis] <= gaze.vision);
+                let (mut counts, mut authority) = (u32x8::splat(simd, 0), f32x8::splat(simd, 0.0));
+                for blocks in blocks.chunks(LANE_CAPACITY) {
+                    let (tallies, weights) = match seam {
+                        true => view.tally::<S, D, true>(simd, gaze, blocks),
+                        false => view.tally::<S, D, false>(simd, gaze, blocks),
+                    };
+                    counts += Self::totals(simd, tallies);
+                    authority += weights;
+                }
+                let counts: f32x8<S> = counts.bitcast::<i32x8<S>>().to_float();
+                for (column, count) in self.counts.iter_mut().zip(counts.as_slice()) {
+                    column[row] = *count;
+                }
+                self.authority[row] = authority.reduce_sum();
+            },
+        );
     }
 
-    /// Adds up the lanes' tallies. Alternate affects are spread over whole bytes first, so that eight
+    /// Adds up the lanes' tallies, giving a lane to each affect.
+    /// Alternate affects are spread over whole bytes first, so that eight
     /// lanes cannot overflow them.
     #[inline(always)]
-    fn enter<S: Simd>(&mut self, row: usize, tallies: u32x8<S>) {
-        let even = (tallies & 0x0f0f_0f0f).reduce_sum().to_le_bytes();
-        let odd = ((tallies >> 4) & 0x0f0f_0f0f).reduce_sum().to_le_bytes();
-        for pair in 0..Self::AFFECTS / 2 {
-            self.counts[2 * pair][row] += f32::from(even[pair]);
-            self.counts[2 * pair + 1][row] += f32::from(odd[pair]);
-        }
+    fn totals<S: Simd>(simd: S, tallies: u32x8<S>) -> u32x8<S> {
+        let even = (tallies & 0x0f0f_0f0f).reduce_sum();
+        let odd = ((tallies >> 4) & 0x0f0f_0f0f).reduce_sum();
+        let bytes = u32x8::from_slice(simd, &[even, odd, even, odd, even, odd, even, odd]);
+        (bytes >> u32x8::from_slice(simd, &[0, 0, 8, 8, 16, 16, 24, 24])) & 0xff
     }
 }
 
@@ -124,38 +120,46 @@ struct View<'a> {
 }
 
 impl View<'_> {
-    /// For each of the `left` members from `start` on, up to eight, that the gaze counts: a 1 in the
-    /// four bits of its affect, and its authority. Offsets need wrapping only near a `seam` of the world.
+    /// In each lane, the neighbours of each affect in its four bits, and the sum of their authority.
+    /// Offsets need wrapping only for an agent that can see a `SEAM` of the world.
     #[inline(always)]
-    fn look<S: Simd, const D: usize>(
+    fn tally<S: Simd, const D: usize, const SEAM: bool>(
         &self,
         simd: S,
         gaze: &Gaze,
-        start: usize,
-        left: usize,
-        seam: bool,
+        blocks: &[Block],
     ) -> (u32x8<S>, f32x8<S>) {
-        let (block, zero) = (start..start + LANES, f32x8::splat(simd, 0.0));
-        let mut squared = zero;
-        for axis in 0..D {
-            let mut along = (f32x8::from_slice(simd, &self.positions[axis][block.clone()])
-                - gaze.position[axis])
-                .abs();
-            if seam {
-                along = along.min(f32x8::splat(simd, self.space.size[axis]) - along);
+        let lanes = i32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]);
+        let (mut tallies, mut authority) = (u32x8::splat(simd, 0), f32x8::splat(simd, 0.0));
+        // With one length for every column, one check of bounds serves them all.
+        let len = self.ids.len();
+        let positions: [_; D] = from_fn(|axis| &self.positions[axis][..len]);
+        let (affects, authorities) = (&self.affects[..len], &self.authority[..len]);
+        let centre: [_; D] = from_fn(|axis| f32x8::splat(simd, gaze.position[axis]));
+        let (range, own) =
+            (f32x8::splat(simd, gaze.vision * gaze.vision), u32x8::splat(simd, gaze.id));
+        let first = i32x8::splat(simd, self.first);
+        for [start, left] in blocks {
+            let block = *start as usize..*start as usize + LANES;
+            let mut squared = f32x8::splat(simd, 0.0);
+            for (axis, positions) in positions.iter().enumerate() {
+                let mut along = f32x8::from_slice(simd, &positions[block.clone()]) - centre[axis];
+                if SEAM {
+                    along =
+                        along.abs().min(f32x8::splat(simd, self.space.size[axis]) - along.abs());
+                }
+                squared = if axis == 0 { along * along } else { squared + along * along };
             }
-            squared += along * along;
+            let affect: i32x8<S> = f32x8::from_slice(simd, &affects[block.clone()]).to_int();
+            let shift: u32x8<S> = ((affect - first) << 2).bitcast();
+            let counted = squared.simd_le(range)
+                & lanes.simd_lt(*left as i32)
+                & u32x8::from_slice(simd, &self.ids[block.clone()]).simd_ne(own)
+                & shift.simd_lt(32);
+            tallies = counted.select(tallies + (u32x8::splat(simd, 1) << (shift & 31)), tallies);
+            authority =
+                counted.select(authority + f32x8::from_slice(simd, &authorities[block]), authority);
         }
-        let affect: i32x8<S> = f32x8::from_slice(simd, &self.affects[block.clone()]).to_int();
-        let affect: u32x8<S> = (affect - self.first).bitcast();
-        let counted = squared.simd_le(gaze.vision * gaze.vision)
-            & i32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]).simd_lt(left as i32)
-            & u32x8::from_slice(simd, &self.ids[block.clone()]).simd_ne(gaze.id)
-            & (affect >> 3).simd_eq(0);
-        let vote = u32x8::splat(simd, 1) << ((affect & 7) << 2);
-        (
-            counted.select(vote, u32x8::splat(simd, 0)),
-            counted.select(f32x8::from_slice(simd, &self.authority[block]), zero),
-        )
+        (tallies, authority)
     }
 }

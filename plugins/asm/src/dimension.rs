@@ -62,10 +62,15 @@ impl Limits {
         if value < self.high { value } else { self.high }
     }
 
-    /// Refuses a number that lies outside the dimension called `name`. Whatever varies is held within it.
+    /// Refuses a number or a range that leaves the dimension called `name`. Any other curve is held
+    /// within it.
     pub(crate) fn admit(self, curve: &Curve, name: &str) -> Result<(), Problem> {
         let Self { low, high } = self;
-        match curve.as_constant().filter(|value| !(low..=high).contains(value)) {
+        let mut stated = curve.as_distribution().into_iter().flat_map(|drawn| match drawn {
+            Distribution::Uniform { low, high } => [low, high],
+            Distribution::Normal { mean, .. } => [mean; 2],
+        });
+        match stated.find(|value| !(low..=high).contains(value)) {
             Some(value) => Err(Problem::new(format!("{value} is outside the limits of `{name}`"))
                 .help(format!("give a value from {low} to {high}, or widen its `limits`"))),
             None => Ok(()),
@@ -124,6 +129,7 @@ impl Dimension {
         agent.set(self.value, self.limits.hold(agent.get(self.start)));
     }
 
+    #[inline(always)]
     pub(crate) fn sense(&self, batch: &Batch<'_>) {
         let [last, sense, gain, rest, onset, decay] =
             [self.value.into(), self.sense, self.gain, self.rest, self.onset, self.decay]

@@ -119,6 +119,7 @@ impl Intimidation {
     }
 
     /// Writes the state that each agent acts on. Its physiological state stays as it was.
+    #[inline(always)]
     pub(crate) fn sway(&self, batch: &Batch<'_>, dimensions: &[Dimension], space: &AffectSpace) {
         let (neighbours, authority) = self.survey(batch, space);
         let [independence, reaction, last_pull] =
@@ -147,6 +148,7 @@ impl Intimidation {
 
     /// Each agent's number of neighbours, and the sum of their authority. The sum of the places of their
     /// affects, by the agent's own table, is left in the `swayed` columns.
+    #[inline(always)]
     fn survey(&self, batch: &Batch<'_>, space: &AffectSpace) -> ([f32; BATCH], [f32; BATCH]) {
         let mut gazes = [Gaze::default(); BATCH];
         for (gaze, agent) in gazes.iter_mut().zip(batch.agents()) {
@@ -183,6 +185,7 @@ impl Intimidation {
     }
 }
 
+#[inline(always)]
 fn add(totals: &mut [f32; BATCH], terms: &[f32; BATCH]) {
     totals.iter_mut().zip(terms).for_each(|(total, term)| *total += term);
 }

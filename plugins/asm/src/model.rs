@@ -4,12 +4,14 @@ use crate::dimension::Dimension;
 use crate::intimidation::Intimidation;
 use crate::params::{ANXIOUS, Params};
 use crate::space::AffectSpace;
+use fearless_simd::{Level, dispatch};
 use limbic_sdk::prelude::*;
 
 /// The model's own signals, whose names a dimension cannot take.
 const RESERVED: [&str; 3] = ["authority", "held", "swayed"];
 
 pub(crate) struct Asm {
+    processor: Level,
     dimensions: Vec<Dimension>,
     space: AffectSpace,
     intimidation: Option<Intimidation>,
@@ -52,6 +54,7 @@ impl Model for Asm {
         let own = dimensions.iter().map(|dimension| dimension.value.into()).collect();
         let held = Port::new("asm.held", "How long it has been in its affect, in seconds");
         Ok(Self {
+            processor: Level::new(),
             space: AffectSpace::new(&params, &dimensions, setup)?,
             state: intimidation.as_ref().map_or(own, Intimidation::state),
             feelings: (labels.iter().enumerate())
@@ -66,7 +69,17 @@ impl Model for Asm {
     }
 
     fn prepare(&self, batch: &Batch<'_>) {
-        self.dimensions.iter().for_each(|dimension| dimension.sense(batch));
+        dispatch!(self.processor, _ => self.step(batch));
+    }
+}
+
+impl Asm {
+    /// Inlined, with all that it calls, so that its loops use the widest vectors that the processor has.
+    #[inline(always)]
+    fn step(&self, batch: &Batch<'_>) {
+        for dimension in &self.dimensions {
+            dimension.sense(batch);
+        }
         self.space.lay_out(batch, &self.dimensions);
         if let Some(intimidation) = &self.intimidation {
             intimidation.sway(batch, &self.dimensions, &self.space);

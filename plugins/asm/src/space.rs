@@ -53,6 +53,7 @@ impl AffectSpace {
     }
 
     /// Works out each agent's own table, for [`Self::place`] and [`Self::nearest`].
+    #[inline(always)]
     pub(crate) fn lay_out(&self, batch: &Batch<'_>, dimensions: &[Dimension]) {
         for (coordinate, dimension) in self.table.iter().flat_map(|row| row.iter().zip(dimensions))
         {
@@ -74,6 +75,7 @@ impl AffectSpace {
 
     /// The affect that is nearest to each agent's `state`, by Euclidean distance. Its `current` affect
     /// counts as nearer by its commitment.
+    #[inline(always)]
     pub(crate) fn nearest(
         &self,
         batch: &Batch<'_>,
@@ -95,8 +97,8 @@ impl AffectSpace {
                 let lead = commitment.get(agent) * f32::from(current.get(agent) == affect);
                 let distance = squares[agent].sqrt() - lead;
                 let wins = distance < least[agent];
-                nearest[agent] = if wins { affect } else { nearest[agent] };
-                least[agent] = if wins { distance } else { least[agent] };
+                nearest[agent] += (affect - nearest[agent]) * f32::from(wins);
+                least[agent] = distance.min(least[agent]);
             }
         }
         nearest

@@ -145,12 +145,12 @@ impl ActionSelector for AffectSwitch {
         if reflex || lingering < TRACE || agent.activation(chosen) == 1.0 {
             return Intent::only(chosen);
         }
-        let fading = || {
-            let others = agent.actions().filter(|action| *action != chosen);
-            let shares = others.map(|action| (action, agent.activation(action) * lingering));
-            shares.filter(|(_, share)| *share >= TRACE)
+        let faded = |action| match agent.activation(action) * lingering {
+            share if share >= TRACE && action != chosen => share,
+            _ => 0.0,
         };
-        let left: f32 = fading().map(|(_, share)| share).sum();
-        Intent::blend(chosen, fading().chain([(chosen, 1.0 - left)]))
+        let gained = 1.0 - agent.actions().map(faded).sum::<f32>();
+        let share = |action| (action, if action == chosen { gained } else { faded(action) });
+        Intent::blend(chosen, agent.actions().map(share))
     }
 }

@@ -6,7 +6,6 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i32x8, u32x8};
 use limbic_sdk::prelude::*;
-use smallvec::SmallVec;
 use std::array::from_fn;
 
 /// Who is looking, and how far.
@@ -39,10 +38,6 @@ pub(crate) fn survey(processor: Level, crowd: &Crowd<'_>, space: &Space, gazes: 
     sums
 }
 
-/// Blocks are listed for this many agents before any is summed. Finding a span is a long chain of
-/// dependent steps, and the processor can overlap the chains of several agents.
-const GROUP: usize = 32;
-
 /// A survey in `D` dimensions.
 #[inline(always)]
 fn survey_in<S: Simd, const D: usize>(
@@ -57,22 +52,12 @@ fn survey_in<S: Simd, const D: usize>(
         positions: from_fn(|axis| crowd.positions(axis)),
         velocities: from_fn(|axis| crowd.velocities(axis)),
     };
-    let mut blocks = Blocks::new();
-    for (group, gazes) in gazes.chunks(GROUP).enumerate() {
-        let mut ends = [0; GROUP + 1];
-        blocks.len = 0;
-        for (gaze, end) in gazes.iter().zip(&mut ends[1..]) {
-            crowd.spans(
-                gaze.position,
-                gaze.radius,
-                #[inline(always)]
-                |span| blocks.push(span),
-            );
-            *end = blocks.len;
-        }
-        for ((gaze, ends), row) in gazes.iter().zip(ends.windows(2)).zip(group * GROUP..BATCH) {
-            let (blocks, to_edge) =
-                (&blocks.list[ends[0]..ends[1]], space.size * 0.4999 - gaze.position.abs());
+    crowd.blocks(
+        gazes.iter().map(|gaze| (gaze.position, gaze.radius)),
+        #[inline(always)]
+        |row, blocks| {
+            let gaze = &gazes[row];
+            let to_edge = space.size * 0.4999 - gaze.position.abs();
             let tally = match space.wraps && (0..D).any(|axis| to_edge[axis] <= gaze.radius) {
                 true => Tally::of::<true>(simd, &columns, blocks, space, gaze),
                 false => Tally::of::<false>(simd, &columns, blocks, space, gaze),
@@ -83,59 +68,14 @@ fn survey_in<S: Simd, const D: usize>(
                 sums.velocity[axis][row] = tally.velocity[axis].reduce_sum();
                 sums.repulsion[axis][row] = tally.repulsion[axis].reduce_sum();
             }
-        }
-    }
+        },
+    );
 }
 
 struct Columns<'a, const D: usize> {
     ids: &'a [u32],
     positions: [&'a [f32]; D],
     velocities: [&'a [f32]; D],
-}
-
-/// One vector's worth of a span: its first index, and how much of the span is left from there.
-type Block = [u32; 2];
-
-/// The blocks of agents' spans, in a list. A loop over each span would end at an unpredictable
-/// moment three times for each agent, and a loop over the list does so once.
-struct Blocks {
-    list: SmallVec<[Block; 1024]>,
-    len: usize,
-}
-
-impl Blocks {
-    /// Blocks are written this many at a time, whether or not the span needs them all.
-    const BURST: usize = 4;
-
-    fn new() -> Self {
-        Self { list: SmallVec::from_buf([[0; 2]; 1024]), len: 0 }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, span: std::ops::Range<usize>) {
-        let (mut first, mut left) = (span.start as u32, span.len() as u32);
-        loop {
-            if self.len > self.list.len() - Self::BURST {
-                self.grow();
-            }
-            for (block, skipped) in
-                self.list[self.len..][..Self::BURST].iter_mut().zip((0..).step_by(LANES))
-            {
-                *block = [first + skipped, left.wrapping_sub(skipped)];
-            }
-            let covered = left.min((Self::BURST * LANES) as u32);
-            self.len += (covered as usize).div_ceil(LANES);
-            (first, left) = (first + covered, left - covered);
-            if left == 0 {
-                return;
-            }
-        }
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        self.list.resize(2 * self.list.len(), [0; 2]);
-    }
 }
 
 struct Tally<S: Simd, const D: usize> {
@@ -162,26 +102,28 @@ impl<S: Simd, const D: usize> Tally<S, D> {
         let (core, edge) = (personal * personal * 0.0025, 1.0 / personal);
         let mut tally =
             Self { count: zero, offset: [zero; D], velocity: [zero; D], repulsion: [zero; D] };
+        let (centre, own) = (gaze.position, u32x8::splat(simd, gaze.id));
+        let range = f32x8::splat(simd, gaze.radius * gaze.radius);
+        // Only those beyond the nearer edge can be over half the world away.
+        let half: [_; D] = from_fn(|axis| f32x8::splat(simd, space.size[axis] * 0.5));
+        let lap: [_; D] =
+            from_fn(|axis| f32x8::splat(simd, space.size[axis].copysign(centre[axis])));
         for [first, left] in blocks {
             let block = *first as usize..*first as usize + LANES;
             let mut offset = [zero; D];
             for (axis, along) in offset.iter_mut().enumerate() {
-                *along = f32x8::from_slice(simd, &columns.positions[axis][block.clone()])
-                    - gaze.position[axis];
+                *along =
+                    f32x8::from_slice(simd, &columns.positions[axis][block.clone()]) - centre[axis];
                 if SEAM {
-                    let (size, half) =
-                        (f32x8::splat(simd, space.size[axis]), space.size[axis] * 0.5);
-                    *along = *along - along.simd_gt(half).select(size, zero)
-                        + along.simd_lt(-half).select(size, zero);
+                    *along = along.abs().simd_gt(half[axis]).select(*along + lap[axis], *along);
                 }
             }
             let mut squared = offset[0] * offset[0];
             for along in &offset[1..] {
                 squared += *along * *along;
             }
-            let other = u32x8::from_slice(simd, &columns.ids[block.clone()]).simd_ne(gaze.id);
-            let seen =
-                squared.simd_le(gaze.radius * gaze.radius) & lanes.simd_lt(*left as i32) & other;
+            let other = u32x8::from_slice(simd, &columns.ids[block.clone()]).simd_ne(own);
+            let seen = squared.simd_le(range) & lanes.simd_lt(*left as i32) & other;
             let weight = seen.select(one, zero);
             let push = (f32x8::splat(simd, personal) / squared.max(core) - edge).max(zero) * weight;
             tally.count += weight;

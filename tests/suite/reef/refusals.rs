@@ -34,6 +34,7 @@ fn faulty_tables() {
         ("too few coordinates", "[0, -0.5]", "[-0.5]"),
         ("too many coordinates", "[0, -0.5]", "[0, -0.5, 0]"),
         ("a point outside the limits", "[0, -0.5]", "[0, -1.5]"),
+        ("a range that leaves the limits", "[0, -0.5]", "[0, [-1.5, 0]]"),
         ("a rest outside the limits", "rest = 1", "rest = 1, limits = [-1, 0.6]"),
         ("limits the wrong way round", "rest = 1", "limits = [1, -1]"),
         ("a dimension with no sense", "sense = \"hunger\"", "gain = 2"),

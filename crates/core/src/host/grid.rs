@@ -104,6 +104,55 @@ impl Grid {
         }
     }
 
+    /// The common case in 3D, made quick: a ball no wider than a cell meets three rows in each of three
+    /// layers. This gives the first cell and the end of a run in each, trimmed to the chord that the ball
+    /// has there, which spares a third of the strangers. It is `None` in any other case.
+    #[inline(always)]
+    pub(crate) fn nine_runs(
+        &self,
+        space: &Space,
+        point: Vec3,
+        radius: f32,
+    ) -> Option<[[u32; 9]; 2]> {
+        let [columns, rows, layers] = self.table;
+        if rows < 3 || layers < 3 {
+            return None;
+        }
+        // The margin covers rounding, here and in the distance check that follows.
+        let radius = radius + space.size.max_element() * 2e-6;
+        let exact = [0, 1, 2].map(|axis| (point[axis] + space.size[axis] * 0.5) * self.scale[axis]);
+        let reach = self.scale.map(|scale| radius * scale);
+        let unbroken = (!space.wraps && self.world[0] == columns)
+            || (exact[0] >= reach[0] && exact[0] + reach[0] < columns as f32);
+        if !(unbroken && reach[1] <= 1.0 && reach[2] <= 1.0 && space.contains(point)) {
+            return None;
+        }
+        let (row, row_gaps) = self.three(1, exact[1]);
+        let (layer, layer_gaps) = self.three(2, exact[2]);
+        let mut runs = [[0; 9]; 2];
+        for run in 0..9 {
+            let squared = radius * radius - row_gaps[run % 3] - layer_gaps[run / 3];
+            let half = if squared > 0.0 { squared } else { 0.0 }.sqrt() * self.scale[0];
+            let start = ((layer[run / 3] * rows + row[run % 3]) * columns) as u32;
+            let first = start + whole_part(exact[0] - half, columns);
+            let end = start + whole_part(exact[0] + half, columns) + 1;
+            [runs[0][run], runs[1][run]] = [first, if squared > 0.0 { end } else { first }];
+        }
+        Some(runs)
+    }
+
+    /// Along one axis, the cell at `exact` with the one on either side, and the squared distance to each.
+    #[inline(always)]
+    fn three(&self, axis: usize, exact: f32) -> ([i32; 3], [f32; 3]) {
+        let cell = (exact as i32).min(self.world[axis] - 1);
+        let (middle, last) = (self.folded(axis, cell), self.table[axis] - 1);
+        let before = if middle == 0 { last } else { middle - 1 };
+        let after = if middle == last { 0 } else { middle + 1 };
+        let (within, width) = (exact - cell as f32, 1.0 / self.scale[axis]);
+        let (below, above) = (within * width, (1.0 - within) * width);
+        ([before, middle, after], [below * below, 0.0, above * above])
+    }
+
     /// The first of the table's cells that an interval crosses along one axis, and how many it crosses.
     #[inline(always)]
     fn crossed(&self, space: &Space, axis: usize, centre: f32, radius: f32) -> (i32, i32) {
@@ -130,4 +179,14 @@ impl Grid {
             cell.rem_euclid(self.table[axis])
         }
     }
+}
+
+/// `exact` rounded down into `0..count`; a whole number may go one lower. Unlike a cast, it is vectorised.
+#[inline(always)]
+fn whole_part(exact: f32, count: i32) -> u32 {
+    /// Adding 2²³ rounds a number to a whole one, and leaves that in the low bits.
+    const ROUNDER: f32 = 8_388_608.0;
+    let (centred, last) = (exact - 0.5, (count - 1) as f32);
+    let centred = if centred > 0.0 { centred } else { 0.0 };
+    (if centred < last { centred } else { last } + ROUNDER).to_bits() - ROUNDER.to_bits()
 }
