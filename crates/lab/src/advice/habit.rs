@@ -76,7 +76,10 @@ impl Habit {
             solids.surfaces(agent.position, reach, |surface| {
                 blocked |= surface.normal.dot(agent.heading) < -0.5;
             });
-            self.press(blocked.then_some(agent.position), moment.time);
+            self.press(
+                (blocked && kind.travels(agent.action)).then_some(agent.position),
+                moment.time,
+            );
         }
     }
 
