@@ -162,3 +162,12 @@ fn a_tree_with_a_loop_a_stray_or_an_unknown_child_is_refused() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn a_crowd_at_a_door_does_not_stay_jammed() {
+    // On these seeds an arch of students forms across the doorway.
+    for seed in [1005, 1009, 1030] {
+        let mut run = start(&recipe("classroom", &[]).variant(Some("urgent")), seed);
+        assert_eq!(run.until(75.0).values("students", "inside"), [1.0; 24], "seed {seed}");
+    }
+}

@@ -277,3 +277,21 @@ fn the_course_of_the_market() {
     let story: String = [1.0, 60.0, 120.0].map(|seconds| run.until(seconds).portrait(6)).concat();
     insta::assert_snapshot!(format!("{story}hash {}", run.hash()));
 }
+
+#[test]
+fn a_comparison_keeps_a_run_that_dies_out_and_says_so() {
+    let life = "--set populations.traders.rules.life";
+    let desk = Desk::new();
+    let outcome = desk.run(&format!("compare market --variants frozen --replicates 2 --steps 100 --out results {life}.fertility=0 {life}.upkeep=0.5 {life}.linger=0"));
+    assert!(
+        format!("{}{}", outcome.stdout, outcome.stderr).contains("`traders` died out"),
+        "{outcome:?}"
+    );
+    outcome.succeeded();
+    let mut runs = csv::Reader::from_path(desk.path("results/runs.csv")).unwrap();
+    let deaths = runs.headers().unwrap().iter().position(|name| name == "deaths").unwrap();
+    assert_eq!(
+        runs.records().map(|run| run.unwrap()[deaths].to_owned()).collect::<Vec<_>>(),
+        ["200", "200"]
+    );
+}

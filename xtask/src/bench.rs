@@ -68,7 +68,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     println!(
         "\nFish with intimidation run at {share:.2} ({least:.2} to {most:.2}) of the boids' rate."
     );
-    Ok(())
+    crate::budgets::run(&limbic)
 }
 
 /// The least, the median and the most.

@@ -1,6 +1,7 @@
 //! Limbic's development tasks: `cargo xtask --help`.
 
 mod bench;
+mod budgets;
 mod ci;
 mod shell;
 mod validate;

@@ -56,8 +56,10 @@ impl Default for Params {
     }
 }
 
-/// How far a wish is turned at random, in radians, so that a perfectly even stand-off comes apart.
+/// How far a wish is turned at random, in radians. The first breaks a perfectly even stand-off. The second
+/// is for an agent that is all but stopped, and shakes loose the arches that form at a door.
 const WAVER: f32 = 0.05;
+const JOSTLE: f32 = 2.5;
 
 /// An action's speed, and its cues with their weights.
 type Wish = (Input, Vec<(VectorInput, Input)>);
@@ -250,7 +252,10 @@ impl Steering for Orca {
             planes.push(HalfPlane { normal, offset: normal.dot(current + change * share) });
         }
 
-        let waver = if planes.len() > firm { agent.random().between(-WAVER, WAVER) } else { 0.0 };
+        let thwarted = current.length_squared() < 0.01 * wish.truncate().length_squared()
+            && current != Vec2::ZERO;
+        let most = if thwarted { JOSTLE } else { WAVER };
+        let waver = if others.is_empty() { 0.0 } else { agent.random().between(-most, most) };
         let velocity = best_velocity(&planes, firm, speed, math::turned(wish, waver).truncate())
             .extend(wish.z);
         let aim = if wish == Vec3::ZERO { agent.vector(self.facing) } else { velocity };
