@@ -84,6 +84,11 @@ fn things_that_do_not_fit_together() {
         ),
         ("two writers", "traits.boldness", "traits.company"),
         ("a vector for a number", "\"fear\"", "\"cohesion\""),
+        (
+            "no motives",
+            "motive = 0.3, cues = { cohesion = 1 } }\nactions.flee = { motive = \"fear\" }",
+            "cues = { cohesion = 1 } }\nactions.flee = {}",
+        ),
         ("no selector", "selector = \"tyrrell\"\n", ""),
         ("spawning in a rock", last, &then("[obstacles.rock]\nat = [0, 0]\nradius = 11")),
         (

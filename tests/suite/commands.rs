@@ -189,3 +189,26 @@ fn describe_shows_parameters_ports_and_an_example() {
 fn with_no_display_view_points_to_run() {
     assert!(Desk::new().run("view sheep").failed(1).contains("`limbic run`"));
 }
+
+#[test]
+fn a_save_can_live_in_the_results_folder_and_resuming_never_costs_the_tracks() {
+    let desk = Desk::new();
+    desk.run("run sheep --steps 5 --out a --save a/run.limbic").succeeded();
+    assert!(
+        desk.run("run --resume a/run.limbic --steps 9 --out a --force")
+            .failed(2)
+            .contains("another folder")
+    );
+    assert_eq!(rows(&desk, "a/tracks.csv").len(), 1 + 5 * 21);
+    assert!(
+        desk.run("run sheep --steps 5 --out b --save b/tracks.csv")
+            .failed(2)
+            .contains("not a saved run")
+    );
+}
+
+#[test]
+fn an_event_that_can_never_happen_gets_a_note() {
+    let outcome = Desk::new().run("check sheep --set events.dusk={at=600,remove='wolf'}");
+    assert!(outcome.stderr.contains("`dusk` comes after the scenario's 120 s"), "{outcome:?}");
+}

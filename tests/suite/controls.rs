@@ -67,6 +67,10 @@ fn orca_agents_cross_a_circle_without_overlapping() {
         ));
         assert!(closest > 0.5999, "{count} walkers came within {closest} m");
     }
+    assert!(
+        closest_pass(circle(2, "{ model = 'orca', personal_space = 2.5, among = EVERYONE }"))
+            > 4.999
+    );
     assert!(closest_pass(circle(2, "'reynolds'")) < 0.2);
 }
 

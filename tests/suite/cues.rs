@@ -125,3 +125,17 @@ fn proximity_falls_with_distance_and_is_blind_behind() {
         [0.6, 0.0]
     );
 }
+
+#[test]
+fn a_new_path_is_followed_from_its_start_and_a_home_moves_with_its_place() {
+    let reroute =
+        "events.turn={ at = 15, set.populations.dog.sensors.cue.points = [[-20, 0], [-20, -20]] }";
+    let mut run = dog("{ model = 'follow-path', points = [[5, 0], [10, 0]] }", &[reroute]);
+    assert!((15..40).any(|second| place(run.until(second.into())).distance(Vec3::X * -20.0) < 3.0));
+
+    let mut run = dog(
+        "{ model = 'home', places = 'kennel', range = 0 }",
+        &["events.move={ at = 15, set.places.kennel.at = [0, 30] }"],
+    );
+    assert!(place(run.until(60.0)).distance(Vec3::Y * 30.0) < 1.0);
+}

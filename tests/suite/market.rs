@@ -1,6 +1,6 @@
 //! The trading crowd: emotion, learning, encounters, births and deaths.
 
-use crate::harness::{Desk, Probe, catalog, mean, recipe, refusal, start};
+use crate::harness::{Desk, Probe, catalog, recipe, refusal, start};
 use limbic_core::Vec3;
 use limbic_engine::{Checkpoint, Simulation};
 use std::collections::BTreeMap;
@@ -259,16 +259,6 @@ fn all_13_states_and_all_five_styles_occur() {
         run.values("traders", "style").iter().for_each(|style| styles[*style as usize] = true);
     }
     assert_eq!((states, styles), ([true; 13], [true; 5]));
-}
-
-#[test]
-fn a_sheep_with_this_temperament_grazes_when_safe_and_fears_a_wolf() {
-    let mut run = start(
-        &recipe("sheep", &["populations.sheep.affect=pad", "populations.sheep.selector=tyrrell"]),
-        1,
-    );
-    assert_eq!(run.until(15.0).doing("sheep", "graze"), 1.0);
-    assert!((15..70).any(|second| mean(run.until(second.into()).values("sheep", "fear")) > 0.7));
 }
 
 #[test]

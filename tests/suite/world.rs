@@ -168,3 +168,25 @@ fn in_a_stack_of_affect_models_the_last_owns_the_shared_signals_and_can_read_the
     assert!(below < 0.0 && (above - (1.0 - below) / 20.0).abs() < 1e-6 && shared == above);
     assert_eq!(run.plan().populations()[0].affects()[..2], ["calm", "afraid"]);
 }
+
+#[test]
+fn those_spawned_on_the_floor_are_spread_out_and_rise_only_until_clear_of_it() {
+    let scenario = "format = 1\nworld.size = [20, 20, 10]\npopulations.crabs = { count = 30, spawn = { at = [0, 0, -5], size = [18, 18, 0] } }";
+    let crabs = start(&recipe(scenario, &[]), 1).until(3.0).agents("crabs");
+    assert!(
+        crabs
+            .iter()
+            .all(|crab| (crab.position.z + 4.75).abs() < 1e-4 && crab.velocity == Vec3::ZERO)
+    );
+    assert!(crabs.windows(2).all(|pair| pair[0].position != pair[1].position));
+}
+
+#[test]
+fn a_population_that_is_to_be_restocked_has_not_died_out() {
+    let sets = [
+        "events.sale={ at = 1, remove = 'traders' }",
+        "events.fair={ at = 2, add = 'traders', count = 5 }",
+    ];
+    assert_eq!(start(&recipe("market", &sets), 1).until(1.5).ending(), None);
+    assert!(start(&recipe("market", &sets[..1]), 1).until(1.5).ending().is_some());
+}

@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::failure::Failure;
+use crate::failure::{Failure, tell};
 use crate::scenarios;
 use clap::{Args, Parser, Subcommand, value_parser};
 use limbic_engine::{Catalog, Plan, Recipe};
@@ -81,7 +81,14 @@ impl ScenarioArgs {
     }
 
     pub(crate) fn plan(&self, catalog: &Catalog) -> Result<Arc<Plan>, Failure> {
-        Plan::new(&self.recipe()?, catalog).map(Arc::new).map_err(Failure::input)
+        let plan = Plan::new(&self.recipe()?, catalog).map_err(Failure::input)?;
+        let length = (plan.steps() as f64 * plan.dt()) as f32;
+        for event in plan.late_events() {
+            tell(format_args!(
+                "note: the event `{event}` comes after the scenario's {length} s; its `at` is in seconds, not steps"
+            ));
+        }
+        Ok(Arc::new(plan))
     }
 }
 

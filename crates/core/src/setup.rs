@@ -16,6 +16,8 @@ use std::marker::PhantomData;
 pub struct Action {
     /// Its name.
     pub name: String,
+    /// Whether the scenario gives it a motive. Without one, its motive is 0.
+    pub motivated: bool,
     /// The steering cues that it follows, each with a weight.
     pub cues: Vec<(String, Curve)>,
     /// Its speed in metres per second.
@@ -123,6 +125,15 @@ impl<'a> Setup<'a> {
                 .help(format!("add `verb = \"{verb}\"` to the action that should use this")));
         }
         Ok(Verb(carriers))
+    }
+
+    /// For a selector that is about to go by motives alone: refuses a choice in which no action has one.
+    pub fn require_motives(&self) -> Result<(), Problem> {
+        if self.actions().len() < 2 || self.actions().iter().any(|action| action.motivated) {
+            return Ok(());
+        }
+        Err(Problem::new("this selector chooses by the actions' motives, and none of them has one")
+            .help("give the actions a `motive`, such as `motive = \"fear\"`, or give the selector its own nodes"))
     }
 
     /// A column with the motive for `action`.

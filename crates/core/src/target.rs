@@ -47,6 +47,11 @@ pub struct Sighting {
 }
 
 impl Target {
+    /// The places among it.
+    pub fn places(&self) -> &[Place] {
+        &self.places
+    }
+
     /// How far the agent can sense it.
     #[inline]
     pub fn radius(&self, agent: Agent<'_>) -> f32 {

@@ -24,7 +24,7 @@ pub(crate) struct Params {
     /// How many of its nearest neighbours it avoids.
     #[schemars(range(min = 0, max = 1000))]
     neighbour_limit: Curve,
-    /// How far it looks for them, in metres.
+    /// How far it looks for them, in metres. It always looks at least three times its personal space.
     #[schemars(range(min = 0, max = 1000))]
     radius: Curve,
     /// How long it wants to stay clear of other agents for, in seconds.
@@ -150,11 +150,12 @@ impl Orca {
     }
 
     fn nearest_others(&self, agent: Agent<'_>) -> SmallVec<[Other; 32]> {
+        let radius = agent.get(self.radius).max(3.0 * agent.get(self.personal_space));
         let mut others = SmallVec::<[Other; 32]>::new();
         for (crowd, spaces) in &self.crowds {
             let crowd = agent.crowd(*crowd);
             let spaces = crowd.values(*spaces);
-            crowd.within(agent.position(), agent.get(self.radius), |other| {
+            crowd.within(agent.position(), radius, |other| {
                 if other.id != agent.id() {
                     others.push(Other {
                         offset: other.offset.truncate(),

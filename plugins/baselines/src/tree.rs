@@ -158,7 +158,9 @@ impl Model for BehaviourTree {
     type Params = Params;
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
-        let Some(root) = params.nodes.keys().next() else { return Ok(Self { root: None }) };
+        let Some(root) = params.nodes.keys().next() else {
+            return setup.require_motives().map(|()| Self { root: None });
+        };
         let mut builder =
             Builder { nodes: &params.nodes, setup, ancestors: Vec::new(), built: Vec::new() };
         let tree = builder.child(root, &[])?;

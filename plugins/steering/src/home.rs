@@ -57,7 +57,7 @@ impl Model for Home {
 }
 
 impl Sensor for Home {
-    /// Where home is, then 1 once it has settled.
+    /// Where home is. Then, once it has settled, 1 for a bare spot or 2 more than the index of its place.
     type Memory = [f32; 4];
 
     fn sense(&self, agent: Agent<'_>, home: &mut [f32; 4]) {
@@ -65,7 +65,17 @@ impl Sensor for Home {
         if home[3] == 0.0 {
             let nearest = self.places.as_ref().and_then(|places| places.nearest(agent));
             let at = position + nearest.map_or(Vec3::ZERO, |sighting| sighting.offset);
-            *home = space.confine(at).extend(1.0).to_array();
+            let mut places = self.places.iter().flat_map(Target::places);
+            let place = places.position(|place| space.offset(at, place.at).length() < 0.01);
+            *home =
+                space.confine(at).extend(place.map_or(1.0, |index| index as f32 + 2.0)).to_array();
+        }
+        // An event may have moved its place.
+        let index = (home[3] as usize).checked_sub(2);
+        if let Some(place) =
+            self.places.as_ref().zip(index).and_then(|(all, index)| all.places().get(index))
+        {
+            place.at.write_to_slice(home);
         }
         let offset = space.offset(position, Vec3::from_slice(home));
         let strayed = (offset.length() - agent.get(self.range)) / agent.get(self.slowing);

@@ -27,6 +27,8 @@ pub(crate) struct Params {
 
 pub(crate) struct FollowPath {
     points: Vec<Vec3>,
+    /// Tells this path from another that an event puts in its place.
+    signature: u32,
     closed: bool,
     reach: Input,
     cue: VectorOutput,
@@ -41,6 +43,7 @@ impl Model for FollowPath {
         };
         Ok(Self {
             points: params.points.iter().enumerate().map(locate).collect::<Result<_, _>>()?,
+            signature: Random::purpose(&format!("{:?}", params.points)) as u32,
             closed: params.closed,
             reach: setup.curve(&params.reach),
             cue: setup.vector_output(Port::new(setup.name(), "Toward the next waypoint")),
@@ -49,13 +52,15 @@ impl Model for FollowPath {
 }
 
 impl Sensor for FollowPath {
-    /// The next waypoint.
-    type Memory = u32;
+    /// The next waypoint, and the signature of the path that it is on.
+    type Memory = [u32; 2];
 
-    fn sense(&self, agent: Agent<'_>, next: &mut u32) {
+    fn sense(&self, agent: Agent<'_>, [next, path]: &mut [u32; 2]) {
+        if std::mem::replace(path, self.signature) != self.signature {
+            *next = 0;
+        }
         let (last, reach) = (self.points.len() - 1, agent.get(self.reach));
         let toward = |index: usize| agent.space().offset(agent.position(), self.points[index]);
-        // An event can shorten the path under the agent.
         let mut index = last.min(*next as usize);
         if toward(index).length() <= reach && (self.closed || index < last) {
             index = (index + 1) % self.points.len();

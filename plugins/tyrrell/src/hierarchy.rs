@@ -95,6 +95,9 @@ impl Model for Tyrrell {
     type Params = Params;
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        if params.bottom.is_empty() {
+            setup.require_motives()?;
+        }
         let penalties = [&params.temporal_penalty, &params.uncertainty_penalty]
             .map(|penalty| setup.curve(penalty));
         // With one preference the rule passes it on unchanged, so a default chain is just its motive.

@@ -31,7 +31,23 @@ struct Run {
 
 pub(crate) fn run(args: &RunArgs, catalog: &Catalog) -> Result<(), Failure> {
     use_threads(args.threads)?;
-    args.save.as_deref().map_or(Ok(()), Checkpoint::check_destination).map_err(Failure::input)?;
+    // A save inside the results folder can be checked only once that and its files exist.
+    let check_save = |inside: bool| {
+        let save = args
+            .save
+            .as_deref()
+            .filter(|file| inside == args.out.as_ref().is_some_and(|out| file.starts_with(out)));
+        save.map_or(Ok(()), Checkpoint::check_destination).map_err(Failure::input)
+    };
+    check_save(false)?;
+    if let Some(out) =
+        args.out.as_ref().filter(|out| args.resume.is_some() && out.join("tracks.csv").exists())
+    {
+        return Err(Failure::input(format!(
+            "{} has tracks already, and a resumed run records only what follows; name another folder",
+            out.display()
+        )));
+    }
     let (simulation, course) = match &args.resume {
         Some(file) => resume(file, args, catalog)?,
         None => begin(args, catalog)?,
@@ -43,6 +59,7 @@ pub(crate) fn run(args: &RunArgs, catalog: &Catalog) -> Result<(), Failure> {
         RunFolder::create(path, args.force, &simulation, course.steps, course.every, recording)
     });
     let mut folder = folder.transpose().map_err(Failure::input)?;
+    check_save(true)?;
 
     let mut run = Run { simulation, course, agent_steps: 0, stepping: Duration::ZERO };
     if let Err(reason) = run.go(folder.as_mut(), interrupted) {

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 const MOST_EVENTS: usize = 1000;
 
 pub(crate) struct Event {
+    pub(crate) name: String,
     /// It happens before this tick is run.
     pub(crate) tick: u64,
     pub(crate) change: Change,
@@ -51,7 +52,7 @@ pub(super) fn compile(
             let (_, setting) = read(&current, catalog)?;
             check_layout(&settings[0], &setting)
                 .map_err(|problem| refuse(problem.at("set").in_key()))?;
-            events.push(Event { tick, change: Change::Set(settings.len()) });
+            events.push(Event { name: name.clone(), tick, change: Change::Set(settings.len()) });
             settings.push(setting);
         }
         let find = |population: &String, key: &str| {
@@ -64,6 +65,7 @@ pub(super) fn compile(
         };
         if let Some(population) = &event.remove {
             events.push(Event {
+                name: name.clone(),
                 tick,
                 change: Change::Remove { population: find(population, "remove")? },
             });
@@ -81,6 +83,7 @@ pub(super) fn compile(
                 None => setting.populations[population].spawn.clone(),
             };
             events.push(Event {
+                name: name.clone(),
                 tick,
                 change: Change::Add { population, count: event.count.unwrap_or(1), spawn },
             });
@@ -130,5 +133,5 @@ fn check_set(set: &Map<String, Value>) -> Result<(), Problem> {
 fn check_layout(before: &Setting, after: &Setting) -> Result<(), Problem> {
     let Some(part) = after.first_difference(&before.layout()) else { return Ok(()) };
     Err(Problem::new(format!("this event would change what the run keeps, starting at {part}"))
-        .help("an event can change values; to change models, signals or actions, use a variant"))
+        .help("an event cannot change models, signals or actions, or turn a number into a range or a curve; use a variant, or let the value follow a trait and set that"))
 }

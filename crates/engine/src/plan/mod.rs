@@ -133,6 +133,18 @@ impl Plan {
         self.space
     }
 
+    /// The names of the events that are timed for after the scenario's last step.
+    pub fn late_events(&self) -> Vec<&str> {
+        let mut late: Vec<_> = self
+            .events
+            .iter()
+            .filter(|event| event.tick >= self.steps)
+            .map(|event| event.name.as_str())
+            .collect();
+        late.dedup();
+        late
+    }
+
     /// The models that it uses.
     pub fn models(&self) -> &[Entry] {
         &self.models

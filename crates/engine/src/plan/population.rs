@@ -213,6 +213,7 @@ fn actions(written: &spec::Population) -> (Vec<Action>, Vec<(String, Curve)>) {
         };
         actions.push(Action {
             name: name.clone(),
+            motivated: action.motive.is_some(),
             speed: settle(format!("{name}.speed"), &action.speed),
             cues: action
                 .cues

@@ -83,7 +83,11 @@ impl Spawn {
     ) -> (Vec3, Vec3, f32) {
         let heading = math::turned(Vec3::X, self.heading.draw(random).to_radians());
         let speed = self.speed.draw(random).max(0.0);
-        (self.free_point(space, barriers, radius, random).unwrap_or(self.refuge), heading, speed)
+        // An area that hugs a wall or a floor has no room for a whole body. The move then eases it clear.
+        let point = [radius, 0.0]
+            .into_iter()
+            .find_map(|clearance| self.free_point(space, barriers, clearance, random));
+        (point.unwrap_or(self.refuge), heading, speed)
     }
 
     fn free_point(

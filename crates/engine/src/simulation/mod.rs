@@ -119,6 +119,11 @@ impl Simulation {
     /// Why there is no point in going on, if a population that breeds has died out or outgrown its cap.
     /// The state is whole either way, and it is for the caller to stop.
     pub fn ending(&self) -> Option<String> {
+        let restocked = |name: &str| {
+            self.plan.events[self.next_event..].iter().any(|event| {
+                matches!(event.change, Change::Add { population, .. } if self.plan.populations()[population].name() == name)
+            })
+        };
         let populations = self.setting().populations.iter().zip(&self.state.tables);
         let mut breeding = populations.filter_map(|(population, table)| {
             Some((population, population.nursery.as_ref()?.0, table.len()))
@@ -126,7 +131,7 @@ impl Simulation {
         breeding.find_map(|(population, cap, count)| {
             let (name, step) = (population.name(), self.state.tick);
             match count {
-                0 if population.count > 0 => Some(format!("`{name}` died out at step {step}")),
+                0 if population.count > 0 && !restocked(name) => Some(format!("`{name}` died out at step {step}")),
                 _ if count > cap => Some(format!("`{name}` outgrew its cap of {cap} at step {step}; raise `births.cap` to let it grow")),
                 _ if self.state.next_id > u32::MAX / 2 => Some(format!("`{name}` has used up its ids at step {step}")),
                 _ => None,

@@ -28,11 +28,13 @@ pub(super) fn advance(
             near.push(Surface { distance: surface.distance - radius, ..surface });
         });
         if !near.is_empty() {
-            let allowed = slide(step, &near, EASING * dt);
+            // Being eased out of a solid moves the agent, but is no velocity of its own.
+            let allowed = slide(step, &near, 0.0);
             if allowed != step {
-                (step, speed) = (allowed, allowed.length() / dt);
-                chunk.set_vector(body.velocity(), body.dimensions, row, step / dt);
+                speed = allowed.length() / dt;
+                chunk.set_vector(body.velocity(), body.dimensions, row, allowed / dt);
             }
+            step = slide(step, &near, EASING * dt);
         }
         chunk.set_vector(Body::POSITION, body.dimensions, row, space.confine(position + step));
         chunk.columns[body.speed()][row] = speed;
