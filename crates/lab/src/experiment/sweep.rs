@@ -132,9 +132,9 @@ mod tests {
     #[test]
     fn commas_part_values_except_inside_one() {
         let sweep: Sweep =
-            r#"a.b=1_0, [60, 60],bsa,"x,\"y",{ of = "c", step = 1 }"#.parse().unwrap();
+            r#"a.b=1_0, [60, 60],word,"x,\"y",{ of = "c", step = 1 }"#.parse().unwrap();
         let labels: Vec<_> = sweep.levels.iter().map(Level::label).collect();
-        assert_eq!(labels, ["10", "[60, 60]", "bsa", "x,\"y", r#"{ of = "c", step = 1 }"#]);
+        assert_eq!(labels, ["10", "[60, 60]", "word", "x,\"y", r#"{ of = "c", step = 1 }"#]);
         assert_eq!(
             ["b", "a.b", ".b", "a"].map(|name| sweep.answers_to(name)),
             [true, true, false, false]

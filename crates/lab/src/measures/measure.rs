@@ -297,14 +297,14 @@ mod tests {
 
     #[test]
     fn a_name_spells_out_its_measure() {
-        let others = ["action.flee", "affect.fear", "asm.fear.sd"].map(Measure::named);
+        let others = ["action.flee", "affect.fear", "mind.fear.sd"].map(Measure::named);
         for measure in Measure::standard().chain(others.map(Option::unwrap)) {
             assert_eq!(Measure::named(&measure.to_string()), Some(measure));
         }
-        let table = json!({ "mean": "speed", "where": { "asm": { "fear": { "below": 0 } }, "action": ["a", "b"] } });
+        let table = json!({ "mean": "speed", "where": { "mind": { "fear": { "below": 0 } }, "action": ["a", "b"] } });
         assert_eq!(
             Measure::read(&table).unwrap().to_string(),
-            "speed.mean[asm.fear<0 & action=a|b]"
+            "speed.mean[mind.fear<0 & action=a|b]"
         );
     }
 
