@@ -70,8 +70,10 @@ impl Agent for Boid {
     fn step(&mut self, state: &mut dyn State) {
         let sky: &mut Sky = state.as_any_mut().downcast_mut().expect("the state is a sky");
         let Body { id, position, velocity } = self.body;
-        let (mut count, mut offsets, mut velocities, mut separation) = (0, Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
-        for other in sky.field.get_neighbors_within_relax_distance(self.body.get_location(), RADIUS) {
+        let (mut count, mut offsets, mut velocities, mut separation) =
+            (0, Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+        for other in sky.field.get_neighbors_within_relax_distance(self.body.get_location(), RADIUS)
+        {
             let offset = (other.position - position).map(|along| wrapped(along, sky.size));
             let squared = offset.length_squared();
             if other.id != id && squared <= RADIUS * RADIUS {
@@ -79,7 +81,8 @@ impl Agent for Boid {
                 offsets += offset;
                 velocities += other.velocity;
                 let core = PERSONAL_SPACE * PERSONAL_SPACE * 0.0025;
-                separation -= offset * (PERSONAL_SPACE / squared.max(core) - 1.0 / PERSONAL_SPACE).max(0.0);
+                separation -=
+                    offset * (PERSONAL_SPACE / squared.max(core) - 1.0 / PERSONAL_SPACE).max(0.0);
             }
         }
         sky.neighbours += count;
@@ -90,9 +93,14 @@ impl Agent for Boid {
         let drawn_in = self.noise.lerp(velocity.normalize_or(Vec2::X), closing(YIELDING));
         self.noise = Vec2::from_angle(turn).rotate(drawn_in.normalize_or(Vec2::X));
 
-        let wanted = cohesion * COHESION + alignment * ALIGNMENT + separation * SEPARATION + self.noise * NOISE;
-        self.body.velocity = velocity.lerp((wanted * SPEED).clamp_length_max(SPEED), closing(RESPONSE));
-        self.body.position = (position + self.body.velocity * DT).map(|along| along.rem_euclid(sky.size));
+        let wanted = cohesion * COHESION
+            + alignment * ALIGNMENT
+            + separation * SEPARATION
+            + self.noise * NOISE;
+        self.body.velocity =
+            velocity.lerp((wanted * SPEED).clamp_length_max(SPEED), closing(RESPONSE));
+        self.body.position =
+            (position + self.body.velocity * DT).map(|along| along.rem_euclid(sky.size));
         sky.field.set_object_location(self.body, self.body.get_location());
     }
 }
@@ -155,7 +163,10 @@ impl fmt::Display for Body {
 
 fn main() {
     let [count, steps]: [u32; 2] = [1, 2].map(|index| {
-        env::args().nth(index).and_then(|argument| argument.parse().ok()).expect("usage: krabmaga-boids BOIDS STEPS")
+        env::args()
+            .nth(index)
+            .and_then(|argument| argument.parse().ok())
+            .expect("usage: krabmaga-boids BOIDS STEPS")
     });
     let size = (count as f32 / DENSITY).sqrt();
     let field = Field2D::new(size, size, CELL, true);
