@@ -33,6 +33,14 @@ impl Space {
             + Vec3::select(direct.cmplt(-half), self.size, Vec3::ZERO)
     }
 
+    /// Whether a search of this `radius` can reach across a wrapping edge. If it cannot, its offsets
+    /// need no wrapping. It errs toward yes.
+    #[inline(always)]
+    pub fn sees_seam(&self, point: Vec3, radius: f32) -> bool {
+        let to_edge = self.size * 0.4999 - point.abs();
+        self.wraps && (0..self.dimensions()).any(|axis| to_edge[axis] <= radius)
+    }
+
     /// Whether the point is in the world or on its edge.
     #[inline]
     pub fn contains(&self, point: Vec3) -> bool {

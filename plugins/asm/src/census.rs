@@ -77,8 +77,7 @@ impl Census {
             #[inline(always)]
             |row, blocks| {
                 let gaze = &gazes[row];
-                let to_edge = view.space.size * 0.4999 - gaze.position.abs();
-                let seam = view.space.wraps && (0..D).any(|axis| to_edge[axis] <= gaze.vision);
+                let seam = view.space.sees_seam(gaze.position, gaze.vision);
                 let (mut counts, mut authority) = (u32x8::splat(simd, 0), f32x8::splat(simd, 0.0));
                 for blocks in blocks.chunks(LANE_CAPACITY) {
                     let (tallies, weights) = match seam {

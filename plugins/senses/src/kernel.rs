@@ -57,8 +57,7 @@ fn survey_in<S: Simd, const D: usize>(
         #[inline(always)]
         |row, blocks| {
             let gaze = &gazes[row];
-            let to_edge = space.size * 0.4999 - gaze.position.abs();
-            let tally = match space.wraps && (0..D).any(|axis| to_edge[axis] <= gaze.radius) {
+            let tally = match space.sees_seam(gaze.position, gaze.radius) {
                 true => Tally::of::<true>(simd, &columns, blocks, space, gaze),
                 false => Tally::of::<false>(simd, &columns, blocks, space, gaze),
             };

@@ -12,7 +12,8 @@ pub(crate) fn check(args: &ScenarioArgs, catalog: &Catalog) -> Result<(), Failur
         Some(chosen) => vec![chosen.clone()],
         None => recipe.variants().map_err(Failure::input)?,
     };
-    for variant in &variants {
+    // A chosen variant is the plan that has just been made.
+    for variant in variants.iter().filter(|_| recipe.variant.is_none()) {
         Plan::new(&recipe.clone().variant(Some(variant)), catalog).map_err(Failure::input)?;
     }
 

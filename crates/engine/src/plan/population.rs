@@ -235,8 +235,9 @@ fn drafts(
     path: &[&str],
     context: &Context,
 ) -> Result<(Vec<Draft>, Vec<Draft>), Problem> {
-    let model =
-        |role, key: &[&str], written| Draft::of_model(catalog, role, written, path, key, context);
+    let model = |role, key: &[&str], written, context: &Context| {
+        Draft::of_model(catalog, role, written, path, key, context)
+    };
     let curves = |key: &[&str], signals| {
         Draft::of_own(CURVES, CurvesParams { signals }, &[path, key].concat(), context)
     };
@@ -245,8 +246,10 @@ fn drafts(
         .traits
         .iter()
         .map(|(name, curve)| curves(&["traits", name], vec![(name.clone(), curve.clone())]));
-    let sensors =
-        written.sensors.iter().map(|(name, table)| model(Role::Sensor, &["sensors", name], table));
+    let sensors = written
+        .sensors
+        .iter()
+        .map(|(name, table)| model(Role::Sensor, &["sensors", name], table, context));
     let mut mind = in_order_of_need(traits.chain(sensors).collect::<Result<_, _>>()?)?;
 
     let sensed = mind.len();
@@ -254,37 +257,36 @@ fn drafts(
         situations: situations(&mind).map_err(|problem| problem.under(path))?,
         ..context.clone()
     };
-    let model =
-        |role, key: &[&str], written| Draft::of_model(catalog, role, written, path, key, context);
     match &written.affect {
         Some(Value::Array(stack)) => {
             for (index, table) in stack.iter().enumerate() {
-                let mut draft = model(Role::Affect, &["affect", &index.to_string()], table)?;
+                let mut draft =
+                    model(Role::Affect, &["affect", &index.to_string()], table, context)?;
                 if index + 1 < stack.len() {
                     draft.yield_shared_outputs();
                 }
                 mind.push(draft);
             }
         }
-        Some(table) => mind.push(model(Role::Affect, &["affect"], table)?),
+        Some(table) => mind.push(model(Role::Affect, &["affect"], table, context)?),
         None => {}
     }
     let informed =
         Context { affects: mind.last().map(Draft::affects).unwrap_or_default(), ..context.clone() };
-    let model =
-        |role, key: &[&str], written| Draft::of_model(catalog, role, written, path, key, &informed);
     if !action_curves.is_empty() {
         mind.push(curves(&["actions"], action_curves)?);
     }
     if let Some(table) = &written.selector {
-        mind.push(model(Role::Selector, &["selector"], table)?);
+        mind.push(model(Role::Selector, &["selector"], table, &informed)?);
     }
     if let Some(table) = &written.steering {
-        mind.push(model(Role::Steering, &["steering"], table)?);
+        mind.push(model(Role::Steering, &["steering"], table, &informed)?);
     }
 
-    let rules =
-        written.rules.iter().map(|(name, table)| model(Role::Rule, &["rules", name], table));
+    let rules = written
+        .rules
+        .iter()
+        .map(|(name, table)| model(Role::Rule, &["rules", name], table, &informed));
     let mut rules: Vec<_> = rules.collect::<Result<_, _>>()?;
     if !written.emits.is_empty() {
         let emissions =

@@ -34,7 +34,8 @@ pub(super) fn advance(
                 speed = allowed.length() / dt;
                 chunk.set_vector(body.velocity(), body.dimensions, row, allowed / dt);
             }
-            step = slide(step, &near, EASING * dt);
+            let overlapping = near.iter().any(|surface| surface.distance < 0.0);
+            step = if overlapping { slide(step, &near, EASING * dt) } else { allowed };
         }
         chunk.set_vector(Body::POSITION, body.dimensions, row, space.confine(position + step));
         chunk.columns[body.speed()][row] = speed;
