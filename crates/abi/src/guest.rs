@@ -104,10 +104,10 @@ impl table::Model for Shielded {
             let emissions: SmallVec<[_; 8]> =
                 emissions.iter().map(|odour| cast_slice(odour.as_slice())).collect();
             // An `RVec` that this library allocated becomes a `Vec` again without a copy.
-            let mut shelves: SmallVec<[_; 8]> =
-                store.iter_mut().map(|shelf| std::mem::take(shelf).into_vec()).collect();
-            unpack(&call, |call| instance.advance(call, &emissions, &mut shelves));
-            store.iter_mut().zip(shelves).for_each(|(shelf, words)| *shelf = words.into());
+            let mut buffers: SmallVec<[_; 8]> =
+                store.iter_mut().map(|buffer| std::mem::take(buffer).into_vec()).collect();
+            unpack(&call, |call| instance.advance(call, &emissions, &mut buffers));
+            store.iter_mut().zip(buffers).for_each(|(buffer, words)| *buffer = words.into());
         })
     }
 
@@ -119,8 +119,8 @@ impl table::Model for Shielded {
         mut values: RSliceMut<'_, f32>,
     ) -> Outcome {
         self.enter(|instance, _| {
-            let shelves: SmallVec<[_; 8]> = store.iter().map(RVec::as_slice).collect();
-            instance.sample(field as usize, &shelves, cast_slice(&points), &mut values);
+            let buffers: SmallVec<[_; 8]> = store.iter().map(RVec::as_slice).collect();
+            instance.sample(field as usize, &buffers, cast_slice(&points), &mut values);
         })
     }
 }

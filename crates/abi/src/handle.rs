@@ -137,7 +137,7 @@ impl Handle {
         &self,
         call: Call<'_>,
         emissions: &[Vec<Emission>],
-        store: &mut Shelves,
+        store: &mut Buffers,
     ) -> Result<(), Fault> {
         let emissions: SmallVec<[_; 8]> =
             emissions.iter().map(|odour| RSlice::from(cast_slice(odour))).collect();
@@ -148,7 +148,7 @@ impl Handle {
     pub fn sample(
         &self,
         field: usize,
-        store: &Shelves,
+        store: &Buffers,
         points: &[Vec3],
         values: &mut [f32],
     ) -> Result<(), Fault> {
@@ -184,18 +184,18 @@ fn settle(outcome: Outcome) -> Result<(), Fault> {
 
 /// An environment's store, in lists that either side of the boundary can grow.
 #[derive(Clone, Debug, Default)]
-pub struct Shelves(RVec<RVec<u32>>);
+pub struct Buffers(RVec<RVec<u32>>);
 
-impl Shelves {
-    /// The words on each shelf.
+impl Buffers {
+    /// The words in each buffer.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         self.0.iter().map(RVec::as_slice)
     }
 }
 
-impl FromIterator<Vec<u32>> for Shelves {
-    fn from_iter<I: IntoIterator<Item = Vec<u32>>>(shelves: I) -> Self {
-        Self(shelves.into_iter().map(RVec::from).collect())
+impl FromIterator<Vec<u32>> for Buffers {
+    fn from_iter<I: IntoIterator<Item = Vec<u32>>>(buffers: I) -> Self {
+        Self(buffers.into_iter().map(RVec::from).collect())
     }
 }
 

@@ -16,7 +16,7 @@ mod loader;
 mod shield;
 mod table;
 
-pub use handle::{Handle, Plugin, Shelves};
+pub use handle::{Buffers, Handle, Plugin};
 #[cfg(feature = "loader")]
 pub use loader::{LoadError, open};
 

@@ -1,6 +1,6 @@
 //! Drawing the panels of an explanation in a terminal.
 
-use limbic_core::{Bar, Knot, Panel, Trace, View};
+use limbic_core::{Bar, GraphNode, Panel, Trace, View};
 use limbic_lab::text::table;
 
 /// The width of a bar, and of a curve, in characters.
@@ -30,7 +30,7 @@ pub(crate) fn text(panel: &Panel) -> String {
         View::Graph { nodes, links } => {
             let mut order: Vec<_> = nodes.iter().enumerate().collect();
             order.sort_by_key(|(_, node)| node.level);
-            let line = |(index, node): (usize, &Knot)| {
+            let line = |(index, node): (usize, &GraphNode)| {
                 let label = format!("{}{}", "  ".repeat(node.level.min(WIDTH)), name(&node.label));
                 vec![label, format!("{:>5}", number(node.value)), sources(index, nodes, links)]
             };
@@ -74,7 +74,7 @@ fn gauge(bar: &Bar) -> String {
         .collect()
 }
 
-fn sources(node: usize, nodes: &[Knot], links: &[(usize, usize, f32)]) -> String {
+fn sources(node: usize, nodes: &[GraphNode], links: &[(usize, usize, f32)]) -> String {
     let inward = links.iter().filter(|(_, to, _)| *to == node).filter_map(|(from, _, weight)| {
         let label = &nodes.get(*from)?.label;
         Some(if *weight == 1.0 { label.clone() } else { format!("{label} × {}", number(*weight)) })

@@ -44,7 +44,7 @@ impl<'a> Agent<'a> {
     /// Seconds from the start of the run to the start of this tick.
     #[inline]
     pub fn time(self) -> f64 {
-        self.batch.call.tick as f64 * self.batch.surroundings.dt
+        self.batch.call.tick as f64 * self.batch.constants.dt
     }
 
     /// The world's extent.
@@ -57,7 +57,7 @@ impl<'a> Agent<'a> {
     #[inline]
     pub fn random(self) -> Random {
         let call = &self.batch.call;
-        Random::keyed(call.seed, self.id(), call.tick, self.batch.surroundings.purpose)
+        Random::keyed(call.seed, self.id(), call.tick, self.batch.constants.purpose)
     }
 
     /// Reads a number.
@@ -110,7 +110,7 @@ impl<'a> Agent<'a> {
     /// Its population's actions.
     #[inline]
     pub fn actions(self) -> impl Iterator<Item = ActionId> + use<> {
-        (0..self.batch.surroundings.actions).map(ActionId::new)
+        (0..self.batch.constants.actions).map(ActionId::new)
     }
 
     /// The action that its selector chose last.

@@ -12,7 +12,7 @@ pub const BATCH: usize = 256;
 
 /// What stays the same for a model from one call to the next.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Surroundings {
+pub(crate) struct Constants {
     pub(crate) space: Space,
     pub(crate) dt: f64,
     pub(crate) actions: usize,
@@ -23,7 +23,7 @@ pub(crate) struct Surroundings {
 #[derive(Debug)]
 pub struct Batch<'a> {
     pub(crate) call: Call<'a>,
-    pub(crate) surroundings: Surroundings,
+    pub(crate) constants: Constants,
     pub(crate) phase: Phase,
 }
 
@@ -52,19 +52,19 @@ impl<'a> Batch<'a> {
     /// The length of a tick in seconds.
     #[inline]
     pub fn dt(&self) -> f32 {
-        self.surroundings.dt as f32
+        self.constants.dt as f32
     }
 
     /// The world's extent.
     #[inline]
     pub fn space(&self) -> &Space {
-        &self.surroundings.space
+        &self.constants.space
     }
 
     /// A population as it was at the end of the last tick.
     #[inline]
     pub fn crowd(&self, crowd: CrowdId) -> Crowd<'a> {
-        self.call.crowds[crowd.0].crowd(self.surroundings.space)
+        self.call.crowds[crowd.0].crowd(self.constants.space)
     }
 
     /// Each agent in turn.
@@ -97,7 +97,7 @@ impl<'a> Batch<'a> {
     /// arithmetic and [`math`].
     #[inline(always)]
     pub fn compute<const N: usize>(&self, outputs: [Output; N], each: impl Fn(usize) -> [f32; N]) {
-        math::widely(
+        math::with_simd(
             #[inline(always)]
             || {
                 // The compiler cannot tell that one column is not another, so it needs a place between.
@@ -130,7 +130,7 @@ impl<'a> Batch<'a> {
     /// For a selector: gives each agent, wholeheartedly, the action with this index.
     pub fn choose(&self, actions: &[f32; BATCH]) {
         self.fill(body::ACTION, actions.iter().copied());
-        for index in 0..self.surroundings.actions {
+        for index in 0..self.constants.actions {
             let chosen = actions.iter().map(|action| f32::from(*action == index as f32));
             self.fill(body::activation(ActionId::new(index)), chosen);
         }
@@ -150,7 +150,7 @@ impl<'a> Batch<'a> {
     /// Two numbers for each agent, drawn evenly from −1 to 1. They are keyed as [`Agent::random`] is, and
     /// cost far less.
     pub fn noise(&self) -> [[f32; BATCH]; 2] {
-        let moment = Random::moment(self.call.seed, self.call.tick, self.surroundings.purpose);
+        let moment = Random::moment(self.call.seed, self.call.tick, self.constants.purpose);
         let [mut first, mut second] = [[0.0; BATCH]; 2];
         for ((first, second), id) in first.iter_mut().zip(&mut second).zip(self.call.ids) {
             let bits = Random::key(moment, *id);
@@ -165,7 +165,7 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     pub fn those(&self, test: impl Fn(usize) -> bool) -> impl Iterator<Item = Agent<'_>> {
         let mut passed = [0_u32; BATCH];
-        math::widely(
+        math::with_simd(
             #[inline(always)]
             || (0..self.len()).for_each(|row| passed[row] = test(row).into()),
         );

@@ -34,19 +34,22 @@ pub use episode::{Episode, Episodes};
 pub use glam::{Vec2, Vec3};
 pub use neighbours::{Crowd, LANES, Neighbour};
 pub use order::in_order_of_need;
-pub use panel::{Bar, Knot, Mark, Panel, Trace, View};
+pub use panel::{Bar, GraphNode, Mark, Panel, Trace, View};
 pub use port::{
     ActionId, CrowdId, Input, Output, Port, Public, Register, VectorInput, VectorOutput, Verb,
 };
 pub use problem::Problem;
 pub use random::Random;
 pub use roles::{
-    ActionSelector, AffectModel, Deed, Emission, Environment, Fate, Feeling, Feelings, Field,
-    Intent, Model, Motion, Odour, Pad, Partner, Rule, Sensor, Steering, World,
+    ActionSelector, AffectModel, Emission, Environment, Feeling, Feelings, Field, Intent,
+    MeetingOutcome, Model, Motion, Odour, Pad, Partner, Rule, RuleOutcome, Sensor, Steering, World,
 };
 pub use scenery::{Place, Solid, Solids, Surface};
 pub use setup::{Action, Setup};
 pub use space::{Point, Space};
-pub use store::{Shelf, Store, Stored};
+pub use store::{Buffer, Store, Stored};
 pub use target::{Names, Sighting, Target};
 pub use wish::{Motor, Wish};
+
+// The names that the first release gave these.
+pub use {Buffer as Shelf, GraphNode as Knot, MeetingOutcome as Fate, RuleOutcome as Deed};

@@ -7,6 +7,9 @@ use glam::Vec3;
 pub use libm;
 use std::sync::LazyLock;
 
+// The names that the first release gave these.
+pub use {smoothing_factor as closing, with_simd as widely};
+
 /// Adding 1.5·2²³ to a number rounds it to a whole one, and leaves that in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
 
@@ -21,7 +24,7 @@ pub fn plain_vectors() -> bool {
 /// Does `work` with wider vectors if this processor has them. It applies to the loops that are inlined
 /// into the closure, so mark that `#[inline(always)]`. The bits are the same either way.
 #[inline(always)]
-pub fn widely<T>(work: impl FnOnce() -> T) -> T {
+pub fn with_simd<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = fearless_simd::Level::new().as_avx2().filter(|_| !plain_vectors()) {
         return fearless_simd::Simd::vectorize(avx2, work);
@@ -51,7 +54,7 @@ pub fn log2(x: f32) -> f32 {
 ///
 /// A half-life of zero closes the gap at once.
 #[inline(always)]
-pub fn closing(half_life: f32, dt: f32) -> f32 {
+pub fn smoothing_factor(half_life: f32, dt: f32) -> f32 {
     let halvings = dt / half_life.abs();
     // For a slow decay, subtracting from 1 would lose most digits, so the series is used.
     let x = halvings * std::f32::consts::LN_2;
@@ -162,10 +165,10 @@ mod tests {
     #[test]
     fn half_of_a_gap_closes_in_one_half_life_at_any_step() {
         for steps in [1, 10, 1000] {
-            let share = closing(4.0, 4.0 / steps as f32);
+            let share = smoothing_factor(4.0, 4.0 / steps as f32);
             let gap = (0..steps).fold(1.0, |gap, _| gap - gap * share);
             assert!((gap - 0.5).abs() < 1e-4, "{steps} steps leave {gap}");
         }
-        assert_eq!(closing(0.0, 0.1), 1.0);
+        assert_eq!(smoothing_factor(0.0, 0.1), 1.0);
     }
 }

@@ -55,7 +55,7 @@ pub enum View {
     /// Nodes in levels, with links that lead from higher levels to lower ones.
     Graph {
         /// The nodes.
-        nodes: Vec<Knot>,
+        nodes: Vec<GraphNode>,
         /// Where each link starts and ends, as indices into `nodes`, and its weight.
         links: Vec<(usize, usize, f32)>,
     },
@@ -137,7 +137,7 @@ impl Mark {
 
 /// A node of a graph.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Knot {
+pub struct GraphNode {
     /// Its name.
     pub label: String,
     /// Its level, from 0 at the top.

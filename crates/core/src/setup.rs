@@ -1,10 +1,10 @@
 //! Configuring a model: it learns about the scenario and asks for what it needs.
 
 use crate::curve::{Leaf, Placed, Shape, Term};
-use crate::host::{Context, Declaration, Glimpse, Listing, Slot, Watch, body};
+use crate::host::{Context, Declaration, Listing, Slot, Watch, WatchedSignal, body};
 use crate::{
-    ActionId, CrowdId, Curve, Feelings, Field, Formula, Input, Names, Odour, Output, Pad, Plotted,
-    Port, Problem, Public, Random, Register, Shelf, Solids, Space, Target, VectorInput,
+    ActionId, Buffer, CrowdId, Curve, Feelings, Field, Formula, Input, Names, Odour, Output, Pad,
+    Plotted, Port, Problem, Public, Random, Register, Solids, Space, Target, VectorInput,
     VectorOutput, Verb, math,
 };
 use bytemuck::Pod;
@@ -232,14 +232,21 @@ impl<'a> Setup<'a> {
         self.evaluated(formula)
     }
 
-    /// An input that holds the [share of a gap that closes](math::closing) in a tick, for a curve that
+    /// An input that holds the [share of a gap that closes](math::smoothing_factor) in a tick, for a curve that
     /// gives a half-life.
-    pub fn closing(&mut self, half_life: &Curve) -> Input {
+    pub fn smoothing_factor(&mut self, half_life: &Curve) -> Input {
         let term = match self.formula(half_life).0 {
-            Term::Constant(half_life) => Term::Constant(math::closing(half_life, self.dt())),
-            term => Term::Shaped(Shape::Closing(self.dt()), term.into()),
+            Term::Constant(half_life) => {
+                Term::Constant(math::smoothing_factor(half_life, self.dt()))
+            }
+            term => Term::Shaped(Shape::SmoothingFactor(self.dt()), term.into()),
         };
         self.evaluated(Formula(term))
+    }
+
+    /// The first release's name for [`smoothing_factor`](Self::smoothing_factor).
+    pub fn closing(&mut self, half_life: &Curve) -> Input {
+        self.smoothing_factor(half_life)
     }
 
     /// Like [`curve`](Self::curve), for one that the model will also show in its explanation.
@@ -307,21 +314,21 @@ impl<'a> Setup<'a> {
     /// Asks to read a signal of a crowd's members. If they have none of that name it reads as `default`,
     /// and with no default the scenario is refused.
     pub fn public(&mut self, crowd: CrowdId, signal: &str, default: Option<f32>) -> Public {
-        self.glimpse(crowd, Glimpse { signal: signal.to_owned(), labels: None, default })
+        self.watched(crowd, WatchedSignal { signal: signal.to_owned(), labels: None, default })
     }
 
     /// Asks to read a label of a crowd's members, such as `affect`, as an index into the model's own
     /// `labels`. A label that is not among them, or none at all, reads as −1.
     pub fn public_label(&mut self, crowd: CrowdId, signal: &str, labels: Vec<String>) -> Public {
-        self.glimpse(
+        self.watched(
             crowd,
-            Glimpse { signal: signal.to_owned(), labels: Some(labels), default: Some(-1.0) },
+            WatchedSignal { signal: signal.to_owned(), labels: Some(labels), default: Some(-1.0) },
         )
     }
 
-    fn glimpse(&mut self, crowd: CrowdId, glimpse: Glimpse) -> Public {
+    fn watched(&mut self, crowd: CrowdId, watched: WatchedSignal) -> Public {
         let signals = &mut self.declaration.watches[crowd.0].signals;
-        signals.push(glimpse);
+        signals.push(watched);
         Public(signals.len() - 1)
     }
 
@@ -341,7 +348,7 @@ impl<'a> Setup<'a> {
         Ok(target)
     }
 
-    /// For a rule: says that its meetings can [conceive](crate::Fate::Conceive). The population must then
+    /// For a rule: says that its meetings can [conceive](crate::MeetingOutcome::Conceive). The population must then
     /// have `births`.
     pub fn breeds(&mut self) {
         self.declaration.breeds = true;
@@ -364,10 +371,15 @@ impl<'a> Setup<'a> {
     }
 
     /// For an environment: a list to keep from tick to tick, of things made of 32-bit numbers.
-    pub fn shelf<T: Pod>(&mut self) -> Shelf<T> {
-        const { assert!(align_of::<T>() == 4, "a shelf holds things made of 32-bit numbers") };
-        self.declaration.shelves += 1;
-        Shelf(self.declaration.shelves - 1, PhantomData)
+    pub fn buffer<T: Pod>(&mut self) -> Buffer<T> {
+        const { assert!(align_of::<T>() == 4, "a buffer holds things made of 32-bit numbers") };
+        self.declaration.buffers += 1;
+        Buffer(self.declaration.buffers - 1, PhantomData)
+    }
+
+    /// The first release's name for [`buffer`](Self::buffer).
+    pub fn shelf<T: Pod>(&mut self) -> Buffer<T> {
+        self.buffer()
     }
 
     pub(crate) fn write(&mut self, port: Port, labels: Vec<String>, shared: bool) -> Output {

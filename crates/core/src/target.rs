@@ -150,7 +150,7 @@ impl Target {
 /// The least and the most of a column. They are compared as integers, which the compiler vectorises.
 fn extremes(batch: &Batch<'_>, input: Input) -> [f32; 2] {
     let ordered = |bits: i32| bits ^ ((bits >> 31) & i32::MAX);
-    let ends = math::widely(
+    let ends = math::with_simd(
         #[inline(always)]
         || {
             let mut ends = [i32::MAX, i32::MIN];
@@ -173,7 +173,7 @@ struct Nearest {
 impl Nearest {
     fn consider(&mut self, batch: &Batch<'_>, at: Vec3, id: u32, index: u32) {
         let space = batch.space();
-        math::widely(
+        math::with_simd(
             #[inline(always)]
             || {
                 let mut squares = [0.0; BATCH];

@@ -105,7 +105,7 @@ impl Wish {
             Some((channels, way)) => {
                 batch.agents().for_each(|agent| self.obey(agent, channels, way))
             }
-            None => math::widely(
+            None => math::with_simd(
                 #[inline(always)]
                 || self.add_cues(batch),
             ),

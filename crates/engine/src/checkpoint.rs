@@ -77,7 +77,7 @@ impl Checkpoint {
             seed: simulation.seed(),
             tick: *tick,
             next_id: *next_id,
-            layout: simulation.plan().settings[0].layout(),
+            layout: simulation.plan().worlds[0].layout(),
             tables: tables.iter().chain([&world]).map(flatten).collect(),
             stores: stores
                 .iter()
@@ -90,23 +90,23 @@ impl Checkpoint {
     /// Takes the run up again. It goes on exactly as it would have without the break.
     pub fn resume(&self, catalog: &Catalog) -> Result<Simulation, CheckpointError> {
         let plan = Arc::new(Plan::new(&self.recipe, catalog).map_err(CheckpointError::Scenario)?);
-        let setting = &plan.settings[0];
-        if let Some(part) = setting.first_difference(&self.layout) {
+        let compiled = &plan.worlds[0];
+        if let Some(part) = compiled.first_difference(&self.layout) {
             return Err(CheckpointError::Changed(part));
         }
-        let signals = setting
+        let signals = compiled
             .populations
             .iter()
             .map(|population| &population.signals)
-            .chain([&setting.world]);
+            .chain([&compiled.world]);
         let tables = signals.zip(&self.tables).map(|(signals, (ids, values))| {
             let width = signals.columns().len();
             (values.len() == width * ids.len()).then(|| Table::from_columns(width, ids, values))
         });
         let mut tables: Vec<Table> = tables.collect::<Option<_>>().unwrap_or_default();
         let world = tables.pop().and_then(|mut world| world.chunks.pop());
-        let whole = tables.len() == setting.populations.len()
-            && self.stores.len() == setting.environments.len();
+        let whole = tables.len() == compiled.populations.len()
+            && self.stores.len() == compiled.environments.len();
         let world = world
             .filter(|_| whole)
             .ok_or_else(|| CheckpointError::Changed("the size of its tables".to_owned()))?;

@@ -21,7 +21,7 @@ pub fn parameters(arguments: TokenStream, item: TokenStream) -> TokenStream {
     prefix(attributes, &arguments, item)
 }
 
-/// Makes a struct of numbers into a model's `Memory`, or into what an environment keeps on a shelf.
+/// Makes a struct of numbers into a model's `Memory`, or into what an environment keeps in a buffer.
 ///
 /// It derives `Clone`, `Copy`, `Pod` and `Zeroable`. The struct must have no padding, which holds if all of
 /// its fields are made of `f32`, `u32` and `ActionId`.

@@ -48,14 +48,16 @@ pub mod prelude {
     pub use limbic_core::host::Distribution;
     pub use limbic_core::math::{self, libm};
     pub use limbic_core::{
-        Action, ActionId, ActionSelector, AffectModel, Agent, BATCH, Bar, Batch, Block, Crowd,
-        CrowdId, Curve, Deed, Emission, Environment, Episode, Episodes, Fate, Feeling, Feelings,
-        Field, Formula, Input, Intent, Knot, LANES, Mark, Model, Motion, Motor, Names, Neighbour,
-        Odour, Output, Pad, Panel, Partner, Place, Plotted, Point, Port, Problem, Public, Random,
-        Register, Rule, Sensor, Setup, Shelf, Sighting, Solids, Space, Steering, Store, Stored,
-        Surface, Target, Trace, Values, Vec2, Vec3, VectorInput, VectorOutput, Vectors, Verb, View,
-        Wish, World, in_order_of_need,
+        Action, ActionId, ActionSelector, AffectModel, Agent, BATCH, Bar, Batch, Block, Buffer,
+        Crowd, CrowdId, Curve, Emission, Environment, Episode, Episodes, Feeling, Feelings, Field,
+        Formula, GraphNode, Input, Intent, LANES, Mark, MeetingOutcome, Model, Motion, Motor,
+        Names, Neighbour, Odour, Output, Pad, Panel, Partner, Place, Plotted, Point, Port, Problem,
+        Public, Random, Register, Rule, RuleOutcome, Sensor, Setup, Sighting, Solid, Solids, Space,
+        Steering, Store, Stored, Surface, Target, Trace, Values, Vec2, Vec3, VectorInput,
+        VectorOutput, Vectors, Verb, View, Wish, World, in_order_of_need,
     };
+    // The names that the first release gave four of those.
+    pub use limbic_core::{Deed, Fate, Knot, Shelf};
     pub use limbic_macros::{memory, parameters};
     pub use schemars::{self, JsonSchema};
     pub use serde::{self, Deserialize, Serialize};

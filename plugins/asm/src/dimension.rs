@@ -152,7 +152,7 @@ impl Dimension {
 #[inline(always)]
 fn follow(value: f32, target: f32, rest: f32, [onset, decay]: [f32; 2], dt: f32) -> f32 {
     let half_life = if (target - value) * (target - rest) <= 0.0 { decay } else { onset };
-    math::flush(value + (target - value) * math::closing(half_life, dt))
+    math::flush(value + (target - value) * math::smoothing_factor(half_life, dt))
 }
 
 #[cfg(test)]

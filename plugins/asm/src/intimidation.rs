@@ -127,7 +127,7 @@ impl Intimidation {
         for row in 0..batch.len() {
             let count = neighbours[row].max(1.0);
             let pull = pull(independence.get(row), authority[row] / count);
-            uptake[row] = math::closing(reaction.get(row), batch.dt());
+            uptake[row] = math::smoothing_factor(reaction.get(row), batch.dt());
             per_neighbour[row] = pull / count;
             pulls[row] = take_in(last_pull.get(row), pull, uptake[row]);
         }

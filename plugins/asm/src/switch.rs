@@ -98,7 +98,7 @@ impl Model for AffectSwitch {
         let dt = batch.dt();
         batch.fill(
             self.lingering,
-            batch.values(self.fade).map(|fade| 1.0 - math::closing(fade, dt)),
+            batch.values(self.fade).map(|fade| 1.0 - math::smoothing_factor(fade, dt)),
         );
     }
 }

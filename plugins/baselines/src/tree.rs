@@ -211,11 +211,11 @@ impl Node {
         &self,
         agent: Agent<'_>,
         level: usize,
-        nodes: &mut Vec<Knot>,
+        nodes: &mut Vec<GraphNode>,
         links: &mut Vec<(usize, usize, f32)>,
     ) {
         let index = nodes.len();
-        nodes.push(Knot { label: self.name.clone(), level, value: agent.get(self.shown) });
+        nodes.push(GraphNode { label: self.name.clone(), level, value: agent.get(self.shown) });
         for child in self.children() {
             links.push((index, nodes.len(), 1.0));
             child.draw(agent, level + 1, nodes, links);

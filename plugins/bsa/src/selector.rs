@@ -46,23 +46,24 @@ impl Bsa {
 
     /// The queues, their scriptlets, and the packets of the script that is running.
     fn sequencing(&self, agent: Agent<'_>) -> Panel {
-        let knot = |label: &str, level, value| Knot { label: label.to_owned(), level, value };
-        let mut nodes: Vec<_> = Level::NAMES.iter().map(|name| knot(name, 0, 0.0)).collect();
+        let graph_node =
+            |label: &str, level, value| GraphNode { label: label.to_owned(), level, value };
+        let mut nodes: Vec<_> = Level::NAMES.iter().map(|name| graph_node(name, 0, 0.0)).collect();
         let mut links = Vec::new();
         for (index, scriptlet) in self.queues.scriptlets().enumerate() {
             let (queue, priority) = (scriptlet.level as usize, self.queues.priority(agent, index));
             nodes[queue].value = nodes[queue].value.max(priority);
             links.push((queue, nodes.len(), 1.0));
-            nodes.push(knot(&scriptlet.name, 1, priority));
+            nodes.push(graph_node(&scriptlet.name, 1, priority));
         }
         links.push((Level::Environment as usize, nodes.len(), 1.0));
-        nodes.push(knot("default", 1, 0.0));
+        nodes.push(graph_node("default", 1, 0.0));
         let running = self.queues.running(agent).map_or(nodes.len() - 1, |index| 4 + index);
         for (step, packet) in self.queues.script(agent).0.iter().enumerate() {
             let current = agent.get(self.packet) == (packet + 1) as f32;
             links.push((running, nodes.len(), 1.0));
             let label = format!("{}. {}", step + 1, self.packets.0[*packet].name);
-            nodes.push(knot(&label, 2, current.into()));
+            nodes.push(graph_node(&label, 2, current.into()));
         }
         let chosen = nodes[running].label.clone();
         Panel::new("Queues, scriptlets and packets", View::Graph { nodes, links }).chosen(chosen)

@@ -65,22 +65,22 @@ impl Model for Capture {
 impl Rule for Capture {
     type Memory = ();
 
-    fn apply(&self, agent: Agent<'_>, (): &mut ()) -> Deed {
-        let left = 1.0 - math::closing(agent.get(self.digestion), agent.dt());
+    fn apply(&self, agent: Agent<'_>, (): &mut ()) -> RuleOutcome {
+        let left = 1.0 - math::smoothing_factor(agent.get(self.digestion), agent.dt());
         agent.set(self.fullness, math::flush(agent.get(self.fullness) * left));
         if self.verb.as_ref().is_some_and(|verb| !agent.does(verb)) {
-            return Deed::None;
+            return RuleOutcome::None;
         }
         let caught =
             agent
                 .crowd(self.prey)
                 .nearest(agent.position(), agent.get(self.reach), |prey| prey.id != agent.id());
-        caught.map_or(Deed::None, |prey| Deed::Propose(prey.id))
+        caught.map_or(RuleOutcome::None, |prey| RuleOutcome::Propose(prey.id))
     }
 
-    fn meet(&self, agent: Agent<'_>, (): &mut (), _: Partner<'_, ()>) -> Fate {
+    fn meet(&self, agent: Agent<'_>, (): &mut (), _: Partner<'_, ()>) -> MeetingOutcome {
         agent.set(self.fullness, 1.0);
         agent.set(self.meals, agent.get(self.meals) + 1.0);
-        Fate::Kill
+        MeetingOutcome::Kill
     }
 }

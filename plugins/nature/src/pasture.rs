@@ -68,7 +68,7 @@ pub(crate) struct Pasture {
     grazers: Vec<(CrowdId, Public)>,
     bite: Input,
     regrowth: Input,
-    patches: Shelf<Patch>,
+    patches: Buffer<Patch>,
     grass: Field,
 }
 
@@ -100,7 +100,7 @@ impl Model for Pasture {
             grazers,
             bite: setup.curve(&params.bite),
             regrowth: setup.curve(&params.regrowth),
-            patches: setup.shelf(),
+            patches: setup.buffer(),
             grass,
         })
     }
@@ -155,7 +155,7 @@ impl Environment for Pasture {
                 patches[self.index(Vec2::new(*x, *y))].bite += appetite * eating.clamp(0.0, 1.0);
             }
         }
-        let growth = math::closing(world.get(self.regrowth), world.dt());
+        let growth = math::smoothing_factor(world.get(self.regrowth), world.dt());
         for patch in &mut patches {
             let (demand, full) = (patch.bite, 1.0 - self.patchiness * patch.poverty);
             patch.bite = mouthful(patch.grass, demand);

@@ -76,12 +76,12 @@ impl Rule for Stock {
         agent.set(self.level, agent.get(self.start));
     }
 
-    fn apply(&self, agent: Agent<'_>, (): &mut ()) -> Deed {
+    fn apply(&self, agent: Agent<'_>, (): &mut ()) -> RuleOutcome {
         let level = agent.get(self.level);
         match self.fatal {
-            Some(End::Empty) if level == 0.0 => Deed::Die,
-            Some(End::Full) if level == 1.0 => Deed::Die,
-            _ => Deed::None,
+            Some(End::Empty) if level == 0.0 => RuleOutcome::Die,
+            Some(End::Full) if level == 1.0 => RuleOutcome::Die,
+            _ => RuleOutcome::None,
         }
     }
 }

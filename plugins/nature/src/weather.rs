@@ -139,7 +139,7 @@ impl Environment for Weather {
         world.set(self.rain.1, world.get(self.rain.0));
 
         // An Ornstein–Uhlenbeck process of unit variance, stepped exactly.
-        let kept = 1.0 - math::closing(GUST, world.dt());
+        let kept = 1.0 - math::smoothing_factor(GUST, world.dt());
         let mut random = world.random();
         let gust = self.gust.map(|register| {
             world.set(

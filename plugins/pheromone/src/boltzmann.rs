@@ -128,10 +128,10 @@ struct Scent {
     odour: Odour,
     field: Field,
     /// A cohort after another, oldest first, and then those released since the last redrawing.
-    clouds: Shelf<Cloud>,
-    cohorts: Shelf<Cohort>,
-    directory: Shelf<Slot>,
-    tiles: Shelf<Tile>,
+    clouds: Buffer<Cloud>,
+    cohorts: Buffer<Cohort>,
+    directory: Buffer<Slot>,
+    tiles: Buffer<Tile>,
 }
 
 pub(crate) struct Boltzmann {
@@ -142,7 +142,7 @@ pub(crate) struct Boltzmann {
     temperature: Input,
     altitude: Input,
     wind: VectorInput,
-    air: Shelf<Air>,
+    air: Buffer<Air>,
     scents: Vec<Scent>,
 }
 
@@ -160,10 +160,10 @@ impl Model for Boltzmann {
         let scents = setup.odours().map(|(name, odour)| Scent {
             odour,
             field: dispersal::concentration(name, setup),
-            clouds: setup.shelf(),
-            cohorts: setup.shelf(),
-            directory: setup.shelf(),
-            tiles: setup.shelf(),
+            clouds: setup.buffer(),
+            cohorts: setup.buffer(),
+            directory: setup.buffer(),
+            tiles: setup.buffer(),
         });
         Ok(Self {
             scents: scents.collect(),
@@ -179,7 +179,7 @@ impl Model for Boltzmann {
                 Port::new("altitude", "The ground's height in metres").range(-500.0..=9000.0),
             ),
             wind: setup.vector_input(Port::new("wind", "The air's velocity in metres per second")),
-            air: setup.shelf(),
+            air: setup.buffer(),
             params,
         })
     }

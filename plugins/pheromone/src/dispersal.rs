@@ -61,7 +61,7 @@ impl Dispersal {
         }
         let [rain, temperature, hour] = self.conditions.map(|input| world.get(input));
         let haste = self.thinning.haste(rain.max(0.0), temperature, hour);
-        1.0 - math::closing(self.thinning.half_life, world.dt() * haste)
+        1.0 - math::smoothing_factor(self.thinning.half_life, world.dt() * haste)
     }
 
     /// The paper's W(t): how far the air moves in this tick.

@@ -104,8 +104,8 @@ impl Model for Gland {
 impl Rule for Gland {
     type Memory = ();
 
-    fn apply(&self, _: Agent<'_>, (): &mut ()) -> Deed {
-        Deed::None
+    fn apply(&self, _: Agent<'_>, (): &mut ()) -> RuleOutcome {
+        RuleOutcome::None
     }
 }
 

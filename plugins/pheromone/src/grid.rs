@@ -58,7 +58,7 @@ struct Scent {
     field: Field,
     total: Output,
     /// At each node, in seconds of release. It is empty while there is no scent.
-    amounts: Shelf<f32>,
+    amounts: Buffer<f32>,
 }
 
 pub(crate) struct ScentGrid {
@@ -68,7 +68,7 @@ pub(crate) struct ScentGrid {
     diffusivity: Input,
     dispersal: Dispersal,
     /// The part of a cell by which the lattice has moved.
-    offset: Shelf<Vec3>,
+    offset: Buffer<Vec3>,
     scents: Vec<Scent>,
 }
 
@@ -97,7 +97,7 @@ impl Model for ScentGrid {
             odour,
             field: dispersal::concentration(name, setup),
             total: dispersal::total(name, setup),
-            amounts: setup.shelf(),
+            amounts: setup.buffer(),
         });
         Ok(Self {
             scents: scents.collect(),
@@ -106,7 +106,7 @@ impl Model for ScentGrid {
             depth: params.depth,
             diffusivity: setup.curve(&params.diffusivity),
             dispersal: Dispersal::new(&params.thinning, setup),
-            offset: setup.shelf(),
+            offset: setup.buffer(),
         })
     }
 }

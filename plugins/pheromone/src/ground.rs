@@ -146,7 +146,7 @@ impl Lattice {
         let (mut keys, mut nodes, mut shares) =
             ([[0; BATCH]; 2], [[0; BATCH]; 2], [[0.0; BATCH]; 2]);
         let count = points.len().min(BATCH);
-        math::widely(
+        math::with_simd(
             #[inline(always)]
             || {
                 for axis in 0..2 {

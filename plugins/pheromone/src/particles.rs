@@ -51,7 +51,7 @@ struct Scent {
     total: Output,
     emitter: Emitter,
     /// In order of [`Self::place`], so that a nose looks only at those nearby.
-    particles: Shelf<Particle>,
+    particles: Buffer<Particle>,
 }
 
 impl Scent {
@@ -104,7 +104,7 @@ impl Model for ScentParticles {
             field: dispersal::concentration(name, setup),
             total: dispersal::total(name, setup),
             emitter: params.emitters.get(name).unwrap_or(&params.emitter).clone(),
-            particles: setup.shelf(),
+            particles: setup.buffer(),
         });
         Ok(Self {
             scents: scents.collect(),

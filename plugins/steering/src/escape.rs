@@ -69,7 +69,7 @@ impl<P: Into<Evade> + serde::de::DeserializeOwned + JsonSchema + 'static> Model 
             flee.quarry.connect(setup, "Away from the target, or from where it last was")?;
         Ok(Self {
             target,
-            forgetting: setup.closing(&flee.memory),
+            forgetting: setup.smoothing_factor(&flee.memory),
             lookahead: setup.curve(&lookahead),
             cue,
             params: PhantomData,

@@ -102,7 +102,7 @@ impl Model for Reynolds {
             wish,
             factors,
             speed_factor,
-            uptake: setup.closing(&params.response),
+            uptake: setup.smoothing_factor(&params.response),
             agility: limits.iter().any(Option::is_some).then(|| Agility::new(limits, setup)),
         })
     }

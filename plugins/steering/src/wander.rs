@@ -49,9 +49,9 @@ impl Model for Wander {
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         Ok(Self {
             turning: setup.curve(&params.turning),
-            yielding: setup.closing(&params.yielding),
+            yielding: setup.smoothing_factor(&params.yielding),
             climbing: setup.curve(&params.climbing),
-            persistence: 1.0 - math::closing(LEVELLING, setup.dt()),
+            persistence: 1.0 - math::smoothing_factor(LEVELLING, setup.dt()),
             cue: setup.vector_output(Port::new(setup.name(), "A unit vector that drifts")),
         })
     }

@@ -171,8 +171,8 @@ impl Model for Amygdala {
                 name: path[1].to_owned(),
                 reads: node.input.signals().into_iter().map(String::from).collect(),
                 input: setup.formula(&node.input),
-                rise: setup.closing(&node.rise),
-                fall: setup.closing(&node.fall),
+                rise: setup.smoothing_factor(&node.rise),
+                fall: setup.smoothing_factor(&node.fall),
                 start: setup.curve(&node.start),
                 level: *level,
             });
@@ -264,13 +264,18 @@ impl AffectModel for Amygdala {
     }
 
     fn explain(&self, agent: Agent<'_>, (): &()) -> Vec<Panel> {
-        let (mut nodes, mut links) = (Vec::<Knot>::new(), Vec::new());
+        let (mut nodes, mut links) = (Vec::<GraphNode>::new(), Vec::new());
         for neuron in &self.network {
-            let reads = |node: &Knot| neuron.reads.contains(&format!("amygdala.{}", node.label));
+            let reads =
+                |node: &GraphNode| neuron.reads.contains(&format!("amygdala.{}", node.label));
             let sources: Vec<_> = (0..nodes.len()).filter(|index| reads(&nodes[*index])).collect();
             let level = sources.iter().map(|source| nodes[*source].level + 1).max().unwrap_or(0);
             links.extend(sources.into_iter().map(|source| (source, nodes.len(), 1.0)));
-            nodes.push(Knot { label: neuron.name.clone(), level, value: agent.get(neuron.level) });
+            nodes.push(GraphNode {
+                label: neuron.name.clone(),
+                level,
+                value: agent.get(neuron.level),
+            });
         }
         vec![Panel::new("Drives, senses and emotions", View::Graph { nodes, links })]
     }
@@ -283,7 +288,7 @@ mod tests {
     #[test]
     fn a_level_rises_and_falls_by_its_own_half_lives() {
         let after = |level, input, half_lives: [f32; 2], dt| {
-            let [rise, fall] = half_lives.map(|half_life| math::closing(half_life, dt));
+            let [rise, fall] = half_lives.map(|half_life| math::smoothing_factor(half_life, dt));
             follow(level, input, rise, fall)
         };
         assert!((after(0.0, 1.0, [0.25, 4.0], 0.5) - 0.75).abs() < 1e-6);

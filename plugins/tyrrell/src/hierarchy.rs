@@ -147,7 +147,7 @@ impl Model for Tyrrell {
     }
 
     fn prepare(&self, batch: &Batch<'_>) {
-        math::widely(
+        math::with_simd(
             #[inline(always)]
             || {
                 for unit in &self.units {
@@ -251,7 +251,8 @@ impl ActionSelector for Tyrrell {
     }
 
     fn explain(&self, agent: Agent<'_>, (): &()) -> Vec<Panel> {
-        let knot = |name: &String, level, value| Knot { label: name.clone(), level, value };
+        let graph_node =
+            |name: &String, level, value| GraphNode { label: name.clone(), level, value };
         let index =
             |column: Input| self.units.iter().position(|unit| column == unit.activation.into());
         let (mut nodes, mut links) = (Vec::new(), Vec::new());
@@ -261,12 +262,12 @@ impl ActionSelector for Tyrrell {
                 .iter()
                 .filter_map(|(_, weight, from)| Some((index(*from)?, weight)));
             links.extend(parents.map(|(parent, weight)| (parent, nodes.len(), agent.get(*weight))));
-            nodes.push(knot(&unit.name, unit.level, agent.get(unit.activation)));
+            nodes.push(graph_node(&unit.name, unit.level, agent.get(unit.activation)));
         }
         let bottom = if nodes.is_empty() { 0 } else { 2 };
         let motives =
             self.actions.iter().zip(&self.leaves).filter(|(_, leaf)| index(**leaf).is_none());
-        nodes.extend(motives.map(|(name, leaf)| knot(name, bottom, agent.get(*leaf))));
+        nodes.extend(motives.map(|(name, leaf)| graph_node(name, bottom, agent.get(*leaf))));
         let chosen = &self.actions[agent.action().index()];
         vec![Panel::new("Activations", View::Graph { nodes, links }).chosen(chosen)]
     }

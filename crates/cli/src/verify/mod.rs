@@ -62,7 +62,7 @@ impl Check {
             Self::Order => {
                 "An agent must not depend on its row, on others in its batch, or on stale scratch."
             }
-            Self::Resume => "Keep all that changes in `Memory`, in registers or on shelves.",
+            Self::Resume => "Keep all that changes in `Memory`, in registers or in buffers.",
             Self::Empty => "Allow for no neighbours, one action, and signals and vectors of zero.",
             Self::Extreme => "Allow for both ends of each range, or narrow the range.",
         }
@@ -178,7 +178,7 @@ impl Cost {
             own.filter(|signal| signal.written && !(signal.vector && signal.name.ends_with(".z")));
         let words = match role {
             Role::Environment => {
-                rig.state.shelves.iter().map(<[u32]>::len).sum::<usize>() / headcount(rig)
+                rig.state.buffers.iter().map(<[u32]>::len).sum::<usize>() / headcount(rig)
             }
             _ => stored.count(),
         };
@@ -308,6 +308,6 @@ fn difference(expected: &Rig, found: &State) -> Option<String> {
             });
         }
     }
-    let alike = expected.state.shelves.iter().eq(found.shelves.iter());
-    (!alike).then(|| "the shelves differ from those of the plain run".to_owned())
+    let alike = expected.state.buffers.iter().eq(found.buffers.iter());
+    (!alike).then(|| "the buffers differ from those of the plain run".to_owned())
 }

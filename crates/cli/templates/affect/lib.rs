@@ -25,7 +25,7 @@ impl Model for Fright {
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         Ok(Self {
             threat: setup.input(Port::new("threat", "Danger that the agent senses")),
-            left: 1.0 - math::closing(params.half_life, setup.dt()),
+            left: 1.0 - math::smoothing_factor(params.half_life, setup.dt()),
         })
     }
 }

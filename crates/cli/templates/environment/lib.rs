@@ -16,8 +16,8 @@ fn a_breeze() -> f32 {
 struct Fog {
     speed: f32,
     width: f32,
-    /// Whatever changes goes on a shelf, so that Limbic can save and rewind it.
-    middle: Shelf<f32>,
+    /// Whatever changes goes in a buffer, so that Limbic can save and rewind it.
+    middle: Buffer<f32>,
 }
 
 impl Model for Fog {
@@ -28,7 +28,7 @@ impl Model for Fog {
         Ok(Self {
             speed: params.speed,
             width: setup.space().size.x,
-            middle: setup.shelf(),
+            middle: setup.buffer(),
         })
     }
 }
@@ -41,7 +41,7 @@ impl Environment for Fog {
     }
 
     fn sample(&self, _: Field, store: Stored<'_>, points: &[Vec3], values: &mut [f32]) {
-        // The shelf is empty until the first tick.
+        // The buffer is empty until the first tick.
         let middle = store.get(self.middle).first().unwrap_or(&0.0);
         for (point, value) in points.iter().zip(values) {
             *value = (1.0 - (point.x - middle).abs() / 10.0).max(0.0);

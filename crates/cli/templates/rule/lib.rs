@@ -34,11 +34,11 @@ impl Rule for Exhaustion {
     /// The metres that it has travelled.
     type Memory = f32;
 
-    fn apply(&self, agent: Agent<'_>, travelled: &mut f32) -> Deed {
+    fn apply(&self, agent: Agent<'_>, travelled: &mut f32) -> RuleOutcome {
         *travelled += agent.velocity().length() * agent.dt();
         let level = (*travelled / self.endurance).min(1.0);
         agent.set(self.level, level);
-        if level < 1.0 { Deed::None } else { Deed::Die }
+        if level < 1.0 { RuleOutcome::None } else { RuleOutcome::Die }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The arithmetic inside a curve, a column at a time.
 
 use crate::BATCH;
-use crate::math::{closing, sigmoid, widely};
+use crate::math::{sigmoid, smoothing_factor, with_simd};
 
 /// A function of one number.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,13 +28,13 @@ pub(crate) enum Shape {
         high: f32,
     },
     /// From a half-life to the share of a gap that closes in this many seconds.
-    Closing(f32),
+    SmoothingFactor(f32),
 }
 
 impl Shape {
     /// Bends up to a batch of values.
     pub(crate) fn apply(&self, values: &mut [f32]) {
-        widely(
+        with_simd(
             #[inline(always)]
             || self.bend(values),
         );
@@ -59,10 +59,10 @@ impl Shape {
             ),
             Self::Step(threshold) => map(values, |x| if x >= threshold { 1.0 } else { 0.0 }),
             Self::Points(ref points) => interpolate(points, values),
-            Self::Closing(dt) => map(
+            Self::SmoothingFactor(dt) => map(
                 values,
                 #[inline(always)]
-                |x| closing(x, dt),
+                |x| smoothing_factor(x, dt),
             ),
             Self::Affine { scale, offset } => map(values, |x| x * scale + offset),
             Self::Clamp { low, high } => map(values, |x| x.clamp(low, high)),
@@ -96,7 +96,7 @@ pub(crate) enum Fold {
 
 impl Fold {
     pub(crate) fn apply(self, totals: &mut [f32], next: &[f32]) {
-        widely(
+        with_simd(
             #[inline(always)]
             || self.combine(totals, next),
         );

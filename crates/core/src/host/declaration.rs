@@ -102,8 +102,9 @@ pub struct Declaration {
     pub inputs: Vec<Listing>,
     /// An environment's fields, in order.
     pub fields: Vec<Port>,
-    /// How many shelves an environment's store has.
-    pub shelves: usize,
+    /// How many buffers an environment's store has.
+    #[serde(rename = "shelves")]
+    pub buffers: usize,
     /// Whether a rule's meetings can make children.
     pub breeds: bool,
 }
@@ -157,8 +158,9 @@ pub enum Slot {
     Keep,
     /// Room to work in, whose contents do not outlast the call.
     Scratch,
-    /// A rule's [deed](super::deed) column, and then its partner column.
-    Deed,
+    /// A rule's [outcome](super::outcome) column, and then its partner column.
+    #[serde(rename = "Deed")]
+    Outcome,
 }
 
 impl Slot {
@@ -168,7 +170,7 @@ impl Slot {
             Self::Read { vector: true, .. }
             | Self::Cue(_)
             | Self::Write { listing: Listing { vector: true, .. }, .. } => 3,
-            Self::Deed => 2,
+            Self::Outcome => 2,
             _ => 1,
         }
     }
@@ -182,12 +184,12 @@ pub struct Watch {
     /// How far the model usually looks, which sizes the cells that the population is sorted by.
     pub radius: f32,
     /// The signals that it reads of each member, besides position and velocity.
-    pub signals: Vec<Glimpse>,
+    pub signals: Vec<WatchedSignal>,
 }
 
 /// A signal that a model reads of other agents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Glimpse {
+pub struct WatchedSignal {
     /// Its name.
     pub signal: String,
     /// For a label, the names that the reader knows. It reads an index into these, or −1 for any other.

@@ -9,7 +9,7 @@
 //! distance check like any other stranger.
 
 use crate::Space;
-use crate::math::widely;
+use crate::math::with_simd;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use std::ops::Range;
@@ -70,7 +70,7 @@ impl Grid {
             let pairs = cells.iter_mut().zip(*coordinates);
             let along = |coordinate: &f32| whole_part((coordinate + half) * scale, world);
             if world as u32 == table {
-                widely(
+                with_simd(
                     #[inline(always)]
                     || {
                         pairs.for_each(|(cell, coordinate)| {

@@ -1,10 +1,10 @@
 //! Models of every role behind one interface, which is all that the plugin boundary has to carry.
 
 use super::runner::{Layout, Ready, per_agent};
-use super::{CrowdParts, Declaration, ModelInfo, Request, Role, Slot, body, deed, params};
+use super::{CrowdParts, Declaration, ModelInfo, Request, Role, Slot, body, outcome, params};
 use crate::{
-    ActionSelector, AffectModel, Agent, BATCH, Deed, Emission, Environment, Fate, Feelings, Model,
-    Output, Panel, Partner, Problem, Rule, Sensor, Steering,
+    ActionSelector, AffectModel, Agent, BATCH, Emission, Environment, Feelings, MeetingOutcome,
+    Model, Output, Panel, Partner, Problem, Rule, RuleOutcome, Sensor, Steering,
 };
 use glam::Vec3;
 use serde_json::Value;
@@ -119,7 +119,7 @@ impl Offer {
                     let intent = model.select(agent, memory);
                     let known = |action: crate::ActionId| {
                         assert!(
-                            action.index() < agent.batch.surroundings.actions,
+                            action.index() < agent.batch.constants.actions,
                             "there is no action {}",
                             action.index()
                         );
@@ -155,19 +155,21 @@ impl Offer {
     pub const fn rule<M: Rule>(name: &'static str) -> Self {
         Self::of::<M>(name, Role::Rule, |request| {
             per_agent(request, M::start, M::explain, |_, setup| {
-                let (first, breeds) = (setup.slot(Slot::Deed), setup.has_said_it_breeds());
+                let (first, breeds) = (setup.slot(Slot::Outcome), setup.has_said_it_breeds());
                 let (code, partner) = (Output(first), Output(first + 1));
                 move |model: &M, layout: Layout, agent: Agent<'_>, memory: &mut M::Memory| {
                     let meet = |memory, partner: Partner<'_, _>| match model
                         .meet(agent, memory, partner)
                     {
-                        Fate::Part => deed::NONE,
-                        Fate::Kill => deed::KILL,
-                        Fate::Conceive if breeds => deed::CONCEIVE,
-                        Fate::Conceive => panic!("a rule that conceives must call `Setup::breeds`"),
+                        MeetingOutcome::Part => outcome::NONE,
+                        MeetingOutcome::Kill => outcome::KILL,
+                        MeetingOutcome::Conceive if breeds => outcome::CONCEIVE,
+                        MeetingOutcome::Conceive => {
+                            panic!("a rule that conceives must call `Setup::breeds`")
+                        }
                     };
                     let outcome = match (agent.batch.phase, agent.get(code)) {
-                        (Phase::Meet, deed::MET_KIN) => {
+                        (Phase::Meet, outcome::MET_KIN) => {
                             let kin = Agent { row: agent.row + 1, ..agent };
                             layout.with(kin, |theirs| meet(memory, Partner::Kin(kin, theirs)))
                         }
@@ -175,11 +177,11 @@ impl Offer {
                             meet(memory, Partner::Stranger(agent.get(partner).to_bits()))
                         }
                         _ => match model.apply(agent, memory) {
-                            Deed::None => deed::NONE,
-                            Deed::Die => deed::DIE,
-                            Deed::Propose(id) => {
+                            RuleOutcome::None => outcome::NONE,
+                            RuleOutcome::Die => outcome::DIE,
+                            RuleOutcome::Propose(id) => {
                                 agent.set(partner, f32::from_bits(id));
-                                deed::PROPOSE
+                                outcome::PROPOSE
                             }
                         },
                     };

@@ -10,7 +10,8 @@ mod runner;
 
 pub use cell_sort::{CellSort, CrowdParts};
 pub use declaration::{
-    Context, Declaration, Distribution, Glimpse, Listing, ModelInfo, Request, Role, Slot, Watch,
+    Context, Declaration, Distribution, Listing, ModelInfo, Request, Role, Slot, Watch,
+    WatchedSignal,
 };
 pub use grid::Grid;
 pub use instance::{Call, Column, Configured, Fault, Instance, Offer, Phase, RowTracker};
@@ -47,8 +48,8 @@ pub mod body {
     }
 }
 
-/// The two columns through which a rule and the host settle an agent's fate.
-pub mod deed {
+/// The two columns through which a rule and the host settle what happens to an agent.
+pub mod outcome {
     /// Nothing happens.
     pub const NONE: f32 = 0.0;
     /// The agent dies.

@@ -1,7 +1,7 @@
 //! Calling a configured model on a batch: its curves first, then its agents one by one.
 
 use super::{Call, Configured, Declaration, Instance, Phase, Request, RowTracker, params};
-use crate::batch::Surroundings;
+use crate::batch::Constants;
 use crate::{
     Agent, Batch, Emission, Environment, Field, Formula, Model, Output, Panel, Problem, Random,
     Setup, Store, Stored, World,
@@ -14,7 +14,7 @@ use std::marker::PhantomData;
 pub(super) struct Ready<M> {
     model: M,
     formulas: Vec<(Formula, Output)>,
-    surroundings: Surroundings,
+    constants: Constants,
 }
 
 impl<M: Model> Ready<M> {
@@ -28,19 +28,18 @@ impl<M: Model> Ready<M> {
         let model = M::configure(params::read(&request.params)?, &mut setup)?;
         let extra = role(&model, &mut setup);
         let (declaration, formulas) = setup.finish()?;
-        let surroundings = Surroundings {
+        let constants = Constants {
             space: context.space,
             dt: context.dt,
             actions: context.actions.len(),
             purpose: Random::purpose(&context.key),
         };
-        Ok((Self { model, formulas, surroundings }, extra, declaration))
+        Ok((Self { model, formulas, constants }, extra, declaration))
     }
 
     fn batch<'a>(&self, phase: Phase, call: Call<'a>) -> Batch<'a> {
-        let purpose = self.surroundings.purpose.wrapping_add(phase as u64);
-        let batch =
-            Batch { call, phase, surroundings: Surroundings { purpose, ..self.surroundings } };
+        let purpose = self.constants.purpose.wrapping_add(phase as u64);
+        let batch = Batch { call, phase, constants: Constants { purpose, ..self.constants } };
         for (formula, column) in &self.formulas {
             batch.fill(*column, formula.evaluate(&batch));
         }
@@ -148,7 +147,7 @@ where
 
     fn explain(&self, call: Call<'_>, row: &RowTracker) -> Vec<Panel> {
         self.run(Phase::Step, call, row);
-        let batch = Batch { call, phase: Phase::Step, surroundings: self.ready.surroundings };
+        let batch = Batch { call, phase: Phase::Step, constants: self.ready.constants };
         let agent = Agent { batch: &batch, row: 0 };
         self.layout.with(agent, |memory| (self.explain)(&self.ready.model, agent, memory))
     }

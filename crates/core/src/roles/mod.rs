@@ -14,7 +14,7 @@ mod selector;
 
 pub use affect::{AffectModel, Feeling, Feelings, Pad};
 pub use environment::{Emission, Environment, Field, Odour, World};
-pub use rule::{Deed, Fate, Partner, Rule};
+pub use rule::{MeetingOutcome, Partner, Rule, RuleOutcome};
 pub use selector::{ActionSelector, Intent};
 
 use crate::{Agent, Batch, Panel, Problem, Setup};

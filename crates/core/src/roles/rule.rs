@@ -14,7 +14,7 @@ pub trait Rule: Model {
     }
 
     /// Applies the rule to one agent.
-    fn apply(&self, agent: Agent<'_>, memory: &mut Self::Memory) -> Deed;
+    fn apply(&self, agent: Agent<'_>, memory: &mut Self::Memory) -> RuleOutcome;
 
     /// Shows how it came to what it has just done for this agent. It is called on a copy, straight after
     /// a step, and only when somebody asks.
@@ -29,9 +29,9 @@ pub trait Rule: Model {
         agent: Agent<'_>,
         memory: &mut Self::Memory,
         partner: Partner<'_, Self::Memory>,
-    ) -> Fate {
+    ) -> MeetingOutcome {
         let _ = (agent, memory, partner);
-        Fate::Part
+        MeetingOutcome::Part
     }
 }
 
@@ -48,7 +48,7 @@ pub enum Partner<'a, Memory> {
 /// What a rule asks of the host for one agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Deed {
+pub enum RuleOutcome {
     /// Nothing.
     None,
     /// Remove the agent at the end of the tick.
@@ -61,7 +61,7 @@ pub enum Deed {
 /// What comes of a meeting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Fate {
+pub enum MeetingOutcome {
     /// Both go on.
     Part,
     /// The partner is removed at the end of the tick.

@@ -1,6 +1,6 @@
 //! Things that happen at set times. All are checked at load, as the scenario will stand by then.
 
-use super::{Setting, Spawn, at_most, read, scenery};
+use super::{CompiledWorld, Spawn, at_most, read, scenery};
 use crate::scenario::{Document, spec};
 use crate::{Catalog, ScenarioError};
 use limbic_core::Problem;
@@ -8,14 +8,14 @@ use serde_json::{Map, Value};
 
 const MOST_EVENTS: usize = 1000;
 
-pub(crate) struct Event {
+pub(crate) struct TimedEvent {
     pub(crate) name: String,
     /// It happens before this tick is run.
     pub(crate) tick: u64,
-    pub(crate) change: Change,
+    pub(crate) effect: Effect,
 }
 
-pub(crate) enum Change {
+pub(crate) enum Effect {
     Add {
         population: usize,
         count: u32,
@@ -24,17 +24,17 @@ pub(crate) enum Change {
     Remove {
         population: usize,
     },
-    /// Go over to the setting with this index.
+    /// Go over to the compiled with this index.
     Set(usize),
 }
 
-/// Lists the events in order of time, and adds to `settings` one for each event that sets something.
+/// Lists the events in order of time, and adds to `worlds` one for each event that sets something.
 pub(super) fn compile(
     scenario: &spec::Scenario,
     document: &Document,
     catalog: &Catalog,
-    settings: &mut Vec<Setting>,
-) -> Result<Vec<Event>, ScenarioError> {
+    worlds: &mut Vec<CompiledWorld>,
+) -> Result<Vec<TimedEvent>, ScenarioError> {
     at_most(scenario.events.len(), MOST_EVENTS, "events")
         .map_err(|problem| document.error(problem.at("events")))?;
     let mut written: Vec<_> = scenario.events.iter().collect();
@@ -49,11 +49,11 @@ pub(super) fn compile(
         if event.set.is_some() {
             current =
                 current.overlaid(&["events", name, "set"], format!("after the event `{name}`"));
-            let (_, setting) = read(&current, catalog)?;
-            check_layout(&settings[0], &setting)
+            let (_, compiled) = read(&current, catalog)?;
+            check_layout(&worlds[0], &compiled)
                 .map_err(|problem| refuse(problem.at("set").in_key()))?;
-            events.push(Event { name: name.clone(), tick, change: Change::Set(settings.len()) });
-            settings.push(setting);
+            events.push(TimedEvent { name: name.clone(), tick, effect: Effect::Set(worlds.len()) });
+            worlds.push(compiled);
         }
         let find = |population: &String, key: &str| {
             let unknown = || {
@@ -64,15 +64,15 @@ pub(super) fn compile(
             scenario.populations.get_index_of(population).ok_or_else(unknown)
         };
         if let Some(population) = &event.remove {
-            events.push(Event {
+            events.push(TimedEvent {
                 name: name.clone(),
                 tick,
-                change: Change::Remove { population: find(population, "remove")? },
+                effect: Effect::Remove { population: find(population, "remove")? },
             });
         }
         if let Some(population) = &event.add {
-            let (population, setting) = (find(population, "add")?, &settings[settings.len() - 1]);
-            if setting.populations[population].replay.is_some() {
+            let (population, compiled) = (find(population, "add")?, &worlds[worlds.len() - 1]);
+            if compiled.populations[population].replay.is_some() {
                 let problem = Problem::new("this population replays tracks, so none can be added");
                 return Err(refuse(problem.help("add them to the tracks instead").at("add")));
             }
@@ -80,16 +80,16 @@ pub(super) fn compile(
                 Some(spawn) => Spawn::new(
                     spawn,
                     &scenery::space(&scenario.world),
-                    &setting.places,
-                    &setting.barriers,
+                    &compiled.places,
+                    &compiled.solid_index,
                 )
                 .map_err(|problem| refuse(problem.at("spawn")))?,
-                None => setting.populations[population].spawn.clone(),
+                None => compiled.populations[population].spawn.clone(),
             };
-            events.push(Event {
+            events.push(TimedEvent {
                 name: name.clone(),
                 tick,
-                change: Change::Add { population, count: event.count.unwrap_or(1), spawn },
+                effect: Effect::Add { population, count: event.count.unwrap_or(1), spawn },
             });
         }
     }
@@ -134,7 +134,7 @@ fn check_set(set: &Map<String, Value>) -> Result<(), Problem> {
     }
 }
 
-fn check_layout(before: &Setting, after: &Setting) -> Result<(), Problem> {
+fn check_layout(before: &CompiledWorld, after: &CompiledWorld) -> Result<(), Problem> {
     let Some(part) = after.first_difference(&before.layout()) else { return Ok(()) };
     Err(Problem::new(format!("this event would change what the run keeps, starting at {part}"))
         .help("an event cannot change models, signals or actions, or turn a number into a range or a curve; use a variant, or let the value follow a trait and set that"))

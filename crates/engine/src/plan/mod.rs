@@ -3,22 +3,22 @@
 
 mod draft;
 mod events;
-mod exposure;
 mod own_models;
 mod population;
+mod public_view;
 mod replay;
 mod scenery;
 mod signals;
 mod spawn;
 mod stage;
 
-pub(crate) use events::{Change, Event};
-pub(crate) use exposure::{Exposure, Published};
+pub(crate) use events::{Effect, TimedEvent};
 pub use population::Population;
+pub(crate) use public_view::{PublicView, Published};
 pub use replay::Replay;
-pub(crate) use replay::Take;
+pub(crate) use replay::TrackSegment;
 pub use signals::Signal;
-pub(crate) use signals::{Body, Holder, Signals};
+pub(crate) use signals::{BodyColumns, Signals, Storage};
 pub(crate) use spawn::Spawn;
 pub(crate) use stage::{Birth, Source, Stage, Supply};
 
@@ -49,16 +49,16 @@ pub struct Plan {
     space: Space,
     models: Vec<Entry>,
     /// The scenario as written, and then as each event that sets something leaves it.
-    pub(crate) settings: Vec<Setting>,
+    pub(crate) worlds: Vec<CompiledWorld>,
     /// In order of time.
-    pub(crate) events: Vec<Event>,
+    pub(crate) events: Vec<TimedEvent>,
 }
 
 /// The scenery and the configured models, between one change of parameters and the next.
-pub(crate) struct Setting {
+pub(crate) struct CompiledWorld {
     pub(crate) places: Vec<Place>,
     pub(crate) solids: Vec<Solid>,
-    pub(crate) barriers: Solids,
+    pub(crate) solid_index: Solids,
     pub(crate) environments: Vec<Stage>,
     pub(crate) world: Signals,
     pub(crate) odours: Vec<String>,
@@ -69,12 +69,12 @@ impl Plan {
     /// Checks a scenario and configures its models.
     pub fn new(recipe: &Recipe, catalog: &Catalog) -> Result<Self, ScenarioError> {
         let document = Document::new(recipe)?;
-        let (scenario, setting) = read(&document, catalog)?;
+        let (scenario, compiled) = read(&document, catalog)?;
         let space = scenery::space(&scenario.world);
-        let mut settings = vec![setting];
-        let events = events::compile(&scenario, &document, catalog, &mut settings)?;
-        check_size(&settings[0], &events).map_err(|problem| document.error(problem))?;
-        let stages = || settings.iter().flat_map(|setting| setting.stages());
+        let mut worlds = vec![compiled];
+        let events = events::compile(&scenario, &document, catalog, &mut worlds)?;
+        check_size(&worlds[0], &events).map_err(|problem| document.error(problem))?;
+        let stages = || worlds.iter().flat_map(|compiled| compiled.stages());
         let used =
             |entry: &&Entry| stages().any(|stage| stage.model.as_ref() == Some(&entry.info.name));
         Ok(Self {
@@ -89,7 +89,7 @@ impl Plan {
             dt: scenario.world.dt,
             space,
             models: catalog.entries().iter().filter(used).cloned().collect(),
-            settings,
+            worlds,
             events,
         })
     }
@@ -168,28 +168,28 @@ impl Plan {
 
     /// Its populations, in the order written.
     pub fn populations(&self) -> &[Population] {
-        &self.settings[0].populations
+        &self.worlds[0].populations
     }
 
     /// The signals that belong to the world rather than to an agent, fields among them.
     pub fn signals(&self) -> impl Iterator<Item = &Signal> {
-        self.settings[0].world.numbers()
+        self.worlds[0].world.numbers()
     }
 }
 
 fn read(
     document: &Document,
     catalog: &Catalog,
-) -> Result<(spec::Scenario, Setting), ScenarioError> {
+) -> Result<(spec::Scenario, CompiledWorld), ScenarioError> {
     let compile = || {
         let scenario = params::read(&document.value()?)?;
-        let setting = Setting::new(&scenario, catalog, &document.folder)?;
-        Ok((scenario, setting))
+        let compiled = CompiledWorld::new(&scenario, catalog, &document.folder)?;
+        Ok((scenario, compiled))
     };
     compile().map_err(|problem| document.error(problem))
 }
 
-impl Setting {
+impl CompiledWorld {
     fn new(scenario: &spec::Scenario, catalog: &Catalog, folder: &Path) -> Result<Self, Problem> {
         at_most(scenario.populations.len(), MOST_PARTS, "populations")
             .map_err(|problem| problem.at("populations"))?;
@@ -222,7 +222,7 @@ impl Setting {
             describing: false,
         };
         // Most steps are shorter than this. A longer one falls back on trying every solid.
-        let barriers = Solids::new(space, &context.solids, 3.0);
+        let solid_index = Solids::new(space, &context.solids, 3.0);
 
         let draft = |(name, written): (&String, _)| {
             Draft::of_model(
@@ -252,15 +252,15 @@ impl Setting {
                 .map(|replay| Replay::new(replay, name, &scenario.world, &space, folder))
                 .transpose()
                 .map_err(|problem| problem.under(&["populations", name, "replay"]))?;
-            Population::new(name, written, replay, catalog, &context, &world, &barriers)
+            Population::new(name, written, replay, catalog, &context, &world, &solid_index)
         };
         let mut populations: Vec<_> =
             scenario.populations.iter().map(population).collect::<Result<_, _>>()?;
-        exposure::plan(&mut populations, &mut environments)?;
+        public_view::plan(&mut populations, &mut environments)?;
         Ok(Self {
             places: context.places,
             solids: context.solids,
-            barriers,
+            solid_index,
             environments,
             world,
             odours: context.odours,
@@ -272,12 +272,15 @@ impl Setting {
         self.environments.iter().chain(self.populations.iter().flat_map(Population::stages))
     }
 
-    /// What the state is made of. State can pass between two settings only if they agree on this.
+    /// What the state is made of. State can pass between two worlds only if they agree on this.
+    ///
+    /// Saves hold these descriptions and compare them, so their wording is part of the checkpoint format.
+    /// That includes the word "shelves", [`Stage::title`] and [`Signals::columns`].
     pub(crate) fn layout(&self) -> Vec<String> {
         let stores = self
             .environments
             .iter()
-            .map(|stage| format!("{} with {} shelves", stage.title(), stage.shelves));
+            .map(|stage| format!("{} with {} shelves", stage.title(), stage.buffers));
         let tables = self.populations.iter().flat_map(|population| {
             population
                 .signals
@@ -288,7 +291,7 @@ impl Setting {
         stores.chain(self.world.columns().iter().cloned()).chain(tables).collect()
     }
 
-    /// The first part of the state on which this setting and another layout disagree.
+    /// The first part of the state on which this compiled and another layout disagree.
     pub(crate) fn first_difference(&self, other: &[String]) -> Option<String> {
         let own = self.layout();
         let longer = if own.len() < other.len() { other } else { &own };
@@ -307,11 +310,11 @@ fn at_most(count: usize, most: usize, things: &str) -> Result<(), Problem> {
         .in_key())
 }
 
-fn check_size(setting: &Setting, events: &[Event]) -> Result<(), Problem> {
+fn check_size(compiled: &CompiledWorld, events: &[TimedEvent]) -> Result<(), Problem> {
     let (mut agents, mut bytes) = (0, 0);
-    for (index, population) in setting.populations.iter().enumerate() {
-        let added = events.iter().map(|event| match event.change {
-            Change::Add { population, count, .. } if population == index => u64::from(count),
+    for (index, population) in compiled.populations.iter().enumerate() {
+        let added = events.iter().map(|event| match event.effect {
+            Effect::Add { population, count, .. } if population == index => u64::from(count),
             _ => 0,
         });
         let count = (u64::from(population.count) + added.sum::<u64>())

@@ -23,7 +23,7 @@ struct Curves(Vec<(Plotted, Output, String)>);
 
 impl Offers for Curves {
     const OFFERS: &'static [Offer] =
-        &[Offer::sensor::<Self>(CURVES), Offer::sensor::<Timekeeper>(EPISODES)];
+        &[Offer::sensor::<Self>(CURVES), Offer::sensor::<EpisodeTimer>(EPISODES)];
 }
 
 impl Model for Curves {
@@ -72,7 +72,7 @@ pub(super) struct EpisodesParams {
     pub(super) longest: Curve,
 }
 
-struct Timekeeper {
+struct EpisodeTimer {
     longest: Input,
     situation: Input,
     encounter: Input,
@@ -80,7 +80,7 @@ struct Timekeeper {
     outputs: [Output; 3],
 }
 
-impl Model for Timekeeper {
+impl Model for EpisodeTimer {
     type Params = EpisodesParams;
 
     fn configure(params: EpisodesParams, setup: &mut Setup<'_>) -> Result<Self, Problem> {
@@ -94,7 +94,7 @@ impl Model for Timekeeper {
     }
 }
 
-impl Sensor for Timekeeper {
+impl Sensor for EpisodeTimer {
     /// The open episode's situation, action and age, and whether it is an encounter.
     type Memory = [f32; 4];
 

@@ -3,7 +3,7 @@
 use super::draft::{Draft, in_order_of_need};
 use super::own_models::{CURVES, CurvesParams, EPISODES, EpisodesParams};
 use super::spawn::drawn;
-use super::{Exposure, Holder, MOST_PARTS, Replay, Signal, Signals, Spawn, Stage, at_most};
+use super::{MOST_PARTS, PublicView, Replay, Signal, Signals, Spawn, Stage, Storage, at_most};
 use crate::scenario::spec;
 use crate::{Catalog, Look};
 use limbic_core::host::{Context, Distribution, Role};
@@ -34,7 +34,7 @@ pub struct Population {
     /// For each of the scenario's odours, the column of what this population emits.
     pub(crate) emits: Vec<Option<usize>>,
     /// What others see of it, if any model looks.
-    pub(crate) exposure: Option<Exposure>,
+    pub(crate) public_view: Option<PublicView>,
 }
 
 impl Population {
@@ -94,7 +94,7 @@ impl Population {
         catalog: &Catalog,
         context: &Context,
         world: &Signals,
-        barriers: &Solids,
+        solid_index: &Solids,
     ) -> Result<Self, Problem> {
         let path = ["populations", name];
         let here = |problem: Problem| problem.under(&path);
@@ -134,12 +134,12 @@ impl Population {
             drafts.into_iter().map(|draft| draft.wire(&signals, &context)).collect::<Result<_, _>>()
         };
         let (mind, rules) = (wire(mind)?, wire(rules)?);
-        let emitted = |odour: &String| match signals.get(&format!("emits.{odour}"))?.holder {
-            Holder::Column(column) => Some(column),
+        let emitted = |odour: &String| match signals.get(&format!("emits.{odour}"))?.storage {
+            Storage::Column(column) => Some(column),
             _ => None,
         };
         let spawn = |spawn, key: &[&str]| {
-            Spawn::new(spawn, &context.space, &context.places, barriers)
+            Spawn::new(spawn, &context.space, &context.places, solid_index)
                 .map_err(|problem| here(problem.under(key)))
         };
         let nursery = written.births.as_ref().map(|births| {
@@ -168,7 +168,7 @@ impl Population {
             mind,
             rules,
             emits: context.odours.iter().map(emitted).collect(),
-            exposure: None,
+            public_view: None,
             signals,
         })
     }

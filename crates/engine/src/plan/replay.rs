@@ -20,15 +20,15 @@ pub struct Replay {
     notes: Vec<String>,
     digest: u64,
     /// In order of their first ticks.
-    pub(crate) takes: Vec<Take>,
+    pub(crate) segments: Vec<TrackSegment>,
 }
 
 /// One animal, from its entrance to its exit.
 #[derive(Debug)]
-pub(crate) struct Take {
+pub(crate) struct TrackSegment {
     pub(crate) ticks: RangeInclusive<u64>,
     /// Where it is at each of some times, which are in ticks.
-    marks: Vec<(f64, Vec3)>,
+    points: Vec<(f64, Vec3)>,
 }
 
 impl Replay {
@@ -65,7 +65,7 @@ impl Replay {
         let chosen = choose(&tracks, written.population.as_deref(), population)?;
         let place = placing(written, &tracks, space)?;
 
-        let mut takes = Vec::new();
+        let mut segments = Vec::new();
         for (animal, path) in tracks.animals.iter().zip(tracks.paths()) {
             if animal.population != chosen {
                 continue;
@@ -73,7 +73,7 @@ impl Replay {
             if let Some((time, fix)) = path.iter().find(|(_, fix)| !fits(space, place(fix))) {
                 return Err(outside(&animal.id, *time, place(fix), &tracks, &place));
             }
-            let mark = |(time, fix): &(f64, &Fix)| {
+            let point = |(time, fix): &(f64, &Fix)| {
                 let ticks = (time - written.from) / world.dt;
                 let is_on_tick = (ticks - ticks.round()).abs() < ON_TICK;
                 (if is_on_tick { ticks.round() } else { ticks }, space.confine(place(fix)))
@@ -81,41 +81,44 @@ impl Replay {
             let longest = written.gap.map_or(f64::MAX, |gap| gap + ON_TICK * world.dt);
             let unbroken = path.chunk_by(|a, b| b.0 - a.0 <= longest);
             let last = unbroken.clone().count() - 1;
-            takes.extend(unbroken.enumerate().filter_map(|(index, stretch)| {
-                Take::new(stretch.iter().map(mark).collect(), written.stay && index == last)
+            segments.extend(unbroken.enumerate().filter_map(|(index, stretch)| {
+                TrackSegment::new(
+                    stretch.iter().map(point).collect(),
+                    written.stay && index == last,
+                )
             }));
         }
-        takes.sort_by_key(|take| *take.ticks.start());
-        if takes.first().is_none_or(|take| *take.ticks.start() > world.steps) {
+        segments.sort_by_key(|segment| *segment.ticks.start());
+        if segments.first().is_none_or(|segment| *segment.ticks.start() > world.steps) {
             return Err(unseen(&tracks, written.from, world));
         }
         let notes = if file.is_some() { tracks.notes } else { Vec::new() };
-        Ok(Self { file, notes, digest: digest(&takes), takes })
+        Ok(Self { file, notes, digest: digest(&segments), segments })
     }
 
-    /// The takes whose first ticks are among these, each with its index.
+    /// The segments whose first ticks are among these, each with its index.
     pub(crate) fn entering(
         &self,
         ticks: RangeInclusive<u64>,
-    ) -> impl Iterator<Item = (usize, &Take)> {
-        let first = self.takes.partition_point(|take| take.ticks.start() < ticks.start());
-        let later = (first..).zip(&self.takes[first..]);
-        later.take_while(move |(_, take)| take.ticks.start() <= ticks.end())
+    ) -> impl Iterator<Item = (usize, &TrackSegment)> {
+        let first = self.segments.partition_point(|segment| segment.ticks.start() < ticks.start());
+        let later = (first..).zip(&self.segments[first..]);
+        later.take_while(move |(_, segment)| segment.ticks.start() <= ticks.end())
     }
 }
 
-impl Take {
+impl TrackSegment {
     /// None if no tick falls within it.
-    fn new(marks: Vec<(f64, Vec3)>, stays: bool) -> Option<Self> {
-        let first = marks.first()?.0.ceil().max(0.0);
-        let last = if stays { f64::MAX } else { marks.last()?.0.floor() };
-        (first <= last).then_some(Self { ticks: first as u64..=last as u64, marks })
+    fn new(points: Vec<(f64, Vec3)>, stays: bool) -> Option<Self> {
+        let first = points.first()?.0.ceil().max(0.0);
+        let last = if stays { f64::MAX } else { points.last()?.0.floor() };
+        (first <= last).then_some(Self { ticks: first as u64..=last as u64, points })
     }
 
     pub(crate) fn position(&self, tick: u64, space: &Space) -> Vec3 {
-        let next = self.marks.partition_point(|(time, _)| *time <= tick as f64);
-        let (since, from) = self.marks[next.saturating_sub(1)];
-        let Some((until, to)) = self.marks.get(next).filter(|_| next > 0) else { return from };
+        let next = self.points.partition_point(|(time, _)| *time <= tick as f64);
+        let (since, from) = self.points[next.saturating_sub(1)];
+        let Some((until, to)) = self.points.get(next).filter(|_| next > 0) else { return from };
         let share = (tick as f64 - since) / (until - since);
         space.confine(from + space.offset(from, *to) * share as f32)
     }
@@ -210,11 +213,11 @@ fn unseen(tracks: &Tracks, from: f64, world: &spec::World) -> Problem {
         .help(format!("the tracks last from {first} to {last} s; set `from` to a time among those"))
 }
 
-fn digest(takes: &[Take]) -> u64 {
+fn digest(segments: &[TrackSegment]) -> u64 {
     let mut hasher = Xxh3::new();
-    for take in takes {
-        hasher.update(&take.ticks.end().to_le_bytes());
-        for (time, position) in &take.marks {
+    for segment in segments {
+        hasher.update(&segment.ticks.end().to_le_bytes());
+        for (time, position) in &segment.points {
             hasher.update(&time.to_le_bytes());
             hasher.update(bytemuck::bytes_of(position));
         }

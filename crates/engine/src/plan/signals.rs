@@ -12,7 +12,7 @@ pub struct Signal {
     labels: Vec<String>,
     range: RangeInclusive<f32>,
     writer: String,
-    pub(crate) holder: Holder,
+    pub(crate) storage: Storage,
     pub(crate) vector: bool,
 }
 
@@ -34,13 +34,13 @@ impl Signal {
 
     /// Whether it is a field, which varies over the world.
     pub fn is_field(&self) -> bool {
-        matches!(self.holder, Holder::Field { .. })
+        matches!(self.storage, Storage::Field { .. })
     }
 }
 
 /// Where a signal's value is kept. A vector's other components follow its first.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Holder {
+pub(crate) enum Storage {
     /// In a column of the population's table.
     Column(usize),
     /// In a column of the world's one row.
@@ -53,11 +53,11 @@ pub(crate) enum Holder {
 
 /// The columns that every table starts with. In a flat world a vector takes two.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Body {
+pub(crate) struct BodyColumns {
     pub(crate) dimensions: usize,
 }
 
-impl Body {
+impl BodyColumns {
     pub(crate) const POSITION: usize = 0;
     /// The column of the world's row that holds the time.
     pub(crate) const TIME: usize = 0;
@@ -85,7 +85,7 @@ impl Body {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Signals {
-    pub(crate) body: Body,
+    pub(crate) body: BodyColumns,
     of_world: bool,
     by_name: IndexMap<String, Signal>,
     /// A description of each column, private ones included.
@@ -97,7 +97,7 @@ const ENGINE: &str = "the engine";
 impl Signals {
     pub(super) fn of_world(dimensions: usize) -> Self {
         let mut world = Self {
-            body: Body { dimensions },
+            body: BodyColumns { dimensions },
             of_world: true,
             by_name: IndexMap::new(),
             columns: Vec::new(),
@@ -106,7 +106,7 @@ impl Signals {
         world
     }
 
-    /// A population's built-in signals, in the order that [`Body`] expects, over those of the world.
+    /// A population's built-in signals, in the order that [`BodyColumns`] expects, over those of the world.
     pub(super) fn of_population(world: &Self, actions: &[String]) -> Result<Self, Problem> {
         let mut signals = Self { of_world: false, columns: Vec::new(), ..world.clone() };
         for name in ["position", "velocity", "heading"] {
@@ -129,13 +129,13 @@ impl Signals {
         writer: &str,
     ) -> Result<usize, Problem> {
         let first = self.columns.len();
-        let holder = if self.of_world { Holder::World } else { Holder::Column };
+        let storage = if self.of_world { Storage::World } else { Storage::Column };
         self.name(Signal {
             name: name.to_owned(),
             labels: labels.to_vec(),
             range: f32::MIN..=f32::MAX,
             writer: writer.to_owned(),
-            holder: holder(first),
+            storage: storage(first),
             vector,
         })?;
         if !vector {
@@ -149,7 +149,7 @@ impl Signals {
             if axis < self.body.dimensions {
                 self.add(&component, false, &[], writer)?;
             } else {
-                self.add_unstored(component, Holder::Zero, writer)?;
+                self.add_unstored(component, Storage::Zero, writer)?;
             }
         }
         Ok(first)
@@ -171,7 +171,7 @@ impl Signals {
     pub(super) fn add_unstored(
         &mut self,
         name: String,
-        holder: Holder,
+        storage: Storage,
         writer: &str,
     ) -> Result<(), Problem> {
         self.name(Signal {
@@ -179,7 +179,7 @@ impl Signals {
             labels: Vec::new(),
             range: f32::MIN..=f32::MAX,
             writer: writer.to_owned(),
-            holder,
+            storage,
             vector: false,
         })
     }

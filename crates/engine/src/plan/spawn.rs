@@ -17,7 +17,7 @@ pub(crate) struct Spawn {
     heading: Distribution,
     speed: Distribution,
     /// A point of the area that is clear of solids.
-    refuge: Vec3,
+    fallback: Vec3,
 }
 
 impl Spawn {
@@ -25,14 +25,14 @@ impl Spawn {
         written: &spec::Spawn,
         space: &Space,
         places: &[Place],
-        barriers: &Solids,
+        solid_index: &Solids,
     ) -> Result<Self, Problem> {
         let (centre, own_radius) = match &written.at {
             None => (Vec3::ZERO, None),
-            Some(spec::Whereabouts::Point(point)) => {
+            Some(spec::SpawnCentre::Point(point)) => {
                 (space.locate(point).map_err(|problem| problem.at("at"))?, Some(0.0))
             }
-            Some(spec::Whereabouts::Place(name)) => {
+            Some(spec::SpawnCentre::Place(name)) => {
                 let place = places.iter().find(|place| place.name == *name);
                 let unknown = || {
                     Problem::unknown("place", name, places.iter().map(|place| &place.name)).at("at")
@@ -62,10 +62,10 @@ impl Spawn {
             round,
             heading: or(&written.heading, "heading", 360.0)?,
             speed: or(&written.speed, "speed", 0.0)?,
-            refuge: centre,
+            fallback: centre,
         };
-        spawn.refuge = spawn
-            .free_point(space, barriers, 0.0, &mut Random::keyed(0, 0, 0, 0))
+        spawn.fallback = spawn
+            .free_point(space, solid_index, 0.0, &mut Random::keyed(0, 0, 0, 0))
             .ok_or_else(|| {
                 Problem::new("there is no room to spawn here")
                     .help("move the area out of the obstacle, or widen it")
@@ -77,7 +77,7 @@ impl Spawn {
     pub(crate) fn draw(
         &self,
         space: &Space,
-        barriers: &Solids,
+        solid_index: &Solids,
         radius: f32,
         random: &mut Random,
     ) -> (Vec3, Vec3, f32) {
@@ -86,14 +86,14 @@ impl Spawn {
         // An area that hugs a wall or a floor has no room for a whole body. The move then eases it clear.
         let point = [radius, 0.0]
             .into_iter()
-            .find_map(|clearance| self.free_point(space, barriers, clearance, random));
-        (point.unwrap_or(self.refuge), heading, speed)
+            .find_map(|clearance| self.free_point(space, solid_index, clearance, random));
+        (point.unwrap_or(self.fallback), heading, speed)
     }
 
     fn free_point(
         &self,
         space: &Space,
-        barriers: &Solids,
+        solid_index: &Solids,
         clearance: f32,
         random: &mut Random,
     ) -> Option<Vec3> {
@@ -107,7 +107,7 @@ impl Spawn {
                 Vec3::from_array([0, 1, 2].map(|axis| random.between(low[axis], high[axis])));
             let point = space.confine(self.centre + offset);
             let mut free = !self.round || offset.length() <= self.half.x;
-            barriers.surfaces(point, clearance, |_| free = false);
+            solid_index.surfaces(point, clearance, |_| free = false);
             free.then_some(point)
         })
     }

@@ -1,6 +1,6 @@
 //! A model in its place, with every column found: what a tick calls.
 
-use super::Holder;
+use super::Storage;
 use limbic_abi::Handle;
 use limbic_core::host::{Distribution, Role, Watch};
 use std::ops::Range;
@@ -24,9 +24,9 @@ pub(crate) struct Stage {
     pub(crate) births: Vec<Birth>,
     /// The populations that it looks at, and the published column of each signal that it reads of them.
     pub(crate) watches: Vec<(Watch, Vec<u32>)>,
-    /// A rule's deed column. Its partner column is the next.
-    pub(crate) deed: Option<usize>,
-    pub(crate) shelves: usize,
+    /// A rule's outcome column. Its partner column is the next.
+    pub(crate) outcome: Option<usize>,
+    pub(crate) buffers: usize,
 }
 
 /// A column, what it holds at birth, and the purpose that keys the draw. An output's default has none.
@@ -57,5 +57,5 @@ pub(crate) enum Source {
 pub(crate) enum Supply {
     Nothing,
     Constant(f32),
-    Signal(Holder),
+    Signal(Storage),
 }

@@ -24,12 +24,12 @@ struct Source {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Place {
+pub(super) struct Location {
     source: Arc<Source>,
     span: Range<usize>,
 }
 
-impl Place {
+impl Location {
     fn error(&self, message: &str, notes: &[(Level<'static>, String)]) -> ScenarioError {
         ScenarioError::shown(
             &self.source.name,
@@ -48,8 +48,8 @@ impl Place {
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     pub(super) content: Content,
-    pub(super) place: Place,
-    pub(super) key: Place,
+    pub(super) location: Location,
+    pub(super) key: Location,
 }
 
 #[derive(Clone, Debug)]
@@ -79,7 +79,7 @@ impl Node {
 
     /// Whether it is a table written in braces, rather than by a header or dotted keys.
     pub(super) fn is_inline(&self) -> bool {
-        self.place.source.text[self.place.span.clone()].starts_with('{')
+        self.location.source.text[self.location.span.clone()].starts_with('{')
     }
 
     pub(super) fn value(&self) -> Value {
@@ -163,14 +163,14 @@ impl Document {
         while let Some(inner) = problem.path.get(depth).and_then(|key| node.get(key)) {
             (node, depth) = (inner, depth + 1);
         }
-        let place = if problem.in_key { &node.key } else { &node.place };
+        let location = if problem.in_key { &node.key } else { &node.location };
         let mut notes: Vec<_> = problem.help.map(|help| (Level::HELP, help)).into_iter().collect();
         let at = (!problem.path.is_empty()).then(|| format!("at {}", problem.path.join(".")));
         let whereabouts: Vec<_> = at.into_iter().chain(self.circumstance.clone()).collect();
         if !whereabouts.is_empty() {
             notes.push((Level::NOTE, whereabouts.join(", ")));
         }
-        place.error(&problem.message, &notes)
+        location.error(&problem.message, &notes)
     }
 
     fn node(&self, path: &[&str]) -> Option<&Node> {
@@ -180,21 +180,21 @@ impl Document {
     /// Comes before any other check, since a later format may have other keys.
     fn check_format(&self) -> Result<(), ScenarioError> {
         let Some(node) = self.root.get("format") else {
-            return Err(self.root.place.refuse(
+            return Err(self.root.location.refuse(
                 "`format` is missing",
                 &format!("start the scenario with `format = {FORMAT}`"),
             ));
         };
         match node.value().as_f64() {
             Some(format) if format == FORMAT as f64 => Ok(()),
-            Some(format) if format > FORMAT as f64 => Err(node.place.refuse(
+            Some(format) if format > FORMAT as f64 => Err(node.location.refuse(
                 &format!(
                     "this scenario is in format {format}, and this Limbic reads format {FORMAT}"
                 ),
                 "install a newer Limbic",
             )),
             _ => Err(node
-                .place
+                .location
                 .refuse("this is not a format", &format!("write `format = {FORMAT}`"))),
         }
     }
@@ -202,12 +202,12 @@ impl Document {
 
 fn parse(name: &str, text: &str) -> Result<Node, ScenarioError> {
     let source = Arc::new(Source { name: name.to_owned(), text: text.to_owned() });
-    let place = |span| Place { source: Arc::clone(&source), span };
+    let location = |span| Location { source: Arc::clone(&source), span };
     let table = DeTable::parse(text).map_err(|error| {
-        place(error.span().unwrap_or(0..0))
+        location(error.span().unwrap_or(0..0))
             .refuse(error.message(), "this is not valid TOML; toml.io describes the syntax")
     })?;
-    convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), place(0..0))
+    convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), location(0..0))
 }
 
 /// Reads `KEY=VALUE`, where the value is TOML or else a bare word.
@@ -233,9 +233,9 @@ fn parse_set(assignment: &str) -> Result<Node, ScenarioError> {
     }
 }
 
-fn convert(parsed: &Spanned<DeValue<'_>>, key: Place) -> Result<Node, ScenarioError> {
-    let at = |span| Place { source: Arc::clone(&key.source), span };
-    let place = at(parsed.span());
+fn convert(parsed: &Spanned<DeValue<'_>>, key: Location) -> Result<Node, ScenarioError> {
+    let at = |span| Location { source: Arc::clone(&key.source), span };
+    let location = at(parsed.span());
     let content = match parsed.get_ref() {
         DeValue::String(text) => Content::Scalar(text.as_ref().into()),
         DeValue::Boolean(flag) => Content::Scalar((*flag).into()),
@@ -246,24 +246,24 @@ fn convert(parsed: &Spanned<DeValue<'_>>, key: Place) -> Result<Node, ScenarioEr
             Some(number) => Content::Scalar(number.into()),
             None => {
                 return Err(
-                    place.refuse("this number is too large", "give one that fits in 64 bits")
+                    location.refuse("this number is too large", "give one that fits in 64 bits")
                 );
             }
         },
         DeValue::Float(real) => match real.as_str().parse::<f64>() {
             Ok(real) if real.abs() <= LARGEST => Content::Scalar(real.into()),
             Ok(real) if real.is_finite() => {
-                return Err(place.refuse("this number is too large", "keep it within ±1e15"));
+                return Err(location.refuse("this number is too large", "keep it within ±1e15"));
             }
             _ => {
-                return Err(place.refuse(
+                return Err(location.refuse(
                     "this is not a finite number",
                     "give an ordinary number, such as 1.5",
                 ));
             }
         },
         DeValue::Datetime(_) => {
-            return Err(place.refuse(
+            return Err(location.refuse(
                 "a scenario has no dates or clock times",
                 "give a number, or put the text in quotes",
             ));
@@ -282,7 +282,7 @@ fn convert(parsed: &Spanned<DeValue<'_>>, key: Place) -> Result<Node, ScenarioEr
             Content::Table(table.iter().map(entry).collect::<Result<_, _>>()?)
         }
     };
-    Ok(Node { content, place, key })
+    Ok(Node { content, location, key })
 }
 
 #[cfg(test)]

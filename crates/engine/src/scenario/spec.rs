@@ -199,7 +199,7 @@ pub(crate) struct Share(#[schemars(range(min = 0, max = 1))] pub(crate) Curve);
 
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Spawn {
-    pub(crate) at: Option<Whereabouts>,
+    pub(crate) at: Option<SpawnCentre>,
     #[schemars(range(min = 0, max = 100_000))]
     pub(crate) radius: Option<f32>,
     pub(crate) size: Option<Point>,
@@ -210,7 +210,7 @@ pub(crate) struct Spawn {
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
-pub(crate) enum Whereabouts {
+pub(crate) enum SpawnCentre {
     Point(Point),
     Place(String),
 }

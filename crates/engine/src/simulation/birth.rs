@@ -1,8 +1,8 @@
 //! Bringing agents into the world, from nothing or from parents.
 
-use super::call::{self, Scene};
+use super::call::{self, TickContext};
 use super::{RunError, Simulation};
-use crate::plan::{Body, Spawn};
+use crate::plan::{BodyColumns, Spawn};
 use crate::table::Chunk;
 use limbic_core::host::Phase;
 use limbic_core::{BATCH, Random};
@@ -16,7 +16,7 @@ impl Simulation {
     ) -> Result<(), RunError> {
         for first in (0..count).step_by(BATCH) {
             let mut chunk = self.bodies(population, BATCH.min(count - first), spawn);
-            self.quicken(population, Phase::Start, &mut chunk)?;
+            self.start_models(population, Phase::Start, &mut chunk)?;
             self.state.tables[population].append(chunk);
         }
         Ok(())
@@ -38,7 +38,7 @@ impl Simulation {
                 &mut families,
             );
             (0..parents.len()).for_each(|child| families.copy_row(3 * child, &children, child));
-            self.quicken(population, Phase::Birth, &mut families)?;
+            self.start_models(population, Phase::Birth, &mut families)?;
             (0..parents.len()).for_each(|child| children.copy_row(child, &families, 3 * child));
             self.state.tables[population].append(children);
         }
@@ -51,16 +51,20 @@ impl Simulation {
         chunk.ids.extend((self.state.next_id..).take(count));
         self.state.next_id += count as u32;
 
-        let setting = self.setting();
-        let population = &setting.populations[index];
+        let compiled = self.compiled();
+        let population = &compiled.populations[index];
         let (body, (radii, radius_column)) = (population.signals.body, population.radius);
         let [for_place, for_size] = ["spawn", "radius"].map(Random::purpose);
         for row in 0..count {
             let random = |purpose| Random::keyed(self.seed, chunk.ids[row], 0, purpose);
             let radius = radii.draw(&mut random(for_size)).max(0.0);
-            let (position, heading, speed) =
-                spawn.draw(&self.plan.space(), &setting.barriers, radius, &mut random(for_place));
-            chunk.set_vector(Body::POSITION, body.dimensions, row, position);
+            let (position, heading, speed) = spawn.draw(
+                &self.plan.space(),
+                &compiled.solid_index,
+                radius,
+                &mut random(for_place),
+            );
+            chunk.set_vector(BodyColumns::POSITION, body.dimensions, row, position);
             chunk.set_vector(body.velocity(), body.dimensions, row, heading * speed);
             chunk.set_vector(body.heading(), body.dimensions, row, heading);
             chunk.columns[body.speed()][row] = speed;
@@ -69,20 +73,22 @@ impl Simulation {
         if !population.actions().is_empty() {
             chunk.column_mut(body.activation(0)).fill(1.0);
         }
-        population.stages().for_each(|stage| call::endow(&stage.births, &mut chunk, self.seed));
+        population
+            .stages()
+            .for_each(|stage| call::initialise(&stage.births, &mut chunk, self.seed));
         chunk
     }
 
     /// Lets each model prepare the newborns.
-    pub(super) fn quicken(
+    pub(super) fn start_models(
         &self,
         index: usize,
         phase: Phase,
         chunk: &mut Chunk,
     ) -> Result<(), RunError> {
         // Newborns see nobody: the sorted crowds are not part of the saved state.
-        let scene = Scene { crowds: &[], ..self.scene() };
-        let population = &scene.setting.populations[index];
-        population.stages().try_for_each(|stage| scene.run(stage, phase, population, chunk))
+        let context = TickContext { crowds: &[], ..self.context() };
+        let population = &context.compiled.populations[index];
+        population.stages().try_for_each(|stage| context.run(stage, phase, population, chunk))
     }
 }

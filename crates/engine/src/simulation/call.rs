@@ -1,10 +1,12 @@
 //! Calling one model on one batch: handing it its columns, and checking what it wrote.
 
 use super::{Profile, RunError};
-use crate::plan::{Birth, Body, Holder, Population, Setting, Signals, Source, Stage, Supply};
+use crate::plan::{
+    Birth, BodyColumns, CompiledWorld, Population, Signals, Source, Stage, Storage, Supply,
+};
 use crate::table::Chunk;
 use glam::Vec3;
-use limbic_abi::Shelves;
+use limbic_abi::Buffers;
 use limbic_core::host::{Call, CellSort, Column, CrowdParts, Fault, Phase};
 use limbic_core::{BATCH, Emission, Panel, Random, math};
 use smallvec::SmallVec;
@@ -17,18 +19,18 @@ thread_local! {
 
 /// What every batch of one tick can read.
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'a> {
+pub(super) struct TickContext<'a> {
     pub(super) seed: u64,
     pub(super) tick: u64,
-    pub(super) setting: &'a Setting,
+    pub(super) compiled: &'a CompiledWorld,
     /// The world's row, unless that is itself being updated.
     pub(super) world: Option<&'a Chunk>,
-    pub(super) stores: &'a [Shelves],
+    pub(super) stores: &'a [Buffers],
     pub(super) crowds: &'a [CellSort],
     pub(super) profile: &'a Profile,
 }
 
-impl Scene<'_> {
+impl TickContext<'_> {
     pub(super) fn run(
         &self,
         stage: &Stage,
@@ -60,9 +62,9 @@ impl Scene<'_> {
         stage: &Stage,
         world: &mut Chunk,
         emissions: &[Vec<Emission>],
-        store: &mut Shelves,
+        store: &mut Buffers,
     ) -> Result<(), RunError> {
-        self.call(stage, &self.setting.world, None, world, |call| {
+        self.call(stage, &self.compiled.world, None, world, |call| {
             stage.handle.advance(call, emissions, store)
         })
     }
@@ -70,14 +72,14 @@ impl Scene<'_> {
     /// Fills `values` with a signal that is not in a population's table.
     pub(super) fn supply(
         &self,
-        holder: Holder,
+        storage: Storage,
         points: impl FnOnce() -> SmallVec<[Vec3; BATCH]>,
         values: &mut [f32],
     ) -> Result<(), RunError> {
-        match (holder, self.world) {
-            (Holder::World(column), Some(world)) => values.fill(world.columns[column][0]),
-            (Holder::Field { environment, field }, _) => {
-                let (stage, points) = (&self.setting.environments[environment], points());
+        match (storage, self.world) {
+            (Storage::World(column), Some(world)) => values.fill(world.columns[column][0]),
+            (Storage::Field { environment, field }, _) => {
+                let (stage, points) = (&self.compiled.environments[environment], points());
                 let fail = |agent, failure: String| RunError {
                     tick: self.tick + 1,
                     model: stage.title(),
@@ -116,16 +118,18 @@ impl Scene<'_> {
             for (supply, column) in stage.supplies.iter().zip(working.iter_mut()) {
                 let points = || {
                     (0..rows)
-                        .map(|row| chunk.vector(Body::POSITION, signals.body.dimensions, row))
+                        .map(|row| {
+                            chunk.vector(BodyColumns::POSITION, signals.body.dimensions, row)
+                        })
                         .collect()
                 };
                 match *supply {
                     Supply::Nothing => {}
-                    Supply::Constant(value) => math::widely(
+                    Supply::Constant(value) => math::with_simd(
                         #[inline(always)]
                         || column[..rows].fill(value),
                     ),
-                    Supply::Signal(holder) => self.supply(holder, points, &mut column[..rows])?,
+                    Supply::Signal(storage) => self.supply(storage, points, &mut column[..rows])?,
                 }
             }
             let [table, working] = [&mut *chunk.columns, working]
@@ -148,7 +152,7 @@ impl Scene<'_> {
             let call = Call { seed, tick, ids: &chunk.ids, columns: &columns, crowds: &crowds };
             Ok(self.profile.time_stage(stage, || enter(call)))
         })?;
-        let Some(fault) = outcome.err().or_else(|| misbehaviour(stage, signals, chunk)) else {
+        let Some(fault) = outcome.err().or_else(|| invalid_output(stage, signals, chunk)) else {
             return Ok(());
         };
         let agent = match (population, fault.row) {
@@ -166,7 +170,7 @@ impl Scene<'_> {
 }
 
 /// The first value that a stage should not have written.
-fn misbehaviour(stage: &Stage, signals: &Signals, chunk: &Chunk) -> Option<Fault> {
+fn invalid_output(stage: &Stage, signals: &Signals, chunk: &Chunk) -> Option<Fault> {
     stage.checks.iter().find_map(|(column, largest)| {
         let row = first_beyond(chunk.column(*column), *largest)?;
         let message =
@@ -179,7 +183,7 @@ fn misbehaviour(stage: &Stage, signals: &Signals, chunk: &Chunk) -> Option<Fault
 fn first_beyond(values: &[f32], largest: f32) -> Option<usize> {
     let within = |value: &f32| value.abs() <= largest;
     // The first pass has no early exit, so it is vectorised. As bits, NaN is larger than any number.
-    let greatest = math::widely(
+    let greatest = math::with_simd(
         #[inline(always)]
         || values.iter().fold(0, |most, value| most.max(value.abs().to_bits() as i32)),
     );
@@ -190,7 +194,11 @@ fn first_beyond(values: &[f32], largest: f32) -> Option<usize> {
 }
 
 /// Gives newborn agents the first values of a stage's columns.
-pub(super) fn endow<'a>(births: impl IntoIterator<Item = &'a Birth>, chunk: &mut Chunk, seed: u64) {
+pub(super) fn initialise<'a>(
+    births: impl IntoIterator<Item = &'a Birth>,
+    chunk: &mut Chunk,
+    seed: u64,
+) {
     for (column, distribution, purpose) in births {
         for (value, id) in chunk.columns[*column].iter_mut().zip(&chunk.ids) {
             *value = distribution.draw(&mut Random::keyed(seed, *id, 0, *purpose));

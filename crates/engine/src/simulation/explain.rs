@@ -1,7 +1,7 @@
 //! Why one agent did what it did. Its step is rehearsed on a copy, so looking changes nothing.
 
 use super::{RunError, Simulation, advance};
-use crate::plan::{Holder, Population, Stage};
+use crate::plan::{Population, Stage, Storage};
 use crate::table::Chunk;
 use glam::Vec3;
 use limbic_core::host::Role;
@@ -51,7 +51,7 @@ impl Simulation {
     /// id. There is no explanation if no such agent is alive at the start of the tick.
     pub fn step_explaining(&mut self, id: u32) -> Result<Option<Explanation>, RunError> {
         self.unless_failed(Self::begin_tick)?;
-        let explanation = self.find(id).map(|(population, row)| self.rehearse(population, row));
+        let explanation = self.find(id).map(|(population, row)| self.explain_copy(population, row));
         // A fault in an explanation must not leave the run part-way through a tick.
         self.unless_failed(Self::finish_tick)?;
         explanation.transpose()
@@ -63,22 +63,22 @@ impl Simulation {
         tables.find_map(|(index, table)| Some((index, table.row_of(id)?)))
     }
 
-    fn rehearse(&self, index: usize, row: usize) -> Result<Explanation, RunError> {
-        let (scene, table) = (self.scene(), &self.state.tables[index]);
-        let population = &scene.setting.populations[index];
+    fn explain_copy(&self, index: usize, row: usize) -> Result<Explanation, RunError> {
+        let (context, table) = (self.context(), &self.state.tables[index]);
+        let population = &context.compiled.populations[index];
         let mut copy = Chunk::new(table.width);
         table.copy_out(&[row], &mut copy);
 
         let mut explanation =
             Explanation { population: population.name().to_owned(), ..Explanation::default() };
         for stage in &population.mind {
-            explanation.add(stage, scene.explain(stage, population, &mut copy)?);
+            explanation.add(stage, context.explain(stage, population, &mut copy)?);
         }
         // Rules run after the move, so this is the last moment at which they hold what the mind saw.
         explanation.read(population, &copy);
-        advance(&scene, &self.plan, population, &mut copy);
+        advance(&context, &self.plan, population, &mut copy);
         for stage in &population.rules {
-            explanation.add(stage, scene.explain(stage, population, &mut copy)?);
+            explanation.add(stage, context.explain(stage, population, &mut copy)?);
         }
         let body = population.signals.body;
         let velocity = copy.vector(body.velocity(), body.dimensions, 0);
@@ -123,8 +123,8 @@ impl Explanation {
     }
 
     fn read(&mut self, population: &Population, agent: &Chunk) {
-        let column = |name: &str| match population.signal(name)?.holder {
-            Holder::Column(column) => Some(column),
+        let column = |name: &str| match population.signal(name)?.storage {
+            Storage::Column(column) => Some(column),
             _ => None,
         };
         let bar = |name: &str| {

@@ -1,8 +1,8 @@
 //! Changing a run from outside: moving an agent, or carrying on under another plan.
 
-use super::call::{self, Scene};
+use super::call::{self, TickContext};
 use super::{RunError, Simulation, State};
-use crate::plan::{Body, Population, Signals, Stage};
+use crate::plan::{BodyColumns, Population, Signals, Stage};
 use crate::table::{Chunk, Table};
 use crate::{Plan, Replay};
 use glam::Vec3;
@@ -17,11 +17,11 @@ impl Simulation {
     pub fn place(&mut self, id: u32, position: Vec3, velocity: Vec3) -> bool {
         let finite = position.is_finite() && velocity.length_squared().is_finite();
         let Some((index, row)) = self.find(id).filter(|_| finite) else { return false };
-        let (space, body) = (self.plan.space(), self.setting().populations[index].signals.body);
+        let (space, body) = (self.plan.space(), self.compiled().populations[index].signals.body);
         let (chunk, row) = self.state.tables[index].locate(row);
         let velocity = if body.dimensions == 2 { velocity.with_z(0.0) } else { velocity };
         let heading = velocity.normalize_or(chunk.vector(body.heading(), body.dimensions, row));
-        chunk.set_vector(Body::POSITION, body.dimensions, row, space.confine(position));
+        chunk.set_vector(BodyColumns::POSITION, body.dimensions, row, space.confine(position));
         chunk.set_vector(body.velocity(), body.dimensions, row, velocity);
         chunk.set_vector(body.heading(), body.dimensions, row, heading);
         chunk.columns[body.speed()][row] = velocity.length();
@@ -44,15 +44,15 @@ impl Simulation {
             ..self.state
         };
         let mut next = Self::from_state(plan, self.seed, empty);
-        let (old, new) = (self.setting(), &plan.settings[next.setting]);
+        let (old, new) = (self.compiled(), &plan.worlds[next.compiled_index]);
 
         let mut world = Chunk::new(new.world.columns().len());
         world.ids.push(0);
-        world.columns[Body::TIME] = self.state.world.columns[Body::TIME];
+        world.columns[BodyColumns::TIME] = self.state.world.columns[BodyColumns::TIME];
         for stage in &new.environments {
-            let kept = forerunner(stage, &new.world, old.environments.iter(), &old.world);
+            let kept = predecessor(stage, &new.world, old.environments.iter(), &old.world);
             carry(stage, &mut world, kept.map(|(_, stage)| stage), &self.state.world, self.seed);
-            let fresh = || vec![Vec::new(); stage.shelves].into_iter().collect();
+            let fresh = || vec![Vec::new(); stage.buffers].into_iter().collect();
             next.state
                 .stores
                 .push(kept.map_or_else(fresh, |(at, _)| self.state.stores[at].clone()));
@@ -69,7 +69,7 @@ impl Simulation {
                 next.state.tables[index].chunks = chunks.collect::<Result<_, _>>()?;
                 count = was.count;
             } else {
-                next.cast(index, 0..=self.state.tick)?;
+                next.add_replayed(index, 0..=self.state.tick)?;
             }
             if population.count < count {
                 let mut ids: Vec<u32> = next.state.tables[index].ids().collect();
@@ -100,9 +100,9 @@ impl Simulation {
             chunk.column_mut(body.activation(0)).fill(1.0);
         }
         for (row, id) in old.ids.iter().enumerate() {
-            let position = chunk.vector(Body::POSITION, body.dimensions, row);
+            let position = chunk.vector(BodyColumns::POSITION, body.dimensions, row);
             let position = self.plan.space().confine(position);
-            chunk.set_vector(Body::POSITION, body.dimensions, row, position);
+            chunk.set_vector(BodyColumns::POSITION, body.dimensions, row, position);
             let mut random = Random::keyed(self.seed, *id, 0, Random::purpose("radius"));
             chunk.columns[radius][row] = radii.draw(&mut random).max(0.0);
         }
@@ -113,21 +113,21 @@ impl Simulation {
 
         let mut fresh = Vec::new();
         for stage in population.stages() {
-            let kept = forerunner(stage, &population.signals, was.stages(), &was.signals);
+            let kept = predecessor(stage, &population.signals, was.stages(), &was.signals);
             let kept = kept.filter(|_| alike).map(|(_, stage)| stage);
             carry(stage, &mut chunk, kept, old, self.seed);
             fresh.extend(kept.is_none().then_some(stage));
         }
-        let scene = Scene { crowds: &[], ..self.scene() };
+        let context = TickContext { crowds: &[], ..self.context() };
         for stage in fresh {
-            scene.run(stage, Phase::Start, population, &mut chunk)?;
+            context.run(stage, Phase::Start, population, &mut chunk)?;
         }
         Ok(chunk)
     }
 }
 
 /// The old stage whose state `stage` can take over, and its index.
-fn forerunner<'a>(
+fn predecessor<'a>(
     stage: &Stage,
     signals: &Signals,
     old: impl Iterator<Item = &'a Stage>,
@@ -137,17 +137,19 @@ fn forerunner<'a>(
         stage.draws().map(|(column, ..)| column - stage.columns.start).collect()
     };
     old.enumerate().find(|(_, old)| {
-        (&old.model, &old.path, old.shelves) == (&stage.model, &stage.path, stage.shelves)
+        (&old.model, &old.path, old.buffers) == (&stage.model, &stage.path, stage.buffers)
             && old_signals.columns()[old.columns.clone()]
                 == signals.columns()[stage.columns.clone()]
             && drawn(old) == drawn(stage)
     })
 }
 
-/// Fills a stage's columns from its forerunner's, or as at birth. Numbers are drawn again either way:
+/// Fills a stage's columns from its predecessor's, or as at birth. Numbers are drawn again either way:
 /// an unchanged distribution gives what it gave before.
-fn carry(stage: &Stage, chunk: &mut Chunk, forerunner: Option<&Stage>, old: &Chunk, seed: u64) {
-    let Some(forerunner) = forerunner else { return call::endow(&stage.births, chunk, seed) };
-    chunk.columns[stage.columns.clone()].copy_from_slice(&old.columns[forerunner.columns.clone()]);
-    call::endow(stage.draws(), chunk, seed);
+fn carry(stage: &Stage, chunk: &mut Chunk, predecessor: Option<&Stage>, old: &Chunk, seed: u64) {
+    let Some(predecessor) = predecessor else {
+        return call::initialise(&stage.births, chunk, seed);
+    };
+    chunk.columns[stage.columns.clone()].copy_from_slice(&old.columns[predecessor.columns.clone()]);
+    call::initialise(stage.draws(), chunk, seed);
 }

@@ -1,7 +1,7 @@
 //! Reading a population's state from outside.
 
 use super::{RunError, Simulation};
-use crate::plan::{Body, Holder};
+use crate::plan::{BodyColumns, Storage};
 use crate::table::Table;
 use crate::{Population, Signal};
 use glam::Vec3;
@@ -36,16 +36,16 @@ pub struct Members<'a> {
 impl Simulation {
     /// About how many bytes a clone takes. It errs toward too many.
     pub fn footprint(&self) -> usize {
-        let shelves = self.state.stores.iter().flat_map(|store| store.iter().map(<[u32]>::len));
-        let tables = self.state.tables.iter().zip(&self.setting().populations);
+        let buffers = self.state.stores.iter().flat_map(|store| store.iter().map(<[u32]>::len));
+        let tables = self.state.tables.iter().zip(&self.compiled().populations);
         let tables = tables.map(|(table, population)| {
             // The copy that neighbours see has ids, places and cells besides its columns.
-            let seen = population.exposure.as_ref().map_or(0, |seen| seen.columns.len() + 10);
+            let seen = population.public_view.as_ref().map_or(0, |seen| seen.columns.len() + 10);
             table.chunks.len() * limbic_core::BATCH * (table.width + 1) + table.len() * seen
         });
         let world = self.state.world.columns.len() * limbic_core::BATCH;
         let emitted = self.emissions.iter().map(|emissions| size_of_val(&emissions[..]));
-        4 * (shelves.sum::<usize>() + tables.sum::<usize>() + world) + emitted.sum::<usize>()
+        4 * (buffers.sum::<usize>() + tables.sum::<usize>() + world) + emitted.sum::<usize>()
     }
 }
 
@@ -53,7 +53,7 @@ impl<'a> Members<'a> {
     pub(super) fn new(simulation: &'a Simulation, index: usize) -> Self {
         Self {
             simulation,
-            population: &simulation.setting().populations[index],
+            population: &simulation.compiled().populations[index],
             table: &simulation.state.tables[index],
         }
     }
@@ -76,14 +76,14 @@ impl<'a> Members<'a> {
     /// Each of them.
     pub fn agents(&self) -> impl Iterator<Item = AgentState> + use<'a> {
         let body = self.population.signals.body;
-        let affect = match self.population.signals.get("affect").map(|signal| signal.holder) {
-            Some(Holder::Column(column)) => Some(column),
+        let affect = match self.population.signals.get("affect").map(|signal| signal.storage) {
+            Some(Storage::Column(column)) => Some(column),
             _ => None,
         };
         self.table.chunks.iter().flat_map(move |chunk| {
             chunk.ids.iter().enumerate().map(move |(row, id)| AgentState {
                 id: *id,
-                position: chunk.vector(Body::POSITION, body.dimensions, row),
+                position: chunk.vector(BodyColumns::POSITION, body.dimensions, row),
                 velocity: chunk.vector(body.velocity(), body.dimensions, row),
                 heading: chunk.vector(body.heading(), body.dimensions, row),
                 action: chunk.columns[body.action()][row] as usize,
@@ -95,8 +95,8 @@ impl<'a> Members<'a> {
     /// Each one's value of one of the [population's signals](Population::signals). Only a field can fail,
     /// since its environment is asked for it.
     pub fn values(&self, signal: &Signal) -> Result<Vec<f32>, RunError> {
-        match signal.holder {
-            Holder::Column(column) => Ok(self.table.values(column).collect()),
+        match signal.storage {
+            Storage::Column(column) => Ok(self.table.values(column).collect()),
             _ => self
                 .simulation
                 .sample(signal, &self.agents().map(|agent| agent.position).collect::<Vec<_>>()),

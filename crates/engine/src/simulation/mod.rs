@@ -3,8 +3,8 @@
 mod birth;
 mod call;
 mod explain;
-mod fates;
 mod intervene;
+mod meetings;
 mod members;
 mod motion;
 mod profile;
@@ -15,12 +15,12 @@ pub use explain::{Explanation, Section};
 pub use members::{AgentState, Members};
 pub use profile::Cost;
 
-use crate::plan::{Body, Change, Population, Setting};
+use crate::plan::{BodyColumns, CompiledWorld, Effect, Population};
 use crate::table::{Chunk, Table};
 use crate::{Plan, Signal};
-use call::Scene;
+use call::TickContext;
 use glam::Vec3;
-use limbic_abi::Shelves;
+use limbic_abi::Buffers;
 use limbic_core::host::{CellSort, Phase};
 use limbic_core::{BATCH, Emission, Place, Solid};
 use profile::Profile;
@@ -45,7 +45,7 @@ pub(crate) struct State {
     pub(crate) tick: u64,
     pub(crate) next_id: u32,
     pub(crate) world: Chunk,
-    pub(crate) stores: Vec<Shelves>,
+    pub(crate) stores: Vec<Buffers>,
     pub(crate) tables: Vec<Table>,
 }
 
@@ -55,7 +55,7 @@ pub struct Simulation {
     plan: Arc<Plan>,
     seed: u64,
     pub(crate) state: State,
-    setting: usize,
+    compiled_index: usize,
     next_event: usize,
     failure: Option<RunError>,
     /// Each population as it was at the end of the last tick, if any model looks at it.
@@ -67,30 +67,33 @@ pub struct Simulation {
 impl Simulation {
     /// Spawns the scenario's agents.
     pub fn new(plan: &Arc<Plan>, seed: u64) -> Result<Self, RunError> {
-        let setting = &plan.settings[0];
-        let mut world = Chunk::new(setting.world.columns().len());
+        let compiled = &plan.worlds[0];
+        let mut world = Chunk::new(compiled.world.columns().len());
         world.ids.push(0);
-        setting.environments.iter().for_each(|stage| call::endow(&stage.births, &mut world, seed));
+        compiled
+            .environments
+            .iter()
+            .for_each(|stage| call::initialise(&stage.births, &mut world, seed));
         let state = State {
             tick: 0,
             next_id: 0,
             world,
-            stores: setting
+            stores: compiled
                 .environments
                 .iter()
-                .map(|stage| vec![Vec::new(); stage.shelves].into_iter().collect())
+                .map(|stage| vec![Vec::new(); stage.buffers].into_iter().collect())
                 .collect(),
-            tables: setting
+            tables: compiled
                 .populations
                 .iter()
                 .map(|population| Table::new(population.signals.columns().len()))
                 .collect(),
         };
         let mut simulation = Self::from_state(plan, seed, state);
-        for (index, population) in setting.populations.iter().enumerate() {
+        for (index, population) in compiled.populations.iter().enumerate() {
             simulation
                 .spawn(index, population.count as usize, &population.spawn)
-                .and_then(|()| simulation.cast(index, 0..=0))
+                .and_then(|()| simulation.add_replayed(index, 0..=0))
                 .map_err(|error| RunError { tick: 0, ..error })?;
         }
         Ok(simulation)
@@ -98,18 +101,18 @@ impl Simulation {
 
     pub(crate) fn from_state(plan: &Arc<Plan>, seed: u64, state: State) -> Self {
         let past = &plan.events[..plan.events.partition_point(|event| event.tick < state.tick)];
-        let mut settings = past.iter().filter_map(|event| {
-            if let Change::Set(index) = event.change { Some(index) } else { None }
+        let mut worlds = past.iter().filter_map(|event| {
+            if let Effect::Set(index) = event.effect { Some(index) } else { None }
         });
         Self {
             plan: Arc::clone(plan),
             seed,
-            setting: settings.next_back().unwrap_or(0),
+            compiled_index: worlds.next_back().unwrap_or(0),
             next_event: past.len(),
             failure: None,
             profile: Profile::default(),
             crowds: vec![CellSort::default(); state.tables.len()],
-            emissions: vec![Vec::new(); plan.settings[0].odours.len()],
+            emissions: vec![Vec::new(); plan.worlds[0].odours.len()],
             state,
         }
     }
@@ -125,10 +128,10 @@ impl Simulation {
     pub fn ending(&self) -> Option<String> {
         let restocked = |name: &str| {
             self.plan.events[self.next_event..].iter().any(|event| {
-                matches!(event.change, Change::Add { population, .. } if self.plan.populations()[population].name() == name)
+                matches!(event.effect, Effect::Add { population, .. } if self.plan.populations()[population].name() == name)
             })
         };
-        let populations = self.setting().populations.iter().zip(&self.state.tables);
+        let populations = self.compiled().populations.iter().zip(&self.state.tables);
         let mut breeding = populations.filter_map(|(population, table)| {
             Some((population, population.nursery.as_ref()?.0, table.len()))
         });
@@ -175,19 +178,19 @@ impl Simulation {
 
     /// The named places, as events have left them.
     pub fn places(&self) -> &[Place] {
-        &self.setting().places
+        &self.compiled().places
     }
 
     /// The obstacles and fences, as events have left them.
     pub fn solids(&self) -> &[Solid] {
-        &self.setting().solids
+        &self.compiled().solids
     }
 
     /// The value of one of the [world's signals](Plan::signals) at each of `points`.
     pub fn sample(&self, signal: &Signal, points: &[Vec3]) -> Result<Vec<f32>, RunError> {
         let mut values = vec![0.0; points.len()];
         for (points, values) in points.chunks(BATCH).zip(values.chunks_mut(BATCH)) {
-            self.scene().supply(signal.holder, || points.into(), values)?;
+            self.context().supply(signal.storage, || points.into(), values)?;
         }
         Ok(values)
     }
@@ -203,7 +206,7 @@ impl Simulation {
             hasher.update(&(words.len() as u64).to_le_bytes());
             hasher.update(bytemuck::cast_slice(words));
         };
-        stores.iter().flat_map(Shelves::iter).for_each(&mut absorb);
+        stores.iter().flat_map(Buffers::iter).for_each(&mut absorb);
         for chunk in tables.iter().flat_map(|table| &table.chunks).chain([world]) {
             absorb(&chunk.ids);
             (0..chunk.columns.len())
@@ -212,15 +215,15 @@ impl Simulation {
         format!("{:016x}", hasher.digest())
     }
 
-    fn setting(&self) -> &Setting {
-        &self.plan.settings[self.setting]
+    fn compiled(&self) -> &CompiledWorld {
+        &self.plan.worlds[self.compiled_index]
     }
 
-    fn scene(&self) -> Scene<'_> {
-        Scene {
+    fn context(&self) -> TickContext<'_> {
+        TickContext {
             seed: self.seed,
             tick: self.state.tick,
-            setting: self.setting(),
+            compiled: self.compiled(),
             world: Some(&self.state.world),
             stores: &self.state.stores,
             crowds: &self.crowds,
@@ -241,70 +244,73 @@ impl Simulation {
     /// All that comes before the agents' turn.
     fn begin_tick(&mut self) -> Result<(), RunError> {
         let plan = Arc::clone(&self.plan);
-        self.state.world.columns[Body::TIME][0] = self.time() as f32;
+        self.state.world.columns[BodyColumns::TIME][0] = self.time() as f32;
         while let Some(event) =
             plan.events.get(self.next_event).filter(|event| event.tick <= self.state.tick)
         {
             self.next_event += 1;
-            match &event.change {
-                Change::Add { population, count, spawn } => {
+            match &event.effect {
+                Effect::Add { population, count, spawn } => {
                     self.spawn(*population, *count as usize, spawn)?
                 }
-                Change::Remove { population } => self.state.tables[*population].chunks.clear(),
-                Change::Set(index) => self.setting = *index,
+                Effect::Remove { population } => self.state.tables[*population].chunks.clear(),
+                Effect::Set(index) => self.compiled_index = *index,
             }
         }
-        let setting = &plan.settings[self.setting];
-        self.publish(setting);
-        self.advance_environments(setting)
+        let compiled = &plan.worlds[self.compiled_index];
+        self.publish(compiled);
+        self.advance_environments(compiled)
     }
 
     fn finish_tick(&mut self) -> Result<(), RunError> {
         let plan = Arc::clone(&self.plan);
-        let setting = &plan.settings[self.setting];
+        let compiled = &plan.worlds[self.compiled_index];
         // The tables are lent out for the tick, so that the rest of the state can be shared among threads.
         let mut tables = std::mem::take(&mut self.state.tables);
-        let scene = self.scene();
-        let lived = (setting.populations.iter().zip(&mut tables))
+        let context = self.context();
+        let lived = (compiled.populations.iter().zip(&mut tables))
             .try_for_each(|(population, table)| {
-                each_chunk(&mut table.chunks, |chunk| live(&scene, &plan, population, chunk))
+                each_chunk(&mut table.chunks, |chunk| {
+                    step_chunk(&context, &plan, population, chunk)
+                })
             })
             .and_then(|()| {
-                scene.profile.time("(meetings and deaths)", &["populations"], || {
-                    fates::settle(&scene, &mut tables)
+                context.profile.time("(meetings and deaths)", &["populations"], || {
+                    meetings::settle(&context, &mut tables)
                 })
             });
         self.state.tables = tables;
-        let fates = lived?;
-        for (index, population) in setting.populations.iter().enumerate() {
+        let outcomes = lived?;
+        for (index, population) in compiled.populations.iter().enumerate() {
             let Some((_, nursery)) = &population.nursery else { continue };
-            let parents = fates.conceptions.iter().filter(|(population, _)| *population == index);
+            let parents =
+                outcomes.conceptions.iter().filter(|(population, _)| *population == index);
             self.breed(index, &parents.map(|(_, parents)| *parents).collect::<Vec<_>>(), nursery)?;
         }
-        if !fates.dead.is_empty() {
-            self.state.tables.iter_mut().for_each(|table| table.remove(&fates.dead));
+        if !outcomes.dead.is_empty() {
+            self.state.tables.iter_mut().for_each(|table| table.remove(&outcomes.dead));
         }
         self.state.tick += 1;
-        self.change_cast()
+        self.update_replayed()
     }
 
     /// Copies what agents can see of each other, so that the order of updates never matters.
-    fn publish(&mut self, setting: &Setting) {
+    fn publish(&mut self, compiled: &CompiledWorld) {
         let (space, tick) = (self.plan.space(), self.state.tick);
         let tables = self.state.tables.iter_mut().zip(&mut self.crowds);
-        for (population, (table, crowd)) in setting.populations.iter().zip(tables) {
-            let Some(exposure) = &population.exposure else { continue };
+        for (population, (table, crowd)) in compiled.populations.iter().zip(tables) {
+            let Some(public_view) = &population.public_view else { continue };
             self.profile.time("(sort by cell)", &["populations", population.name()], || {
-                publish::sort(exposure, &space, tick, table, crowd);
+                publish::sort(public_view, &space, tick, table, crowd);
             });
         }
     }
 
-    fn advance_environments(&mut self, setting: &Setting) -> Result<(), RunError> {
+    fn advance_environments(&mut self, compiled: &CompiledWorld) -> Result<(), RunError> {
         let State { tick, world, stores, tables, .. } = &mut self.state;
         for (odour, emissions) in self.emissions.iter_mut().enumerate() {
             emissions.clear();
-            for (population, table) in setting.populations.iter().zip(&*tables) {
+            for (population, table) in compiled.populations.iter().zip(&*tables) {
                 let Some(column) = population.emits[odour] else { continue };
                 for chunk in &table.chunks {
                     let emitting = chunk
@@ -312,8 +318,9 @@ impl Simulation {
                         .iter()
                         .enumerate()
                         .filter(|(_, intensity)| **intensity > 0.0);
-                    let position =
-                        |row| chunk.vector(Body::POSITION, population.signals.body.dimensions, row);
+                    let position = |row| {
+                        chunk.vector(BodyColumns::POSITION, population.signals.body.dimensions, row)
+                    };
                     emissions.extend(emitting.map(|(row, intensity)| Emission {
                         at: position(row),
                         intensity: *intensity,
@@ -321,24 +328,24 @@ impl Simulation {
                 }
             }
         }
-        let scene = Scene {
+        let context = TickContext {
             seed: self.seed,
             tick: *tick,
-            setting,
+            compiled,
             world: None,
             stores: &[],
             crowds: &self.crowds,
             profile: &self.profile,
         };
-        let mut environments = setting.environments.iter().zip(stores);
+        let mut environments = compiled.environments.iter().zip(stores);
         environments
-            .try_for_each(|(stage, store)| scene.advance(stage, world, &self.emissions, store))
+            .try_for_each(|(stage, store)| context.advance(stage, world, &self.emissions, store))
     }
 }
 
 /// One tick in the life of a batch of agents.
-fn live(
-    scene: &Scene<'_>,
+fn step_chunk(
+    context: &TickContext<'_>,
     plan: &Plan,
     population: &Population,
     chunk: &mut Chunk,
@@ -346,18 +353,24 @@ fn live(
     population
         .mind
         .iter()
-        .try_for_each(|stage| scene.run(stage, Phase::Step, population, chunk))?;
+        .try_for_each(|stage| context.run(stage, Phase::Step, population, chunk))?;
     let place = ["populations", population.name()];
-    scene.profile.time("(move)", &place, || advance(scene, plan, population, chunk));
-    population.rules.iter().try_for_each(|stage| scene.run(stage, Phase::Step, population, chunk))
+    context.profile.time("(move)", &place, || advance(context, plan, population, chunk));
+    population.rules.iter().try_for_each(|stage| context.run(stage, Phase::Step, population, chunk))
 }
 
 /// Moves a batch, by its tracks or by its own velocities.
-fn advance(scene: &Scene<'_>, plan: &Plan, population: &Population, chunk: &mut Chunk) {
+fn advance(context: &TickContext<'_>, plan: &Plan, population: &Population, chunk: &mut Chunk) {
     if population.replay.is_some() {
-        return replay::follow(chunk, population, plan, scene.tick + 1);
+        return replay::follow(chunk, population, plan, context.tick + 1);
     }
-    motion::advance(chunk, population, &plan.space(), &scene.setting.barriers, plan.dt() as f32);
+    motion::advance(
+        chunk,
+        population,
+        &plan.space(),
+        &context.compiled.solid_index,
+        plan.dt() as f32,
+    );
 }
 
 /// Works on every chunk, and reports the failure in the earliest, whichever thread met it.

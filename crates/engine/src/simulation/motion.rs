@@ -1,6 +1,6 @@
 //! Moving agents by their velocities, without letting them into solids or through walls.
 
-use crate::plan::{Body, Population};
+use crate::plan::{BodyColumns, Population};
 use crate::table::Chunk;
 use glam::Vec3;
 use limbic_core::{BATCH, Solids, Space, Surface, math};
@@ -13,22 +13,22 @@ pub(super) fn advance(
     chunk: &mut Chunk,
     population: &Population,
     space: &Space,
-    barriers: &Solids,
+    solid_index: &Solids,
     dt: f32,
 ) {
     let body = population.signals.body;
     let mut near = SmallVec::<[Surface; 8]>::new();
-    let hindered = math::widely(
+    let hindered = math::with_simd(
         #[inline(always)]
-        || coast(chunk, population, space, barriers, dt),
+        || move_freely(chunk, population, space, solid_index, dt),
     );
     for row in (0..chunk.ids.len()).filter(|row| hindered[*row] != 0) {
-        let position = chunk.vector(Body::POSITION, body.dimensions, row);
+        let position = chunk.vector(BodyColumns::POSITION, body.dimensions, row);
         let velocity = chunk.vector(body.velocity(), body.dimensions, row);
         let radius = chunk.columns[population.radius.1][row];
         let (mut step, mut speed) = (velocity * dt, velocity.length());
         near.clear();
-        barriers.surfaces(position, (speed + EASING) * dt + radius, |surface| {
+        solid_index.surfaces(position, (speed + EASING) * dt + radius, |surface| {
             near.push(Surface { distance: surface.distance - radius, ..surface });
         });
         if !near.is_empty() {
@@ -41,26 +41,31 @@ pub(super) fn advance(
             let overlapping = near.iter().any(|surface| surface.distance < 0.0);
             step = if overlapping { slide(step, &near, EASING * dt) } else { allowed };
         }
-        chunk.set_vector(Body::POSITION, body.dimensions, row, space.confine(position + step));
+        chunk.set_vector(
+            BodyColumns::POSITION,
+            body.dimensions,
+            row,
+            space.confine(position + step),
+        );
         chunk.columns[body.speed()][row] = speed;
     }
 }
 
 /// Moves those whose step nothing can hinder, and flags the rest.
 #[inline(always)]
-fn coast(
+fn move_freely(
     chunk: &mut Chunk,
     population: &Population,
     space: &Space,
-    barriers: &Solids,
+    solid_index: &Solids,
     dt: f32,
 ) -> [u32; BATCH] {
     let (body, rows) = (population.signals.body, chunk.ids.len().min(BATCH));
     let axis = |first: usize, axis| {
         if axis < body.dimensions { &chunk.columns[first + axis] } else { &[0.0; BATCH] }
     };
-    let [position, velocity] =
-        [Body::POSITION, body.velocity()].map(|first| [0, 1, 2].map(|along| axis(first, along)));
+    let [position, velocity] = [BodyColumns::POSITION, body.velocity()]
+        .map(|first| [0, 1, 2].map(|along| axis(first, along)));
     let (radii, half) = (&chunk.columns[population.radius.1], space.size * 0.5);
     let (mut hindered, mut moved, mut speeds) = ([0; BATCH], [[0.0; BATCH]; 3], [0.0; BATCH]);
     for row in 0..rows {
@@ -68,13 +73,13 @@ fn coast(
         let velocity = Vec3::new(velocity[0][row], velocity[1][row], velocity[2][row]);
         let (to, speed) = (from + velocity * dt, math::length(velocity));
         let leaves = (to.x.abs() > half.x) | (to.y.abs() > half.y) | (to.z.abs() > half.z);
-        let stopped = leaves | barriers.may_be_near(from, (speed + EASING) * dt + radii[row]);
+        let stopped = leaves | solid_index.may_be_near(from, (speed + EASING) * dt + radii[row]);
         Vec3 { x: moved[0][row], y: moved[1][row], z: moved[2][row] } =
             if stopped { from } else { to };
         (hindered[row], speeds[row]) = (stopped.into(), speed);
     }
     for (axis, moved) in moved[..body.dimensions].iter().enumerate() {
-        chunk.column_mut(Body::POSITION + axis).copy_from_slice(&moved[..rows]);
+        chunk.column_mut(BodyColumns::POSITION + axis).copy_from_slice(&moved[..rows]);
     }
     chunk.column_mut(body.speed()).copy_from_slice(&speeds[..rows]);
     hindered

@@ -1,6 +1,6 @@
 //! Sorting a population by cell, into the copy of it that others see.
 
-use crate::plan::{Body, Exposure, Published};
+use crate::plan::{BodyColumns, PublicView, Published};
 use crate::table::Table;
 use limbic_core::host::{CellSort, Grid};
 use limbic_core::{BATCH, Space};
@@ -13,20 +13,20 @@ const REGROUP_EVERY: u64 = 32;
 const REGROUP_FROM: usize = 8 * BATCH;
 
 pub(super) fn sort(
-    exposure: &Exposure,
+    public_view: &PublicView,
     space: &Space,
     tick: u64,
     table: &mut Table,
     crowd: &mut CellSort,
 ) {
-    let Exposure { radius, lookers, columns: published } = exposure;
+    let PublicView { radius, observers, columns: published } = public_view;
     let dimensions = space.dimensions();
-    let grid = Grid::new(space, *radius, (*lookers).clamp(4 * table.len(), 64 * table.len()));
+    let grid = Grid::new(space, *radius, (*observers).clamp(4 * table.len(), 64 * table.len()));
     // Sharing out a small population would cost more than it saved.
     let shared = table.len() >= REGROUP_FROM;
     let batches = table.chunks.iter().zip(crowd.begin(grid, table.len()).chunks_mut(BATCH));
     each(shared, batches, |(chunk, cells)| {
-        let axes = [0, 1, 2].map(|axis| chunk.column(Body::POSITION + axis));
+        let axes = [0, 1, 2].map(|axis| chunk.column(BodyColumns::POSITION + axis));
         grid.cells_of(space, &axes[..dimensions], cells);
     });
     crowd.arrange(published.len());

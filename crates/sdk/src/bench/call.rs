@@ -25,14 +25,14 @@ impl Rig {
                 .into_iter()
                 .flat_map(|first| axes.clone().map(move |axis| first + axis));
             let mut columns: Vec<_> = body.map(column).collect();
-            for (glimpse, public) in watch.signals.iter().zip(publics) {
+            for (watched, public) in watch.signals.iter().zip(publics) {
                 let mut values = column(*public);
-                if let Some(known) = &glimpse.labels {
+                if let Some(known) = &watched.labels {
                     let meaning = |value: f32| {
                         let label = self
                             .affects()
                             .get(value as usize)
-                            .filter(|_| glimpse.signal == "affect" && value >= 0.0)?;
+                            .filter(|_| watched.signal == "affect" && value >= 0.0)?;
                         known.iter().position(|known| known == label)
                     };
                     values.iter_mut().for_each(|value| {
@@ -118,7 +118,7 @@ impl Rig {
         let points: Vec<_> = rows.iter().map(|row| vector(&row.values, POSITION)).collect();
         let mut values = vec![0.0; rows.len()];
         for (field, column) in self.wiring.fields.iter().enumerate() {
-            self.timed(|| self.handle.sample(field, &self.state.shelves, &points, &mut values))?;
+            self.timed(|| self.handle.sample(field, &self.state.buffers, &points, &mut values))?;
             rows.iter_mut().zip(&values).for_each(|(row, value)| row.values[*column] = *value);
         }
         Ok(())

@@ -3,8 +3,8 @@
 
 use super::call::Seen;
 use super::wiring::{POSITION, Signal, VELOCITY, Wiring, vector};
-use limbic_abi::{Handle, Plugin, Shelves};
-use limbic_core::host::{Context, Declaration, Fault, Phase, Request, Role, deed};
+use limbic_abi::{Buffers, Handle, Plugin};
+use limbic_core::host::{Context, Declaration, Fault, Phase, Request, Role, outcome};
 use limbic_core::{BATCH, Emission, Panel, Problem, Random, Space, Vec3};
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicU64;
@@ -49,7 +49,7 @@ pub struct State {
     /// An environment's signals.
     pub world: Row,
     /// An environment's store.
-    pub shelves: Shelves,
+    pub buffers: Buffers,
     next_id: u32,
 }
 
@@ -97,7 +97,7 @@ impl Rig {
             (Wiring::new(role, &declaration, &request.context), request.context);
         let state = State {
             populations: vec![Vec::new(); context.populations.len()],
-            shelves: vec![Vec::new(); declaration.shelves].into_iter().collect(),
+            buffers: vec![Vec::new(); declaration.buffers].into_iter().collect(),
             ..State::default()
         };
         let nanoseconds = AtomicU64::new(0);
@@ -147,12 +147,12 @@ impl Rig {
     pub fn step(&mut self, schedule: Schedule) -> Result<(), Fault> {
         let crowds = self.look();
         if self.role == Role::Environment {
-            let mut shelves = std::mem::take(&mut self.state.shelves);
+            let mut buffers = std::mem::take(&mut self.state.buffers);
             let (mut world, emissions) = ([self.state.world.clone()], self.emissions());
             self.call(&mut world, &crowds, |call| {
-                self.handle.advance(call, &emissions, &mut shelves)
+                self.handle.advance(call, &emissions, &mut buffers)
             })?;
-            ([self.state.world], self.state.shelves) = (world, shelves);
+            ([self.state.world], self.state.buffers) = (world, buffers);
             self.each_batch(schedule, Self::sample)?;
         } else {
             self.each_batch(schedule, |rig, rows| rig.run(Phase::Step, rows, &crowds))?;
@@ -164,8 +164,8 @@ impl Rig {
                 space.confine(moved).write_to_slice(&mut values[POSITION..]);
             }
         }
-        if let Some(column) = self.wiring.deed {
-            self.settle_fates(column, &crowds)?;
+        if let Some(column) = self.wiring.outcome {
+            self.settle_outcomes(column, &crowds)?;
         }
         self.state.tick += 1;
         Ok(())
@@ -244,8 +244,8 @@ impl Rig {
     }
 
     /// Grants a rule's proposals in order of id, one meeting to an agent, and then sees to births and deaths.
-    fn settle_fates(&mut self, column: usize, crowds: &[Seen]) -> Result<(), Fault> {
-        let dying = self.own().iter().filter(|row| row.values[column] == deed::DIE);
+    fn settle_outcomes(&mut self, column: usize, crowds: &[Seen]) -> Result<(), Fault> {
+        let dying = self.own().iter().filter(|row| row.values[column] == outcome::DIE);
         let mut dead: BTreeSet<u32> = dying.map(|row| row.id).collect();
         let mut busy = dead.clone();
         for index in 0..self.own().len() {
@@ -253,19 +253,20 @@ impl Rig {
             let partner = agent.values[column + 1].to_bits();
             let free = partner != agent.id && !busy.contains(&agent.id) && !busy.contains(&partner);
             let exists = || self.state.populations.iter().flatten().any(|row| row.id == partner);
-            if agent.values[column] != deed::PROPOSE || !free || !exists() {
+            if agent.values[column] != outcome::PROPOSE || !free || !exists() {
                 continue;
             }
             busy.extend([agent.id, partner]);
             let kin = self.own().iter().position(|row| row.id == partner);
-            agent.values[column] = if kin.is_some() { deed::MET_KIN } else { deed::MET_STRANGER };
+            agent.values[column] =
+                if kin.is_some() { outcome::MET_KIN } else { outcome::MET_STRANGER };
             let mut pair = [agent, self.own()[kin.unwrap_or(index)].clone()];
             self.run(Phase::Meet, &mut pair, crowds)?;
             self.own()[kin.unwrap_or(index)] = pair[1].clone();
             self.own()[index] = pair[0].clone();
             match pair[0].values[column] {
-                deed::KILL => drop(dead.insert(partner)),
-                deed::CONCEIVE => self.breed(pair)?,
+                outcome::KILL => drop(dead.insert(partner)),
+                outcome::CONCEIVE => self.breed(pair)?,
                 _ => {}
             }
         }

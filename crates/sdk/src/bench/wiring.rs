@@ -36,8 +36,8 @@ pub(super) enum Source {
 pub(super) struct Wiring {
     pub(super) signals: Vec<Signal>,
     pub(super) sources: Vec<Source>,
-    /// A rule's deed column. Its partner column is the next.
-    pub(super) deed: Option<usize>,
+    /// A rule's outcome column. Its partner column is the next.
+    pub(super) outcome: Option<usize>,
     /// For each crowd, the column of each signal that the model reads of it.
     pub(super) publics: Vec<Vec<usize>>,
     /// The column of each odour, and of each field.
@@ -104,8 +104,8 @@ impl Wiring {
             }
             Slot::Draw { distribution, purpose } => self.pass_private((*distribution, *purpose)),
             Slot::Keep => self.pass_private((exactly(0.0), 0)),
-            Slot::Deed => {
-                self.deed = Some(self.signals.len());
+            Slot::Outcome => {
+                self.outcome = Some(self.signals.len());
                 (0..2).for_each(|_| self.pass_private((exactly(0.0), 0)));
             }
             Slot::Constant(value) => self.sources.push(Source::Constant(*value)),

@@ -98,7 +98,8 @@ impl Meter {
         let stimulus = agent.get(&self.stimulus) * self.cycle.at(hour);
         let Some((half_life, habit)) = self.habit else { return stimulus };
         let used_to = agent.get(habit);
-        let learnt = (stimulus - used_to) * math::closing(agent.get(half_life), agent.dt());
+        let learnt =
+            (stimulus - used_to) * math::smoothing_factor(agent.get(half_life), agent.dt());
         agent.set(habit, math::flush(used_to + learnt));
         (stimulus - used_to).max(0.0)
     }
@@ -108,7 +109,7 @@ impl Meter {
         let (level, target) = (agent.get(self.level), target.clamp(0.0, 1.0));
         let half_life =
             if target > level { agent.get(self.rise) * delay } else { agent.get(self.fall) };
-        let level = level + (target - level) * math::closing(half_life, agent.dt());
+        let level = level + (target - level) * math::smoothing_factor(half_life, agent.dt());
         agent.set(self.level, math::flush(level));
     }
 }
@@ -159,7 +160,7 @@ impl AffectModel for Drives {
             / (1.0 + (agent.get(self.quickness) - 1.0) * temper);
         agent.set(self.sensitivity, sensitivity);
 
-        let kept = 1.0 - math::closing(WHIM, agent.dt());
+        let kept = 1.0 - math::smoothing_factor(WHIM, agent.dt());
         let shock = agent.random().between(-1.0, 1.0) * (3.0 * (1.0 - kept * kept)).sqrt();
         state.whim = state.whim * kept + shock;
 

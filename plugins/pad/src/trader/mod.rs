@@ -265,7 +265,7 @@ impl Rule for Trader {
         self.show(agent, diary, &purse);
     }
 
-    fn apply(&self, agent: Agent<'_>, diary: &mut Diary) -> Deed {
+    fn apply(&self, agent: Agent<'_>, diary: &mut Diary) -> RuleOutcome {
         let (signals, mut purse) = (&self.signals, self.purse(agent, diary));
         let dying = agent.get(signals.dying) > 0.0;
         if !dying {
@@ -287,20 +287,25 @@ impl Rule for Trader {
             diary.starved += agent.dt();
             let gone = self.exit.as_ref().is_none_or(|exit| exit.nearest(agent).is_some())
                 || diary.starved > agent.get(self.inputs.linger);
-            return if gone { Deed::Die } else { Deed::None };
+            return if gone { RuleOutcome::Die } else { RuleOutcome::None };
         }
         self.is_free(agent, diary)
             .then(|| self.propose(agent))
             .flatten()
-            .map_or(Deed::None, Deed::Propose)
+            .map_or(RuleOutcome::None, RuleOutcome::Propose)
     }
 
-    fn meet(&self, agent: Agent<'_>, diary: &mut Diary, partner: Partner<'_, Diary>) -> Fate {
+    fn meet(
+        &self,
+        agent: Agent<'_>,
+        diary: &mut Diary,
+        partner: Partner<'_, Diary>,
+    ) -> MeetingOutcome {
         let (Partner::Kin(other, theirs), Some(errand)) = (partner, self.errand(agent)) else {
-            return Fate::Part;
+            return MeetingOutcome::Part;
         };
         if !self.is_free(other, theirs) {
-            return Fate::Part;
+            return MeetingOutcome::Part;
         }
         let pair = [agent, other];
         let mean = |input: Input| (agent.get(input) + other.get(input)) / 2.0;
@@ -313,7 +318,7 @@ impl Rule for Trader {
         };
         let cooperative = interaction(pair.map(|side| point(side, self.inputs.mood)), amount) > 0.0;
 
-        let mut fate = Fate::Part;
+        let mut outcome = MeetingOutcome::Part;
         if cooperative && errand == TRADING {
             exchange(&mut purses, terms);
         }
@@ -324,7 +329,7 @@ impl Rule for Trader {
                 && agent.random().unit() < mean(self.inputs.fertility)
             {
                 purses.iter_mut().for_each(|purse| purse.energy -= cost);
-                fate = Fate::Conceive;
+                outcome = MeetingOutcome::Conceive;
             }
         }
 
@@ -338,6 +343,6 @@ impl Rule for Trader {
             pair[side].set(self.signals.length, diary.remaining);
             self.show(pair[side], diary, &purses[side]);
         }
-        fate
+        outcome
     }
 }

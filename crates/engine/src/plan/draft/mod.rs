@@ -109,8 +109,8 @@ impl Draft {
             checks: Vec::new(),
             births: Vec::new(),
             watches: declaration.watches.iter().map(|watch| (watch.clone(), Vec::new())).collect(),
-            deed: None,
-            shelves: declaration.shelves,
+            outcome: None,
+            buffers: declaration.buffers,
         };
         Self { stage, claimed: vec![None; declaration.slots.len()], declaration, base }
     }

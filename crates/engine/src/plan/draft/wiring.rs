@@ -4,7 +4,7 @@
 //! [claims](Draft::claim) its outputs, and then each is [wired](Draft::wire) to its inputs.
 
 use super::Draft;
-use crate::plan::{Holder, Signals, Source, Stage, Supply};
+use crate::plan::{Signals, Source, Stage, Storage, Supply};
 use limbic_core::Problem;
 use limbic_core::host::{Context, Distribution, Role, Slot, body};
 
@@ -37,9 +37,9 @@ impl Draft {
                     Some(column)
                 }
                 Slot::Keep => Some(signals.add_private(&title)),
-                Slot::Deed => {
-                    self.stage.deed = Some([(); 2].map(|()| signals.add_private(&title))[0]);
-                    self.stage.deed
+                Slot::Outcome => {
+                    self.stage.outcome = Some([(); 2].map(|()| signals.add_private(&title))[0]);
+                    self.stage.outcome
                 }
                 Slot::Read { .. } | Slot::Cue(_) | Slot::Constant(_) | Slot::Scratch => None,
             };
@@ -56,7 +56,7 @@ impl Draft {
         for (field, name) in self.field_names().enumerate() {
             let added = signals.add_unstored(
                 name,
-                Holder::Field { environment, field },
+                Storage::Field { environment, field },
                 &self.stage.title(),
             );
             added.map_err(|problem| problem.under(&self.stage.path))?;
@@ -79,10 +79,10 @@ impl Draft {
         let slots = std::mem::take(&mut self.declaration.slots);
         for (slot, claimed) in slots.iter().zip(std::mem::take(&mut self.claimed)) {
             match (slot, claimed) {
-                (Slot::Deed, Some(first)) => {
+                (Slot::Outcome, Some(first)) => {
                     self.stage.sources.extend([first, first + 1].map(Source::Table))
                 }
-                (_, Some(first)) => self.pass(Holder::Column(first), slot.width() == 3, signals),
+                (_, Some(first)) => self.pass(Storage::Column(first), slot.width() == 3, signals),
                 (Slot::Read { signal, vector, default: Some(default), .. }, _)
                     if signals.get(signal).is_none() =>
                 {
@@ -140,27 +140,29 @@ impl Draft {
     }
 
     fn read(&mut self, name: &str, vector: bool, signals: &Signals) -> Result<(), Problem> {
-        let holder = match signals.find(name, vector)?.holder {
-            Holder::Field { .. } if signals.is_world() => {
+        let storage = match signals.find(name, vector)?.storage {
+            Storage::Field { .. } if signals.is_world() => {
                 return Err(Problem::new(format!(
                     "`{name}` varies from place to place, and an environment is at none"
                 ))
                 .help("only an agent's models can read a field"));
             }
-            Holder::World(column) if signals.is_world() => Holder::Column(column),
-            holder => holder,
+            Storage::World(column) if signals.is_world() => Storage::Column(column),
+            storage => storage,
         };
-        self.pass(holder, vector, signals);
+        self.pass(storage, vector, signals);
         Ok(())
     }
 
-    fn pass(&mut self, first: Holder, vector: bool, signals: &Signals) {
+    fn pass(&mut self, first: Storage, vector: bool, signals: &Signals) {
         for axis in 0..if vector { 3 } else { 1 } {
             let source = match first {
                 _ if axis >= signals.body.dimensions => self.working(Supply::Constant(0.0)),
-                Holder::Column(column) => Source::Table(column + axis),
-                Holder::World(column) => self.working(Supply::Signal(Holder::World(column + axis))),
-                holder => self.working(Supply::Signal(holder)),
+                Storage::Column(column) => Source::Table(column + axis),
+                Storage::World(column) => {
+                    self.working(Supply::Signal(Storage::World(column + axis)))
+                }
+                storage => self.working(Supply::Signal(storage)),
             };
             self.stage.sources.push(source);
         }

@@ -1,15 +1,15 @@
 //! What each population shows to the models that look at it.
 
-use super::{Holder, Population, Signals, Stage};
+use super::{Population, Signals, Stage, Storage};
 use limbic_core::Problem;
-use limbic_core::host::Glimpse;
+use limbic_core::host::WatchedSignal;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Exposure {
-    /// The search that its cells are sized for: the widest of those made by the most numerous lookers.
+pub(crate) struct PublicView {
+    /// The search that its cells are sized for: the widest of those made by the most numerous observers.
     /// Other searches still work, only less tightly.
     pub(crate) radius: f32,
-    pub(crate) lookers: usize,
+    pub(crate) observers: usize,
     /// Position, velocity, and then whatever models have asked to read.
     pub(crate) columns: Vec<Published>,
 }
@@ -31,29 +31,29 @@ pub(super) fn plan(
         .iter()
         .map(|population| (population.name().to_owned(), population.signals.clone()))
         .collect();
-    let mut exposures: Vec<Option<Exposure>> = vec![None; populations.len()];
+    let mut views: Vec<Option<PublicView>> = vec![None; populations.len()];
     let of_agents = populations.iter_mut().flat_map(|Population { count, mind, rules, .. }| {
         mind.iter_mut().chain(rules).map(|stage| (*count as usize, stage))
     });
-    for (lookers, stage) in of_agents.chain(environments.iter_mut().map(|stage| (0, stage))) {
+    for (observers, stage) in of_agents.chain(environments.iter_mut().map(|stage| (0, stage))) {
         for (watch, publics) in &mut stage.watches {
             let (name, signals) = &watched[watch.population];
-            let exposure = exposures[watch.population].get_or_insert_with(|| Exposure {
+            let public_view = views[watch.population].get_or_insert_with(|| PublicView {
                 radius: watch.radius,
-                lookers,
+                observers,
                 columns: (0..signals.body.heading()).map(Published::Column).collect(),
             });
-            if (lookers, watch.radius) > (exposure.lookers, exposure.radius) {
-                (exposure.lookers, exposure.radius) = (lookers, watch.radius);
+            if (observers, watch.radius) > (public_view.observers, public_view.radius) {
+                (public_view.observers, public_view.radius) = (observers, watch.radius);
             }
-            for glimpse in &watch.signals {
-                let column = published(glimpse, name, signals)
+            for watched in &watch.signals {
+                let column = published(watched, name, signals)
                     .map_err(|problem| problem.under(&stage.path).in_key())?;
                 let index =
-                    exposure.columns.iter().position(|known| *known == column).unwrap_or_else(
+                    public_view.columns.iter().position(|known| *known == column).unwrap_or_else(
                         || {
-                            exposure.columns.push(column);
-                            exposure.columns.len() - 1
+                            public_view.columns.push(column);
+                            public_view.columns.len() - 1
                         },
                     );
                 publics.push(index as u32);
@@ -62,13 +62,17 @@ pub(super) fn plan(
     }
     populations
         .iter_mut()
-        .zip(exposures)
-        .for_each(|(population, exposure)| population.exposure = exposure);
+        .zip(views)
+        .for_each(|(population, public_view)| population.public_view = public_view);
     Ok(())
 }
 
-fn published(glimpse: &Glimpse, population: &str, signals: &Signals) -> Result<Published, Problem> {
-    let signal = match (signals.find(&glimpse.signal, false), glimpse.default) {
+fn published(
+    watched: &WatchedSignal,
+    population: &str,
+    signals: &Signals,
+) -> Result<Published, Problem> {
+    let signal = match (signals.find(&watched.signal, false), watched.default) {
         (Ok(signal), _) => signal,
         (Err(_), Some(default)) => return Ok(Published::Constant(default)),
         (Err(problem), None) => {
@@ -78,19 +82,19 @@ fn published(glimpse: &Glimpse, population: &str, signals: &Signals) -> Result<P
             });
         }
     };
-    match (signal.holder, &glimpse.labels) {
-        (Holder::Column(column), None) => Ok(Published::Column(column)),
-        (Holder::Column(column), Some(known)) if !signal.labels().is_empty() => {
+    match (signal.storage, &watched.labels) {
+        (Storage::Column(column), None) => Ok(Published::Column(column)),
+        (Storage::Column(column), Some(known)) if !signal.labels().is_empty() => {
             let meaning = |label| {
                 known.iter().position(|known| known == label).map_or(-1.0, |index| index as f32)
             };
             Ok(Published::Label(column, signal.labels().iter().map(meaning).collect()))
         }
-        (Holder::Zero, None) => Ok(Published::Constant(0.0)),
+        (Storage::Zero, None) => Ok(Published::Constant(0.0)),
         (_, Some(_)) => Ok(Published::Constant(-1.0)),
         (_, None) => Err(Problem::new(format!(
             "`{}` belongs to the world, not to `{population}`",
-            glimpse.signal
+            watched.signal
         ))
         .help(format!("give `{population}` a trait that copies it, and read that"))),
     }

@@ -1,9 +1,9 @@
 //! The end of a tick: granting meetings, and finding out who dies and who is to be born.
 
 use super::RunError;
-use super::call::Scene;
+use super::call::TickContext;
 use crate::table::{Chunk, Table};
-use limbic_core::host::{Phase, deed};
+use limbic_core::host::{Phase, outcome};
 use limbic_core::{BATCH, Random};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,50 +19,57 @@ struct Proposal {
 }
 
 #[derive(Default)]
-pub(super) struct Fates {
+pub(super) struct Outcomes {
     pub(super) dead: Vec<u32>,
     /// Each child's population, and the rows of its parents.
     pub(super) conceptions: Vec<(usize, [usize; 2])>,
 }
 
-pub(super) fn settle(scene: &Scene<'_>, tables: &mut [Table]) -> Result<Fates, RunError> {
-    let mut fates = Fates::default();
-    let mut proposals = collect(scene, tables, &mut fates.dead);
+pub(super) fn settle(
+    context: &TickContext<'_>,
+    tables: &mut [Table],
+) -> Result<Outcomes, RunError> {
+    let mut outcomes = Outcomes::default();
+    let mut proposals = collect(context, tables, &mut outcomes.dead);
     proposals.sort_unstable();
-    let mut taken: BTreeSet<u32> = fates.dead.iter().copied().collect();
+    let mut taken: BTreeSet<u32> = outcomes.dead.iter().copied().collect();
     proposals.retain(|Proposal { proposer, partner, .. }| {
         !taken.contains(proposer) && taken.insert(*partner) && taken.insert(*proposer)
     });
     proposals.sort_by_key(|proposal| (proposal.population, proposal.rule));
     for granted in proposals.chunk_by(|a, b| (a.population, a.rule) == (b.population, b.rule)) {
-        meet(scene, granted, &mut tables[granted[0].population], &mut fates)?;
+        meet(context, granted, &mut tables[granted[0].population], &mut outcomes)?;
     }
-    fates.dead.sort_unstable();
-    Ok(fates)
+    outcomes.dead.sort_unstable();
+    Ok(outcomes)
 }
 
-/// Reads the rules' deed columns.
-fn collect(scene: &Scene<'_>, tables: &[Table], dead: &mut Vec<u32>) -> Vec<Proposal> {
+/// Reads the rules' outcome columns.
+fn collect(context: &TickContext<'_>, tables: &[Table], dead: &mut Vec<u32>) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     for (population, table) in tables.iter().enumerate() {
-        let rules = scene.setting.populations[population].rules.iter().enumerate();
-        for (rule, column) in rules.filter_map(|(rule, stage)| Some((rule, stage.deed?))) {
+        let rules = context.compiled.populations[population].rules.iter().enumerate();
+        for (rule, column) in rules.filter_map(|(rule, stage)| Some((rule, stage.outcome?))) {
             let eventful = |chunk: &Chunk| {
                 chunk.column(column).iter().fold(0, |any, code| any | code.to_bits()) != 0
             };
             for (index, chunk) in
                 table.chunks.iter().enumerate().filter(|(_, chunk)| eventful(chunk))
             {
-                for (row, code) in
-                    chunk.column(column).iter().enumerate().filter(|(_, code)| **code != deed::NONE)
+                for (row, code) in chunk
+                    .column(column)
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, code)| **code != outcome::NONE)
                 {
                     let (proposer, partner) =
                         (chunk.ids[row], chunk.columns[column + 1][row].to_bits());
-                    if *code == deed::DIE {
+                    if *code == outcome::DIE {
                         dead.push(proposer);
                     } else if proposer != partner {
                         let lot =
-                            Random::keyed(scene.seed, proposer, scene.tick, partner.into()).bits();
+                            Random::keyed(context.seed, proposer, context.tick, partner.into())
+                                .bits();
                         proposals.push(Proposal {
                             lot,
                             proposer,
@@ -82,14 +89,14 @@ fn collect(scene: &Scene<'_>, tables: &[Table], dead: &mut Vec<u32>) -> Vec<Prop
 /// Holds the meetings of one rule. Each pair is copied into adjacent rows of a batch of its own, so
 /// that the rule can change both at once, and is then copied back.
 fn meet(
-    scene: &Scene<'_>,
+    context: &TickContext<'_>,
     granted: &[Proposal],
     table: &mut Table,
-    fates: &mut Fates,
+    outcomes: &mut Outcomes,
 ) -> Result<(), RunError> {
-    let population = &scene.setting.populations[granted[0].population];
+    let population = &context.compiled.populations[granted[0].population];
     let stage = &population.rules[granted[0].rule];
-    let Some(column) = stage.deed else { return Ok(()) };
+    let Some(column) = stage.outcome else { return Ok(()) };
     let mut rows_of_kin: BTreeMap<u32, Option<usize>> =
         granted.iter().map(|proposal| (proposal.partner, None)).collect();
     for (row, id) in table.ids().enumerate() {
@@ -105,13 +112,13 @@ fn meet(
         table.copy_out(pairs.as_flattened(), &mut chunk);
         for (index, [proposer, partner]) in pairs.iter().enumerate() {
             chunk.columns[column][2 * index] =
-                if proposer == partner { deed::MET_STRANGER } else { deed::MET_KIN };
+                if proposer == partner { outcome::MET_STRANGER } else { outcome::MET_KIN };
         }
-        scene.run(stage, Phase::Meet, population, &mut chunk)?;
+        context.run(stage, Phase::Meet, population, &mut chunk)?;
         for (index, (proposal, pair)) in granted.iter().zip(pairs).enumerate() {
             match chunk.columns[column][2 * index] {
-                deed::KILL => fates.dead.push(proposal.partner),
-                deed::CONCEIVE => fates.conceptions.push((proposal.population, pair)),
+                outcome::KILL => outcomes.dead.push(proposal.partner),
+                outcome::CONCEIVE => outcomes.conceptions.push((proposal.population, pair)),
                 _ => {}
             }
             table.copy_in(pair[1], &chunk, 2 * index + 1);
