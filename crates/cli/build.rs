@@ -1,6 +1,6 @@
-//! Embeds the shipped scenarios and the SDK's source in the program.
+//! Embeds the SDK's source in the program.
 //!
-//! Both live outside this package, so `bundle` has a link to each part, which `cargo package` replaces with
+//! It lives outside this package, so `bundle` has a link to each part, which `cargo package` replaces with
 //! a copy.
 
 use std::path::{Path, PathBuf};
@@ -13,11 +13,6 @@ const SDK: [&str; 4] = ["abi", "core", "macros", "sdk"];
 type Entry = (String, PathBuf);
 
 fn main() -> io::Result<()> {
-    let mut scenarios = Vec::new();
-    list(&bundled("scenarios"), "", &mut scenarios)?;
-    let named = |(name, file): Entry| Some((name.strip_suffix(".toml")?.to_owned(), file));
-    embed("shipped.rs", scenarios.into_iter().filter_map(named).collect())?;
-
     let mut sdk = vec![
         ("Cargo.toml".to_owned(), bundled("workspace.toml")),
         ("Cargo.lock".to_owned(), bundled("workspace.lock")),

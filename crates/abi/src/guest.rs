@@ -1,6 +1,5 @@
 //! The plugin's side of the boundary. The SDK's `export!` is its only user.
 
-use crate::shield::shield;
 use crate::table::{self, Configured, Failure, Model_TO, Outcome, PHASES, Table, TableRef};
 use abi_stable::library::{CheckTypeLayout, LibHeader, RootModuleResult};
 use abi_stable::prefix_type::PrefixTypeTrait;
@@ -8,11 +7,8 @@ use abi_stable::sabi_trait::TD_Opaque;
 use abi_stable::std_types::{RResult, RSlice, RSliceMut, RStr, RString, RVec, Tuple2};
 use bytemuck::cast_slice;
 use limbic_core::Problem;
-use limbic_core::host::{Call, CrowdParts, Instance, Offer, Request, RowTracker};
+use limbic_core::host::{Call, CrowdParts, Fault, Instance, Offer, Request, Shielded, shield};
 use smallvec::SmallVec;
-
-/// The help that marks a problem as a constructor's panic. The host, which knows the file, rewrites it.
-pub(crate) const PANICKED: &str = "this is a fault in the plugin: tell its author";
 
 /// The models of one plugin.
 pub trait Offers: 'static {
@@ -20,15 +16,41 @@ pub trait Offers: 'static {
     const OFFERS: &'static [Offer];
 }
 
-/// What a plugin's one symbol holds.
-#[repr(transparent)]
-pub struct Header(pub(crate) LibHeader);
+/// The type of `PLUGIN`, which is what a plugin's one symbol holds.
+#[repr(C)]
+pub struct Header {
+    /// It comes first, and is all that a host reads of a library.
+    table: LibHeader,
+    /// The same models, for a program that calls them directly.
+    offers: &'static [Offer],
+}
 
 impl Header {
     /// The header of the plugin that offers `P`.
     pub const fn of<P: Offers>() -> Self {
         // SAFETY: `root` returns a `TableRef`, erased by abi_stable's own function for the purpose.
-        Self(unsafe { LibHeader::from_constructor::<TableRef>(root::<P>, CheckTypeLayout::Yes) })
+        let table =
+            unsafe { LibHeader::from_constructor::<TableRef>(root::<P>, CheckTypeLayout::Yes) };
+        Self { table, offers: P::OFFERS }
+    }
+}
+
+impl AsRef<[Offer]> for Header {
+    fn as_ref(&self) -> &[Offer] {
+        self.offers
+    }
+}
+
+// A crate with its own copy of the SDK has its own `Header`. abi_stable's is the type that all copies share.
+impl From<&'static Header> for &'static LibHeader {
+    fn from(header: &'static Header) -> Self {
+        &header.table
+    }
+}
+
+impl From<&&'static Header> for &'static LibHeader {
+    fn from(header: &&'static Header) -> Self {
+        &header.table
     }
 }
 
@@ -47,51 +69,31 @@ extern "C" fn models<P: Offers>() -> RResult<RString, RString> {
 
 extern "C" fn configure<P: Offers>(name: RStr<'_>, request: RStr<'_>) -> Configured {
     let build = || {
-        let offer = P::OFFERS.iter().find(|offer| name == offer.name());
-        let offer = offer
-            .ok_or_else(|| Problem::unknown("model", &name, P::OFFERS.iter().map(Offer::name)))?;
         let request: Request =
             serde_json::from_str(&request).map_err(|error| Problem::new(error.to_string()))?;
-        let (instance, declaration) = offer.configure(&request)?;
-        let model = Model_TO::from_value(Shielded(Some(instance)), TD_Opaque);
+        let (model, declaration) = Offer::configure(P::OFFERS, &name, &request)?;
+        let model = Model_TO::from_value(Exported(model), TD_Opaque);
         Ok(Tuple2(model, serde_json::json!(declaration).to_string().into()))
     };
-    let built: Result<_, Problem> = shield(build)
-        .unwrap_or_else(|panic| Err(Problem::new(format!("`{name}` {panic}")).help(PANICKED)));
+    let built: Result<_, Problem> =
+        shield(build).unwrap_or_else(|panic| Err(Problem::new(format!("`{name}` {panic}"))));
     built.map_err(|problem| serde_json::json!(problem).to_string().into()).into()
 }
 
-/// A model whose every entry, and whose drop, is shielded. It is `None` only while being dropped.
-struct Shielded(Option<Box<dyn Instance>>);
+/// A model as the table's functions reach it.
+struct Exported(Shielded);
 
-impl Shielded {
-    fn enter(&self, work: impl FnOnce(&dyn Instance, &RowTracker)) -> Outcome {
-        let row = RowTracker::new(None);
-        let outcome = shield(|| self.0.as_deref().map_or((), |instance| work(instance, &row)));
-        outcome.map_err(|message| Failure { row: row.get().into(), message: message.into() }).into()
-    }
-}
-
-impl Drop for Shielded {
-    fn drop(&mut self) {
-        // The run is over, and has nobody left to tell.
-        let _ = shield(|| drop(self.0.take()));
-    }
-}
-
-impl table::Model for Shielded {
+impl table::Model for Exported {
     fn run(&self, phase: u8, call: table::Call<'_>) -> Outcome {
-        self.enter(|instance, row| {
-            unpack(&call, |call| instance.run(PHASES[usize::from(phase)], call, row))
-        })
+        let Some(phase) = PHASES.get(usize::from(phase)) else {
+            return report(Err(Fault { row: None, message: format!("has no phase {phase}") }));
+        };
+        report(unpack(&call, |call| self.0.run(*phase, call)))
     }
 
     fn explain(&self, call: table::Call<'_>, panels: &mut RString) -> Outcome {
-        self.enter(|instance, row| {
-            unpack(&call, |call| {
-                *panels = serde_json::json!(instance.explain(call, row)).to_string().into();
-            });
-        })
+        let json = unpack(&call, |call| self.0.explain_as_json(call));
+        report(json.map(|json| *panels = json.into()))
     }
 
     fn advance(
@@ -100,15 +102,16 @@ impl table::Model for Shielded {
         emissions: RSlice<'_, RSlice<'_, [f32; 4]>>,
         store: &mut RVec<RVec<u32>>,
     ) -> Outcome {
-        self.enter(|instance, _| {
-            let emissions: SmallVec<[_; 8]> =
-                emissions.iter().map(|odour| cast_slice(odour.as_slice())).collect();
-            // An `RVec` that this library allocated becomes a `Vec` again without a copy.
-            let mut buffers: SmallVec<[_; 8]> =
-                store.iter_mut().map(|buffer| std::mem::take(buffer).into_vec()).collect();
-            unpack(&call, |call| instance.advance(call, &emissions, &mut buffers));
-            store.iter_mut().zip(buffers).for_each(|(buffer, words)| *buffer = words.into());
-        })
+        let emissions: SmallVec<[_; 8]> =
+            emissions.iter().map(|odour| cast_slice(odour.as_slice())).collect();
+        // An `RVec` that this library allocated becomes a `Vec` again without a copy.
+        let mut lists: SmallVec<[_; 8]> =
+            store.iter_mut().map(|buffer| std::mem::take(buffer).into_vec()).collect();
+        let outcome = unpack(&call, |call| self.0.advance_lists(call, &emissions, &mut lists));
+        for (buffer, words) in store.iter_mut().zip(lists) {
+            *buffer = words.into();
+        }
+        report(outcome)
     }
 
     fn sample(
@@ -118,14 +121,16 @@ impl table::Model for Shielded {
         points: RSlice<'_, [f32; 3]>,
         mut values: RSliceMut<'_, f32>,
     ) -> Outcome {
-        self.enter(|instance, _| {
-            let buffers: SmallVec<[_; 8]> = store.iter().map(RVec::as_slice).collect();
-            instance.sample(field as usize, &buffers, cast_slice(&points), &mut values);
-        })
+        let lists: SmallVec<[_; 8]> = store.iter().map(RVec::as_slice).collect();
+        report(self.0.sample_lists(field as usize, &lists, cast_slice(&points), &mut values))
     }
 }
 
-fn unpack(call: &table::Call<'_>, work: impl FnOnce(Call<'_>)) {
+fn report(outcome: Result<(), Fault>) -> Outcome {
+    outcome.map_err(|fault| Failure { row: fault.row.into(), message: fault.message.into() }).into()
+}
+
+fn unpack<T>(call: &table::Call<'_>, work: impl FnOnce(Call<'_>) -> T) -> T {
     let crowds: SmallVec<[_; 4]> = (call.crowds.iter())
         .map(|crowd| CrowdParts {
             grid: bytemuck::cast(crowd.grid),
@@ -141,5 +146,5 @@ fn unpack(call: &table::Call<'_>, work: impl FnOnce(Call<'_>)) {
         ids: &call.ids,
         columns: call.columns.as_slice(),
         crowds: &crowds,
-    });
+    })
 }

@@ -1,8 +1,8 @@
 //! The binary boundary between Limbic and its plugins.
 //!
 //! A plugin exports one symbol, which leads to a small table of functions. Parameters and
-//! declarations cross it as JSON text, once, at load; after that only slices of numbers do. Plugins
-//! that are linked into the program go through the same table as those loaded from files.
+//! declarations cross it as JSON text, once, at load; after that only slices of numbers do. On the
+//! host's side, this crate turns that table into the trait through which the engine calls every model.
 //!
 //! Version 1 is frozen. The manual's page on the ABI says what that covers, and how it can still grow.
 
@@ -10,13 +10,14 @@
 #![doc(hidden)]
 
 pub mod guest;
-mod handle;
+mod host;
 #[cfg(feature = "loader")]
 mod loader;
-mod shield;
 mod table;
 
-pub use handle::{Buffers, Handle, Plugin};
+pub use abi_stable::library::LibHeader;
+pub use host::link;
+pub use limbic_core::Plugin;
 #[cfg(feature = "loader")]
 pub use loader::{LoadError, open};
 

@@ -1,6 +1,6 @@
 //! Opening a plugin file.
 
-use crate::handle::{REBUILD, Refusal, UPGRADE};
+use crate::host::{REBUILD, Refusal, UPGRADE, connect};
 use crate::{ABI_VERSION, Plugin};
 use abi_stable::library::AbiHeaderRef;
 use object::{Object, ObjectSegment};
@@ -71,7 +71,9 @@ pub fn open(file: &Path) -> Result<Plugin, LoadError> {
     let header = header
         .upgrade()
         .map_err(|_| error("it was built with another abi_stable".to_owned(), REBUILD))?;
-    Plugin::foreign(header, file).map_err(|(reason, remedy)| error(reason, remedy))
+    let blame =
+        format!("this is a fault in the plugin {}: mend it, or tell its author", file.display());
+    connect(header, &blame).map_err(|(reason, remedy)| error(reason, remedy))
 }
 
 /// Finds the plugin's symbol without running any of its code.

@@ -3,7 +3,6 @@
 use crate::commands::view;
 use crate::commands::{AnalyzeArgs, ExportArgs, PluginCommand};
 use crate::failure::{Failure, tell};
-use crate::scenarios;
 use clap::{Args, Parser, Subcommand, value_parser};
 use limbic_engine::{Catalog, Plan, Recipe};
 use limbic_lab::{Shard, Sweep};
@@ -90,7 +89,8 @@ pub(crate) struct ScenarioArgs {
 
 impl ScenarioArgs {
     pub(crate) fn recipe(&self) -> Result<Recipe, Failure> {
-        let recipe = scenarios::find(&self.scenario.clone().unwrap_or_default())?;
+        let recipe = limbic_runtime::find_scenario(self.scenario.clone().unwrap_or_default())
+            .map_err(Failure::input)?;
         Ok(self.set.iter().fold(recipe.variant(self.variant.as_deref()), Recipe::set))
     }
 

@@ -1,4 +1,4 @@
-//! The `limbic` program, and the plugins and scenarios that are built into it.
+//! The `limbic` program. It is a thin user of `limbic-runtime` and the lab.
 
 mod args;
 mod commands;
@@ -6,17 +6,15 @@ mod failure;
 mod panels;
 mod plugins;
 mod profile;
-mod scenarios;
 mod slurm;
 mod verify;
 
-pub use plugins::built_in;
-pub use scenarios::{shipped, shipped_names};
+pub use limbic_runtime::{shipped, shipped_names, standard_models as built_in};
 
 use args::{Cli, Command};
 use clap::Parser;
 use failure::Failure;
-use plugins::Loader;
+use limbic_runtime::PluginLoader;
 use std::process::ExitCode;
 
 /// Runs the command that the program's arguments give.
@@ -25,8 +23,9 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> Result<(), Failure> {
-    let mut loader = Loader::new(cli.plugins);
-    let mut catalog = || loader.load(None);
+    let search = plugins::search(cli.plugins);
+    let mut loader = PluginLoader::new(search.clone());
+    let mut catalog = || plugins::load(&mut loader);
     let Some(command) = cli.command else { return commands::gallery(&catalog()?, loader) };
     match command {
         Command::Run(args) => commands::run(&args, &catalog()?),
@@ -38,8 +37,8 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
         Command::Export(args) => commands::export(&args),
         Command::List { json } => commands::list(json, &catalog()?),
         Command::Describe { model } => commands::describe(&model, &catalog()?),
-        Command::Plugin(command) => commands::plugin(command, loader),
-        Command::Schema => commands::schema(&catalog()?),
+        Command::Plugin(command) => commands::plugin(command, search),
+        Command::Schema => failure::print(&format!("{:#}", limbic_runtime::schema(&catalog()?))),
         Command::Completions { shell } => commands::completions(shell),
     }
 }

@@ -32,6 +32,7 @@ pub use blocks::Block;
 pub use curve::{Curve, Formula, Plotted};
 pub use episode::{Episode, Episodes};
 pub use glam::{Vec2, Vec3};
+pub use host::{Distribution, ModelInfo, Plugin, Role};
 pub use neighbours::{Crowd, LANES, Neighbour};
 pub use order::in_order_of_need;
 pub use panel::{Bar, GraphNode, Mark, Panel, Trace, View};
@@ -41,8 +42,9 @@ pub use port::{
 pub use problem::Problem;
 pub use random::Random;
 pub use roles::{
-    ActionSelector, AffectModel, Emission, Environment, Feeling, Feelings, Field, Intent,
-    MeetingOutcome, Model, Motion, Odour, Pad, Partner, Rule, RuleOutcome, Sensor, Steering, World,
+    ActionSelector, AffectModel, BatchModel, Emission, Environment, Feeling, Feelings, Field,
+    Intent, MeetingOutcome, Model, Motion, Odour, Pad, Partner, Rule, RuleOutcome, Sensor,
+    Steering, World,
 };
 pub use scenery::{Place, Solid, Solids, Surface};
 pub use setup::{Action, Setup};

@@ -2,8 +2,14 @@
 //!
 //! A [`Recipe`] is a scenario's text with a variant and overrides. Checked against a [`Catalog`] of
 //! models it becomes a [`Plan`], in which every name has been resolved. A [`Simulation`] is a plan, a
-//! seed and the state so far. Ticks run on the current rayon thread pool, with the same result at any
-//! size of pool.
+//! seed and the state so far.
+//!
+//! Most programs use this crate through `limbic-runtime`, which adds the standard models and scenarios.
+//!
+//! | Feature | What it adds. Both are on by default |
+//! |---|---|
+//! | `threads` | Ticks run on the current rayon thread pool, with the same result at any size of pool |
+//! | `abi` | `Catalog::link`, and with it a dependency on abi_stable |
 
 mod catalog;
 mod checkpoint;
@@ -12,10 +18,24 @@ mod plan;
 mod scenario;
 mod simulation;
 mod table;
+mod threads;
 
-pub use catalog::{Catalog, Entry, NameClash, Origin};
+pub use catalog::{Catalog, Entry, NameClash, NoParameters, Origin};
 pub use checkpoint::{Checkpoint, CheckpointError};
-pub use glam::Vec3;
 pub use plan::{Plan, Population, Replay, Signal};
 pub use scenario::{Figure, Look, Prop, Recipe, ScenarioError};
 pub use simulation::{AgentState, Cost, Explanation, Members, RunError, Section, Simulation};
+
+// The types of other crates that this one's signatures use.
+#[cfg(feature = "abi")]
+pub use limbic_abi::LibHeader;
+pub use limbic_core::{
+    Bar, Batch, GraphNode, Mark, ModelInfo, Motion, Panel, Place, Plugin, Point, Port, Problem,
+    Role, Setup, Solid, Space, Trace, Vec2, Vec3, View,
+};
+pub use serde_json;
+
+/// What a model asks of the engine, as [`Entry::declaration`] gives it.
+pub mod declaration {
+    pub use limbic_core::host::{Declaration, Distribution, Listing, Slot, Watch, WatchedSignal};
+}

@@ -3,8 +3,8 @@
 //! Each batch owns its columns, so threads need no locks, and a batch stays in cache from its first
 //! sensor to its last rule.
 
+use crate::threads;
 use limbic_core::BATCH;
-use rayon::prelude::*;
 
 /// Up to [`BATCH`] agents. Every batch of a table but the last is full.
 #[derive(Clone, Debug)]
@@ -175,8 +175,8 @@ impl Table {
             columns.iter_mut().zip(&mut chunk.columns).for_each(|(all, part)| all.push(part));
         }
         // Each thread takes a run of columns, and so needs only one buffer.
-        let share = self.width.div_ceil(rayon::current_num_threads());
-        columns.par_chunks_mut(share).for_each(|columns| {
+        let share = self.width.div_ceil(threads::count());
+        threads::for_each(columns.chunks_mut(share), |columns| {
             let mut sorted = vec![0.0; places.len()];
             for parts in columns {
                 for (part, places) in parts.iter().zip(places.chunks(BATCH)) {

@@ -39,22 +39,23 @@
 mod bench;
 
 pub use bench::{Bench, Trial};
+pub use private::Header;
+pub use serde_json;
 
 /// The names that a plugin uses.
 pub mod prelude {
     pub use crate::export;
     pub use bytemuck::{self, Pod, Zeroable};
     pub use indexmap::IndexMap;
-    pub use limbic_core::host::Distribution;
     pub use limbic_core::math::{self, libm};
     pub use limbic_core::{
-        Action, ActionId, ActionSelector, AffectModel, Agent, BATCH, Bar, Batch, Block, Buffer,
-        Crowd, CrowdId, Curve, Emission, Environment, Episode, Episodes, Feeling, Feelings, Field,
-        Formula, GraphNode, Input, Intent, LANES, Mark, MeetingOutcome, Model, Motion, Motor,
-        Names, Neighbour, Odour, Output, Pad, Panel, Partner, Place, Plotted, Point, Port, Problem,
-        Public, Random, Register, Rule, RuleOutcome, Sensor, Setup, Sighting, Solid, Solids, Space,
-        Steering, Store, Stored, Surface, Target, Trace, Values, Vec2, Vec3, VectorInput,
-        VectorOutput, Vectors, Verb, View, Wish, World, in_order_of_need,
+        Action, ActionId, ActionSelector, AffectModel, Agent, BATCH, Bar, Batch, BatchModel, Block,
+        Buffer, Crowd, CrowdId, Curve, Distribution, Emission, Environment, Episode, Episodes,
+        Feeling, Feelings, Field, Formula, GraphNode, Input, Intent, LANES, Mark, MeetingOutcome,
+        Model, Motion, Motor, Names, Neighbour, Odour, Output, Pad, Panel, Partner, Place, Plotted,
+        Point, Port, Problem, Public, Random, Register, Rule, RuleOutcome, Sensor, Setup, Sighting,
+        Solid, Solids, Space, Steering, Store, Stored, Surface, Target, Trace, Values, Vec2, Vec3,
+        VectorInput, VectorOutput, Vectors, Verb, View, Wish, World, in_order_of_need,
     };
     // The names that the first release gave four of those.
     pub use limbic_core::{Deed, Fate, Knot, Shelf};
@@ -67,17 +68,32 @@ pub mod prelude {
 pub mod private {
     pub use crate::bench::rig::{Rig, Row, Schedule, State, context};
     pub use crate::bench::wiring::Signal;
+    #[cfg(feature = "abi")]
     pub use limbic_abi::guest::{Header, Offers};
     pub use limbic_core::host::Offer;
+
+    /// The type of `PLUGIN`. With no binary boundary, that is only a list of models.
+    #[cfg(not(feature = "abi"))]
+    pub type Header = &'static [Offer];
 }
 
 /// Makes this crate a plugin that offers the listed models.
 ///
 /// Each entry is a role (`sensor`, `affect`, `selector`, `steering`, `rule` or `environment`), the name
-/// that scenarios use, and the type. Use it once, in a crate whose `crate-type` includes `cdylib`.
+/// that scenarios use, and the type. A [`BatchModel`](prelude::BatchModel) has `batch_` in front of its role.
+/// Use it once, in a crate whose `crate-type` includes `cdylib`.
 #[macro_export]
 macro_rules! export {
     ($($role:ident $name:literal => $model:ty),+ $(,)?) => {
+        $crate::__define_plugin!(&[$($crate::private::Offer::$role::<$model>($name)),+]);
+    };
+}
+
+#[cfg(feature = "abi")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __define_plugin {
+    ($offers:expr) => {
         #[cfg(panic = "abort")]
         compile_error!("a plugin must not set `panic = \"abort\"`: its panics would end the host");
 
@@ -87,10 +103,19 @@ macro_rules! export {
         pub static PLUGIN: $crate::private::Header = {
             struct Exported;
             impl $crate::private::Offers for Exported {
-                const OFFERS: &'static [$crate::private::Offer] =
-                    &[$($crate::private::Offer::$role::<$model>($name)),+];
+                const OFFERS: &'static [$crate::private::Offer] = $offers;
             }
             $crate::private::Header::of::<Exported>()
         };
+    };
+}
+
+#[cfg(not(feature = "abi"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __define_plugin {
+    ($offers:expr) => {
+        /// This plugin's entry, for the program that links it in.
+        pub static PLUGIN: $crate::private::Header = $offers;
     };
 }

@@ -80,8 +80,10 @@ impl Model for Gland {
             reserve: [setup.register(), setup.register()],
         })
     }
+}
 
-    fn prepare(&self, batch: &Batch<'_>) {
+impl BatchModel for Gland {
+    fn step_batch(&self, batch: &Batch<'_>) {
         let ([spent, dry], dt) = (self.reserve.map(|part| batch.column(part)), batch.dt());
         let [demand, capacity, refill] =
             [self.demand, self.capacity, self.refill].map(|input| batch.column(input));
@@ -94,18 +96,6 @@ impl Model for Gland {
                 [release, reserve.spent, reserve.dry.into()]
             },
         );
-    }
-
-    fn prepares_all(&self) -> bool {
-        true
-    }
-}
-
-impl Rule for Gland {
-    type Memory = ();
-
-    fn apply(&self, _: Agent<'_>, (): &mut ()) -> RuleOutcome {
-        RuleOutcome::None
     }
 }
 

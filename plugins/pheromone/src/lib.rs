@@ -21,7 +21,7 @@ limbic_sdk::export! {
     environment "boltzmann" => boltzmann::Boltzmann,
     environment "scent-grid" => grid::ScentGrid,
     environment "scent-particles" => particles::ScentParticles,
-    sensor "nose" => nose::Nose,
+    batch_sensor "nose" => nose::Nose,
     sensor "olfactory-bulb" => bulb::Bulb,
-    rule "gland" => gland::Gland,
+    batch_rule "gland" => gland::Gland,
 }

@@ -34,18 +34,10 @@ impl Model for Nose {
             smell: setup.output(Port::new(setup.name(), "How strong the smell is")),
         })
     }
-
-    fn prepare(&self, batch: &Batch<'_>) {
-        self.receptor.fire(batch, self.smell);
-    }
-
-    fn prepares_all(&self) -> bool {
-        true
-    }
 }
 
-impl Sensor for Nose {
-    type Memory = ();
-
-    fn sense(&self, _: Agent<'_>, (): &mut ()) {}
+impl BatchModel for Nose {
+    fn step_batch(&self, batch: &Batch<'_>) {
+        self.receptor.fire(batch, self.smell);
+    }
 }

@@ -86,8 +86,10 @@ impl Model for Flocking {
             company: setup.output(Port::new("company", "That number over `enough`, up to 1")),
         })
     }
+}
 
-    fn prepare(&self, batch: &Batch<'_>) {
+impl BatchModel for Flocking {
+    fn step_batch(&self, batch: &Batch<'_>) {
         let mut gazes = [Gaze::default(); BATCH];
         let [radius, personal_space, pace, enough] =
             [self.radius, self.personal_space, self.pace, self.enough]
@@ -141,15 +143,4 @@ impl Model for Flocking {
             batch.fill(self.separation.axis(axis), sums.repulsion[axis].iter().copied());
         }
     }
-
-    fn prepares_all(&self) -> bool {
-        true
-    }
-}
-
-impl Sensor for Flocking {
-    type Memory = ();
-
-    /// All is done a column at a time, in `prepare`.
-    fn sense(&self, _: Agent<'_>, (): &mut ()) {}
 }

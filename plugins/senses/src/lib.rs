@@ -5,6 +5,6 @@ mod kernel;
 mod proximity;
 
 limbic_sdk::export! {
-    sensor "flocking" => flocking::Flocking,
-    sensor "proximity" => proximity::Proximity,
+    batch_sensor "flocking" => flocking::Flocking,
+    batch_sensor "proximity" => proximity::Proximity,
 }

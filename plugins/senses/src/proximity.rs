@@ -49,16 +49,24 @@ impl Model for Proximity {
             nearness: setup.output(Port::new(setup.name(), "How near the nearest target is")),
         })
     }
+}
 
-    fn prepare(&self, batch: &Batch<'_>) {
+impl BatchModel for Proximity {
+    fn step_batch(&self, batch: &Batch<'_>) {
         batch.fill(self.nearness, [0.0; BATCH]);
-        if self.prepares_all() {
-            self.target.sightings(batch, |agent, sighting| self.note(agent, sighting));
+        let Some(field_of_view) = self.field_of_view else {
+            return self.target.sightings(batch, |agent, sighting| self.note(agent, sighting));
+        };
+        for agent in batch.agents() {
+            let view = agent.get(field_of_view);
+            let edge = libm::cosf((view / 2.0).to_radians());
+            let visible = |offset: Vec3| {
+                view >= 360.0 || offset.dot(agent.heading()) >= offset.length() * edge
+            };
+            if let Some(sighting) = self.target.nearest_where(agent, visible) {
+                self.note(agent, sighting);
+            }
         }
-    }
-
-    fn prepares_all(&self) -> bool {
-        self.field_of_view.is_none()
     }
 }
 
@@ -66,19 +74,5 @@ impl Proximity {
     fn note(&self, agent: Agent<'_>, sighting: Sighting) {
         let nearness = 1.0 - sighting.distance / self.target.radius(agent).max(f32::MIN_POSITIVE);
         agent.set(self.nearness, nearness.max(0.0));
-    }
-}
-
-impl Sensor for Proximity {
-    type Memory = ();
-
-    fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let view = self.field_of_view.map_or(360.0, |view| agent.get(view));
-        let edge = libm::cosf((view / 2.0).to_radians());
-        let visible =
-            |offset: Vec3| view >= 360.0 || offset.dot(agent.heading()) >= offset.length() * edge;
-        if let Some(sighting) = self.target.nearest_where(agent, visible) {
-            self.note(agent, sighting);
-        }
     }
 }

@@ -36,33 +36,31 @@ impl Model for Avoid {
             cue: setup.vector_output(Port::new(setup.name(), "Away from solids, and round them")),
         })
     }
+}
 
-    fn prepare(&self, batch: &Batch<'_>) {
+impl BatchModel for Avoid {
+    fn step_batch(&self, batch: &Batch<'_>) {
         self.cue.axes().into_iter().for_each(|axis| batch.fill(axis, [0.0; BATCH]));
         let (positions, distance) = (batch.vectors(Batch::POSITION), batch.column(self.distance));
         let near = batch.those(
             #[inline(always)]
             |row| self.solids.may_be_near(positions.get(row), distance.get(row)),
         );
-        near.for_each(|agent| self.sense(agent, &mut ()));
-    }
-
-    fn prepares_all(&self) -> bool {
-        true
+        for agent in near {
+            agent.set_vector(self.cue, self.cue_for(agent));
+        }
     }
 }
 
-impl Sensor for Avoid {
-    type Memory = ();
-
-    fn sense(&self, agent: Agent<'_>, (): &mut ()) {
+impl Avoid {
+    fn cue_for(&self, agent: Agent<'_>) -> Vec3 {
         let distance = agent.get(self.distance);
         let mut cue = Vec3::ZERO;
         self.solids.surfaces(agent.position(), distance, |surface| {
             cue += deflection(surface.normal, agent.heading())
                 * (1.0 - surface.distance / distance).min(1.0);
         });
-        agent.set_vector(self.cue, cue);
+        cue
     }
 }
 

@@ -75,8 +75,13 @@ impl<P: Into<Evade> + serde::de::DeserializeOwned + JsonSchema + 'static> Model 
             params: PhantomData,
         })
     }
+}
 
-    fn prepare(&self, batch: &Batch<'_>) {
+impl<P> BatchModel for Escape<P>
+where
+    Self: Model,
+{
+    fn step_batch(&self, batch: &Batch<'_>) {
         let (last, forgetting) = (batch.vectors(self.cue), batch.column(self.forgetting));
         batch.compute(
             self.cue.axes(),
@@ -92,17 +97,4 @@ impl<P: Into<Evade> + serde::de::DeserializeOwned + JsonSchema + 'static> Model 
             agent.set_vector(self.cue, (-danger).normalize_or(agent.heading()));
         });
     }
-
-    fn prepares_all(&self) -> bool {
-        true
-    }
-}
-
-impl<P> Sensor for Escape<P>
-where
-    Self: Model,
-{
-    type Memory = ();
-
-    fn sense(&self, _: Agent<'_>, (): &mut ()) {}
 }

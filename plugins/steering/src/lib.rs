@@ -16,15 +16,15 @@ mod wander;
 
 limbic_sdk::export! {
     sensor "arrive" => approach::Arrive,
-    sensor "avoid" => avoid::Avoid,
+    batch_sensor "avoid" => avoid::Avoid,
     sensor "compass" => compass::Compass,
-    sensor "evade" => escape::Escape<escape::Evade>,
-    sensor "flee" => escape::Escape<escape::Flee>,
+    batch_sensor "evade" => escape::Escape<escape::Evade>,
+    batch_sensor "flee" => escape::Escape<escape::Flee>,
     sensor "follow-path" => path::FollowPath,
     sensor "home" => home::Home,
     sensor "pursue" => approach::Pursue,
     sensor "seek" => approach::Seek,
-    sensor "wander" => wander::Wander,
+    batch_sensor "wander" => wander::Wander,
     steering "reynolds" => reynolds::Reynolds,
     steering "unicycle" => unicycle::Unicycle,
 }

@@ -55,8 +55,10 @@ impl Model for Wander {
             cue: setup.vector_output(Port::new(setup.name(), "A unit vector that drifts")),
         })
     }
+}
 
-    fn prepare(&self, batch: &Batch<'_>) {
+impl BatchModel for Wander {
+    fn step_batch(&self, batch: &Batch<'_>) {
         // Even steps of unit variance are cheaper than normal ones, and a few of them add up to the same.
         let ([turns, rises], even) = (batch.noise(), 3_f32.sqrt());
         let [last, heading] = [self.cue.into(), Batch::HEADING].map(|input| batch.vectors(input));
@@ -83,18 +85,7 @@ impl Model for Wander {
         );
     }
 
-    fn prepares_all(&self) -> bool {
-        true
-    }
-}
-
-impl Sensor for Wander {
-    type Memory = ();
-
-    fn start(&self, agent: Agent<'_>, (): &mut ()) {
+    fn start(&self, agent: Agent<'_>) {
         agent.set_vector(self.cue, agent.heading());
     }
-
-    /// All is done a column at a time, in `prepare`.
-    fn sense(&self, _: Agent<'_>, (): &mut ()) {}
 }

@@ -179,8 +179,10 @@ impl Model for Amygdala {
         let (network, threshold) = (network.collect(), setup.curve(&params.threshold));
         Ok(Self { network, emotions, threshold, feelings: Feelings::new(setup, labels()) })
     }
+}
 
-    fn prepare(&self, batch: &Batch<'_>) {
+impl BatchModel for Amygdala {
+    fn step_batch(&self, batch: &Batch<'_>) {
         for neuron in &self.network {
             let inputs = neuron.input.evaluate(batch);
             let [level, rise, fall] =
@@ -219,8 +221,25 @@ impl Model for Amygdala {
         );
     }
 
-    fn prepares_all(&self) -> bool {
-        true
+    fn start(&self, agent: Agent<'_>) {
+        self.network.iter().for_each(|neuron| agent.set(neuron.level, agent.get(neuron.start)));
+    }
+
+    fn explain(&self, agent: Agent<'_>) -> Vec<Panel> {
+        let (mut nodes, mut links) = (Vec::<GraphNode>::new(), Vec::new());
+        for neuron in &self.network {
+            let reads =
+                |node: &GraphNode| neuron.reads.contains(&format!("amygdala.{}", node.label));
+            let sources: Vec<_> = (0..nodes.len()).filter(|index| reads(&nodes[*index])).collect();
+            let level = sources.iter().map(|source| nodes[*source].level + 1).max().unwrap_or(0);
+            links.extend(sources.into_iter().map(|source| (source, nodes.len(), 1.0)));
+            nodes.push(GraphNode {
+                label: neuron.name.clone(),
+                level,
+                value: agent.get(neuron.level),
+            });
+        }
+        vec![Panel::new("Drives, senses and emotions", View::Graph { nodes, links })]
     }
 }
 
@@ -246,39 +265,6 @@ fn feed_forward<'a>(nodes: &'a [Placed<'a>]) -> Result<Vec<&'a Placed<'a>>, Prob
 #[inline(always)]
 fn follow(level: f32, input: f32, rise: f32, fall: f32) -> f32 {
     math::flush(level + (input - level) * if input > level { rise } else { fall })
-}
-
-impl AffectModel for Amygdala {
-    type Memory = ();
-
-    fn labels(&self) -> Vec<String> {
-        labels()
-    }
-
-    fn start(&self, agent: Agent<'_>, (): &mut ()) {
-        self.network.iter().for_each(|neuron| agent.set(neuron.level, agent.get(neuron.start)));
-    }
-
-    fn appraise(&self, agent: Agent<'_>, (): &mut ()) -> Feeling {
-        self.feelings.get(agent)
-    }
-
-    fn explain(&self, agent: Agent<'_>, (): &()) -> Vec<Panel> {
-        let (mut nodes, mut links) = (Vec::<GraphNode>::new(), Vec::new());
-        for neuron in &self.network {
-            let reads =
-                |node: &GraphNode| neuron.reads.contains(&format!("amygdala.{}", node.label));
-            let sources: Vec<_> = (0..nodes.len()).filter(|index| reads(&nodes[*index])).collect();
-            let level = sources.iter().map(|source| nodes[*source].level + 1).max().unwrap_or(0);
-            links.extend(sources.into_iter().map(|source| (source, nodes.len(), 1.0)));
-            nodes.push(GraphNode {
-                label: neuron.name.clone(),
-                level,
-                value: agent.get(neuron.level),
-            });
-        }
-        vec![Panel::new("Drives, senses and emotions", View::Graph { nodes, links })]
-    }
 }
 
 #[cfg(test)]

@@ -145,8 +145,10 @@ impl Model for Tyrrell {
             commitment: setup.curve(&params.commitment),
         })
     }
+}
 
-    fn prepare(&self, batch: &Batch<'_>) {
+impl BatchModel for Tyrrell {
+    fn step_batch(&self, batch: &Batch<'_>) {
         math::with_simd(
             #[inline(always)]
             || {
@@ -158,8 +160,26 @@ impl Model for Tyrrell {
         );
     }
 
-    fn prepares_all(&self) -> bool {
-        true
+    fn explain(&self, agent: Agent<'_>) -> Vec<Panel> {
+        let graph_node =
+            |name: &String, level, value| GraphNode { label: name.clone(), level, value };
+        let index =
+            |column: Input| self.units.iter().position(|unit| column == unit.activation.into());
+        let (mut nodes, mut links) = (Vec::new(), Vec::new());
+        for unit in &self.units {
+            let parents = unit
+                .preferences
+                .iter()
+                .filter_map(|(_, weight, from)| Some((index(*from)?, weight)));
+            links.extend(parents.map(|(parent, weight)| (parent, nodes.len(), agent.get(*weight))));
+            nodes.push(graph_node(&unit.name, unit.level, agent.get(unit.activation)));
+        }
+        let bottom = if nodes.is_empty() { 0 } else { 2 };
+        let motives =
+            self.actions.iter().zip(&self.leaves).filter(|(_, leaf)| index(**leaf).is_none());
+        nodes.extend(motives.map(|(name, leaf)| graph_node(name, bottom, agent.get(*leaf))));
+        let chosen = &self.actions[agent.action().index()];
+        vec![Panel::new("Activations", View::Graph { nodes, links }).chosen(chosen)]
     }
 }
 
@@ -241,36 +261,6 @@ fn tally([most, gains, least, losses]: [f32; 4], preference: f32) -> [f32; 4] {
 #[inline(always)]
 fn combine(stimulus: f32, [most, gains, least, losses]: [f32; 4], alpha: f32, beta: f32) -> f32 {
     stimulus + (most + alpha * gains) / (1.0 + alpha) + (least + beta * losses) / (1.0 + beta)
-}
-
-impl ActionSelector for Tyrrell {
-    type Memory = ();
-
-    fn select(&self, agent: Agent<'_>, (): &mut ()) -> Intent {
-        Intent::only(agent.action())
-    }
-
-    fn explain(&self, agent: Agent<'_>, (): &()) -> Vec<Panel> {
-        let graph_node =
-            |name: &String, level, value| GraphNode { label: name.clone(), level, value };
-        let index =
-            |column: Input| self.units.iter().position(|unit| column == unit.activation.into());
-        let (mut nodes, mut links) = (Vec::new(), Vec::new());
-        for unit in &self.units {
-            let parents = unit
-                .preferences
-                .iter()
-                .filter_map(|(_, weight, from)| Some((index(*from)?, weight)));
-            links.extend(parents.map(|(parent, weight)| (parent, nodes.len(), agent.get(*weight))));
-            nodes.push(graph_node(&unit.name, unit.level, agent.get(unit.activation)));
-        }
-        let bottom = if nodes.is_empty() { 0 } else { 2 };
-        let motives =
-            self.actions.iter().zip(&self.leaves).filter(|(_, leaf)| index(**leaf).is_none());
-        nodes.extend(motives.map(|(name, leaf)| graph_node(name, bottom, agent.get(*leaf))));
-        let chosen = &self.actions[agent.action().index()];
-        vec![Panel::new("Activations", View::Graph { nodes, links }).chosen(chosen)]
-    }
 }
 
 #[cfg(test)]

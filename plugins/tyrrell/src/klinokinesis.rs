@@ -120,8 +120,10 @@ impl Model for Klinokinesis {
             wait: setup.register(),
         })
     }
+}
 
-    fn prepare(&self, batch: &Batch<'_>) {
+impl BatchModel for Klinokinesis {
+    fn step_batch(&self, batch: &Batch<'_>) {
         let active = self.verb.as_ref().map_or([1.0; BATCH], |verb| batch.doing(verb));
         let [state, wait, period] =
             [self.state.into(), self.wait.into(), self.period].map(|input| batch.column(input));
@@ -138,8 +140,9 @@ impl Model for Klinokinesis {
         self.act(batch, &active);
     }
 
-    fn prepares_all(&self) -> bool {
-        true
+    fn start(&self, agent: Agent<'_>) {
+        // Otherwise the whole flock would decide in the same tick.
+        agent.set(self.wait, agent.random().unit());
     }
 }
 
@@ -191,17 +194,6 @@ impl Klinokinesis {
             },
         );
     }
-}
-
-impl Sensor for Klinokinesis {
-    type Memory = ();
-
-    fn start(&self, agent: Agent<'_>, (): &mut ()) {
-        // Otherwise the whole flock would decide in the same tick.
-        agent.set(self.wait, agent.random().unit());
-    }
-
-    fn sense(&self, _: Agent<'_>, (): &mut ()) {}
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ mod hierarchy;
 mod klinokinesis;
 
 limbic_sdk::export! {
-    sensor "klinokinesis" => klinokinesis::Klinokinesis,
-    affect "amygdala" => amygdala::Amygdala,
-    selector "tyrrell" => hierarchy::Tyrrell,
+    batch_sensor "klinokinesis" => klinokinesis::Klinokinesis,
+    batch_affect "amygdala" => amygdala::Amygdala,
+    batch_selector "tyrrell" => hierarchy::Tyrrell,
 }

@@ -2,9 +2,8 @@
 
 use super::describe::Documentation;
 use crate::failure::{Failure, print};
-use crate::scenarios::{shipped, shipped_names};
-use limbic_engine::{Catalog, Origin, Plan};
 use limbic_lab::{ModelOrigin, text};
+use limbic_runtime::{Catalog, Origin, Plan, shipped, shipped_names};
 use serde_json::json;
 
 pub(crate) fn list(json: bool, catalog: &Catalog) -> Result<(), Failure> {

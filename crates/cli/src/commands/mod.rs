@@ -10,7 +10,6 @@ mod export;
 mod list;
 mod plugin;
 mod run;
-mod schema;
 pub(crate) mod view;
 
 pub(crate) use analyze::{AnalyzeArgs, analyze};
@@ -23,7 +22,6 @@ pub(crate) use export::{ExportArgs, export};
 pub(crate) use list::list;
 pub(crate) use plugin::{PluginCommand, plugin};
 pub(crate) use run::run;
-pub(crate) use schema::schema;
 pub(crate) use view::{gallery, view};
 
 use crate::failure::Failure;

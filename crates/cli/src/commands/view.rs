@@ -3,9 +3,7 @@
 use super::{catch_interrupts, progress};
 use crate::args::ViewArgs;
 use crate::failure::{Failure, print, tell};
-use crate::plugins::Loader;
-use crate::scenarios::{shipped, shipped_names};
-use limbic_engine::Catalog;
+use limbic_runtime::{Catalog, PluginLoader, shipped, shipped_names};
 use limbic_viewer::{Capture, Format, LARGEST, Opening, SMALLEST, Studio, ViewError};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
@@ -38,22 +36,29 @@ fn failure(error: ViewError) -> Failure {
     }
 }
 
-fn studio(catalog: &Catalog, mut loader: Loader) -> Studio {
+fn studio(catalog: &Catalog, mut loader: PluginLoader) -> Studio {
     let mut names: Vec<_> = shipped_names().collect();
     names.sort_by_key(|name| FIRST.iter().position(|first| first == name).unwrap_or(FIRST.len()));
     Studio {
         catalog: catalog.clone(),
         gallery: names.into_iter().filter_map(shipped).collect(),
-        reload: Box::new(move || loader.reload()),
+        reload: Box::new(move || {
+            let reloaded = loader.reload()?;
+            Some(reloaded.map_err(|reason| format!("The old plugins run on: {reason}")))
+        }),
     }
 }
 
-pub(crate) fn gallery(catalog: &Catalog, loader: Loader) -> Result<(), Failure> {
+pub(crate) fn gallery(catalog: &Catalog, loader: PluginLoader) -> Result<(), Failure> {
     let shown = limbic_viewer::watch(studio(catalog, loader), None, [1280, 720]);
     shown.map_err(|error| Failure::running(format!("{error}. `limbic --help` lists the commands")))
 }
 
-pub(crate) fn view(args: &ViewArgs, catalog: &Catalog, loader: Loader) -> Result<(), Failure> {
+pub(crate) fn view(
+    args: &ViewArgs,
+    catalog: &Catalog,
+    loader: PluginLoader,
+) -> Result<(), Failure> {
     let opening = Opening {
         recipe: args.scenario.plan(catalog)?.recipe().clone(),
         file: Some(PathBuf::from(args.scenario.argument())).filter(|file| file.is_file()),

@@ -3,9 +3,9 @@
 mod conditions;
 
 use conditions::{Conditions, Inputs};
-use limbic_abi::Plugin;
 use limbic_core::Problem;
 use limbic_core::host::{Fault, ModelInfo, Role, body};
+use limbic_runtime::{Plugin, PluginLoader, PluginSearch};
 use limbic_sdk::private::{Rig, Schedule, State};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -103,7 +103,8 @@ impl From<Fault> for Stop {
 /// refuses them.
 pub(crate) fn examine(file: &Path, info: &ModelInfo, params: &Value) -> Result<Findings, String> {
     // Each copy of a library has statics of its own, as it would in another process.
-    let load = || limbic_abi::open(file).map_err(|error| error.to_string());
+    let loader = PluginLoader::new(PluginSearch::default());
+    let load = || loader.open(file).map(|(plugin, _)| plugin).map_err(|error| error.to_string());
     let (plugin, mut tables) = (load()?, vec![params.clone(), json!({})]);
     tables.dedup();
     let (mut usual, mut cost) = (Vec::new(), None);

@@ -1,20 +1,28 @@
 //! The host's side of the contract: what it tells a model, what the model declares in return, and
 //! how it calls one. Plugin authors need none of this.
 
+mod buffers;
 mod cell_sort;
 mod declaration;
 mod grid;
 mod instance;
+mod offer;
 pub mod params;
+mod plugin;
 mod runner;
+mod shield;
 
+pub use buffers::{Buffers, Lists};
 pub use cell_sort::{CellSort, CrowdParts};
 pub use declaration::{
     Context, Declaration, Distribution, Listing, ModelInfo, Request, Role, Slot, Watch,
     WatchedSignal,
 };
 pub use grid::Grid;
-pub use instance::{Call, Column, Configured, Fault, Instance, Offer, Phase, RowTracker};
+pub use instance::{Call, Column, Fault, Instance, Phase, read_panels};
+pub use offer::Offer;
+pub use plugin::{Configured, Plugin};
+pub use shield::{Shielded, shield};
 
 /// The columns that come first in every call, before those that the model declared.
 pub mod body {

@@ -63,7 +63,7 @@ pub struct Feeling {
     pub label: usize,
 }
 
-/// The signals that a [`Feeling`] becomes. Only a model that [prepares all](Model::prepares_all) needs them.
+/// The signals that a [`Feeling`] becomes. Only a [`BatchModel`](crate::BatchModel) needs them.
 #[derive(Clone, Copy, Debug)]
 pub struct Feelings([Output; 6]);
 

@@ -41,8 +41,8 @@ pub trait Model: Sized + Send + Sync + 'static {
         let _ = batch;
     }
 
-    /// Whether [`prepare`](Self::prepare) takes the agents through their whole step, so that they need not
-    /// be visited.
+    /// Whether the visits can be skipped, since with these parameters they would add nothing to
+    /// [`prepare`](Self::prepare). A model that never needs them is a [`BatchModel`].
     fn prepares_all(&self) -> bool {
         false
     }
@@ -53,6 +53,34 @@ impl<T: DeserializeOwned + JsonSchema + Send + Sync + 'static> Model for T {
 
     fn configure(params: Self, _: &mut Setup<'_>) -> Result<Self, Problem> {
         Ok(params)
+    }
+}
+
+/// A model that takes a whole batch of agents through its step at once, a column at a time.
+///
+/// It implements this in place of its role's trait, and `export!` names its role with `batch_` in front, as in
+/// `batch_sensor "nose" => Nose`. What it remembers goes in [registers](Setup::register).
+///
+/// | Role | Its step ends in |
+/// |---|---|
+/// | Sensor, rule | [`Batch::compute`] or [`Batch::fill`]. Such a rule cannot kill or propose a meeting |
+/// | Affect model | [`Feelings::compute`] |
+/// | Selector | [`Batch::choose`] |
+/// | Steering | [`Batch::steer`] |
+pub trait BatchModel: Model {
+    /// Takes every agent of the batch through this tick.
+    fn step_batch(&self, batch: &Batch<'_>);
+
+    /// Prepares a newborn agent.
+    fn start(&self, agent: Agent<'_>) {
+        let _ = agent;
+    }
+
+    /// Shows how it came to what it has just done for this agent. It is called on a copy, straight after
+    /// a step, and only when somebody asks.
+    fn explain(&self, agent: Agent<'_>) -> Vec<Panel> {
+        let _ = agent;
+        Vec::new()
     }
 }
 

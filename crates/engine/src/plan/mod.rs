@@ -75,8 +75,9 @@ impl Plan {
         let events = events::compile(&scenario, &document, catalog, &mut worlds)?;
         check_size(&worlds[0], &events).map_err(|problem| document.error(problem))?;
         let stages = || worlds.iter().flat_map(|compiled| compiled.stages());
-        let used =
-            |entry: &&Entry| stages().any(|stage| stage.model.as_ref() == Some(&entry.info.name));
+        let used = |entry: &&Entry| {
+            stages().flat_map(|stage| &stage.model).any(|name| entry.answers_to(name))
+        };
         Ok(Self {
             recipe: recipe.clone(),
             claims: scenario.claims,
@@ -358,6 +359,6 @@ impl Entry {
             describing: true,
         };
         let request = Request { params, inputs: serde_json::Map::new(), context };
-        self.plugin.configure(&self.info.name, &request).map(|(_, declaration)| declaration)
+        self.plugin.configure(&self.own_name, &request).map(|(_, declaration)| declaration)
     }
 }

@@ -1,18 +1,21 @@
 //! The engine's own two small models. One writes a scenario's traits, motives and emissions, and the
 //! other keeps episodes. As models they are wired, ordered and checked like any other.
 
-use limbic_abi::guest::{Header, Offers};
 use limbic_core::host::Offer;
 use limbic_core::{
-    Agent, Batch, Curve, Episodes, Input, Model, Output, Panel, Plotted, Port, Problem, Sensor,
-    Setup,
+    Agent, Batch, BatchModel, Curve, Episodes, Input, Model, Output, Panel, Plotted, Plugin, Port,
+    Problem, Sensor, Setup,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
 pub(super) const CURVES: &str = "curves";
 pub(super) const EPISODES: &str = "episodes";
-pub(super) static PLUGIN: Header = Header::of::<Curves>();
+static OFFERS: [Offer; 2] =
+    [Offer::batch_sensor::<Curves>(CURVES), Offer::sensor::<EpisodeTimer>(EPISODES)];
+pub(super) static PLUGIN: LazyLock<Plugin> =
+    LazyLock::new(|| Plugin::linked(&OFFERS).expect("their parameters have schemas"));
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct CurvesParams {
@@ -20,11 +23,6 @@ pub(super) struct CurvesParams {
 }
 
 struct Curves(Vec<(Plotted, Output, String)>);
-
-impl Offers for Curves {
-    const OFFERS: &'static [Offer] =
-        &[Offer::sensor::<Self>(CURVES), Offer::sensor::<EpisodeTimer>(EPISODES)];
-}
 
 impl Model for Curves {
     type Params = CurvesParams;
@@ -36,28 +34,20 @@ impl Model for Curves {
         });
         Ok(Self(signals.collect()))
     }
+}
 
-    fn prepare(&self, batch: &Batch<'_>) {
+impl BatchModel for Curves {
+    fn step_batch(&self, batch: &Batch<'_>) {
         for (curve, output, _) in &self.0 {
             batch.fill(*output, batch.values(curve));
         }
     }
 
-    fn prepares_all(&self) -> bool {
-        true
-    }
-}
-
-impl Sensor for Curves {
-    type Memory = ();
-
-    fn start(&self, agent: Agent<'_>, (): &mut ()) {
+    fn start(&self, agent: Agent<'_>) {
         self.0.iter().for_each(|(curve, output, _)| agent.set(*output, agent.get(curve)));
     }
 
-    fn sense(&self, _: Agent<'_>, (): &mut ()) {}
-
-    fn explain(&self, agent: Agent<'_>, (): &()) -> Vec<Panel> {
+    fn explain(&self, agent: Agent<'_>) -> Vec<Panel> {
         let motives = self
             .0
             .iter()

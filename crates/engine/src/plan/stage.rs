@@ -1,8 +1,8 @@
 //! A model in its place, with every column found: what a tick calls.
 
 use super::Storage;
-use limbic_abi::Handle;
-use limbic_core::host::{Distribution, Role, Watch};
+use limbic_core::Plugin;
+use limbic_core::host::{Distribution, Instance, Role, Watch};
 use std::ops::Range;
 
 /// A model that is ready to be called.
@@ -12,7 +12,8 @@ pub(crate) struct Stage {
     pub(crate) role: Option<Role>,
     /// Its table's path in the scenario.
     pub(crate) path: Vec<String>,
-    pub(crate) handle: Handle,
+    pub(crate) plugin: Plugin,
+    pub(crate) instance: Box<dyn Instance>,
     /// The columns that it writes or keeps.
     pub(crate) columns: Range<usize>,
     /// The columns to pass, in order.

@@ -1,6 +1,7 @@
 //! A fault in a scenario, shown in place.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use limbic_core::Problem;
 use std::ops::Range;
 
 /// A scenario that cannot be run. It prints as a compiler's error does: the file, the line, a caret
@@ -8,6 +9,13 @@ use std::ops::Range;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ScenarioError(String);
+
+impl From<Problem> for ScenarioError {
+    /// A problem that has no text to be shown in. [`Plan::error`](crate::Plan::error) shows one in place.
+    fn from(problem: Problem) -> Self {
+        Self::plain(problem.to_string())
+    }
+}
 
 impl ScenarioError {
     /// A fault that has no place in the text.

@@ -6,8 +6,7 @@ use crate::plan::{
 };
 use crate::table::Chunk;
 use glam::Vec3;
-use limbic_abi::Buffers;
-use limbic_core::host::{Call, CellSort, Column, CrowdParts, Fault, Phase};
+use limbic_core::host::{Buffers, Call, CellSort, Column, CrowdParts, Fault, Phase};
 use limbic_core::{BATCH, Emission, Panel, Random, math};
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
@@ -39,7 +38,7 @@ impl TickContext<'_> {
         chunk: &mut Chunk,
     ) -> Result<(), RunError> {
         self.call(stage, &population.signals, Some(population.name()), chunk, |call| {
-            stage.handle.run(phase, call)
+            stage.instance.run(phase, call)
         })
     }
 
@@ -52,7 +51,7 @@ impl TickContext<'_> {
     ) -> Result<Vec<Panel>, RunError> {
         let mut panels = Vec::new();
         self.call(stage, &population.signals, Some(population.name()), chunk, |call| {
-            stage.handle.explain(call).map(|given| panels = given)
+            stage.instance.explain(call).map(|given| panels = given)
         })?;
         Ok(panels)
     }
@@ -65,7 +64,7 @@ impl TickContext<'_> {
         store: &mut Buffers,
     ) -> Result<(), RunError> {
         self.call(stage, &self.compiled.world, None, world, |call| {
-            stage.handle.advance(call, emissions, store)
+            stage.instance.advance(call, emissions, store)
         })
     }
 
@@ -84,10 +83,10 @@ impl TickContext<'_> {
                     tick: self.tick + 1,
                     model: stage.title(),
                     agent,
-                    failure: stage.handle.blame(&failure),
+                    failure: stage.plugin.blame(&failure),
                 };
                 let sampled = self.profile.time_stage(stage, || {
-                    stage.handle.sample(field, &self.stores[environment], &points, values)
+                    stage.instance.sample(field, &self.stores[environment], &points, values)
                 });
                 sampled.map_err(|fault| fail("its field".to_owned(), fault.message))?;
                 if let Some(row) = first_beyond(values, f32::MAX) {
@@ -163,7 +162,7 @@ impl TickContext<'_> {
             }
         };
         // The engine's own stages only work out the scenario's curves.
-        let blamed = stage.model.as_ref().map(|_| stage.handle.blame(&fault.message));
+        let blamed = stage.model.as_ref().map(|_| stage.plugin.blame(&fault.message));
         let failure = blamed.unwrap_or(fault.message);
         Err(RunError { tick: self.tick + 1, model: stage.title(), agent, failure })
     }

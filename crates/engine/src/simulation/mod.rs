@@ -17,14 +17,12 @@ pub use profile::Cost;
 
 use crate::plan::{BodyColumns, CompiledWorld, Effect, Population};
 use crate::table::{Chunk, Table};
-use crate::{Plan, Signal};
+use crate::{Plan, Signal, threads};
 use call::TickContext;
 use glam::Vec3;
-use limbic_abi::Buffers;
-use limbic_core::host::{CellSort, Phase};
+use limbic_core::host::{Buffers, CellSort, Phase};
 use limbic_core::{BATCH, Emission, Place, Solid};
 use profile::Profile;
-use rayon::prelude::*;
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -270,7 +268,7 @@ impl Simulation {
         let context = self.context();
         let lived = (compiled.populations.iter().zip(&mut tables))
             .try_for_each(|(population, table)| {
-                each_chunk(&mut table.chunks, |chunk| {
+                threads::try_for_each(&mut table.chunks, |chunk| {
                     step_chunk(&context, &plan, population, chunk)
                 })
             })
@@ -371,15 +369,4 @@ fn advance(context: &TickContext<'_>, plan: &Plan, population: &Population, chun
         &context.compiled.solid_index,
         plan.dt() as f32,
     );
-}
-
-/// Works on every chunk, and reports the failure in the earliest, whichever thread met it.
-fn each_chunk(
-    chunks: &mut [Chunk],
-    work: impl Fn(&mut Chunk) -> Result<(), RunError> + Sync,
-) -> Result<(), RunError> {
-    if chunks.len() < 2 || rayon::current_num_threads() == 1 {
-        return chunks.iter_mut().try_for_each(work);
-    }
-    chunks.par_iter_mut().find_map_first(|chunk| work(chunk).err()).map_or(Ok(()), Err)
 }

@@ -2,15 +2,20 @@
 
 use crate::plan::{BodyColumns, PublicView, Published};
 use crate::table::Table;
+use crate::threads;
 use limbic_core::host::{CellSort, Grid};
 use limbic_core::{BATCH, Space};
-use rayon::iter::Either;
-use rayon::prelude::*;
 
 /// Every so many ticks a large population's rows are put in order of cell, so that the agents of a
 /// batch look at the same part of memory. A smaller population fits in cache as it is.
 const REGROUP_EVERY: u64 = 32;
 const REGROUP_FROM: usize = 8 * BATCH;
+
+/// One list of the sorted copy, to be filled.
+enum Job<'a> {
+    Column(&'a mut [f32], &'a Published),
+    Ids(&'a mut [u32]),
+}
 
 pub(super) fn sort(
     public_view: &PublicView,
@@ -32,15 +37,16 @@ pub(super) fn sort(
     crowd.arrange(published.len());
 
     let (places, ids, columns) = crowd.destinations();
-    let jobs = columns.zip(published).map(Either::Left).chain([Either::Right(&mut *ids)]);
+    let columns = columns.zip(published).map(|(sorted, source)| Job::Column(sorted, source));
+    let jobs = columns.chain([Job::Ids(&mut *ids)]);
     each(shared, jobs, |job| match job {
-        Either::Left((sorted, Published::Constant(value))) => sorted.fill(*value),
-        Either::Left((sorted, Published::Column(column))) => table.scatter(*column, places, sorted),
-        Either::Left((sorted, Published::Label(column, meanings))) => {
+        Job::Column(sorted, Published::Constant(value)) => sorted.fill(*value),
+        Job::Column(sorted, Published::Column(column)) => table.scatter(*column, places, sorted),
+        Job::Column(sorted, Published::Label(column, meanings)) => {
             table.scatter(*column, places, sorted);
             sorted[..places.len()].iter_mut().for_each(|label| *label = meanings[*label as usize]);
         }
-        Either::Right(ids) => {
+        Job::Ids(ids) => {
             for (chunk, places) in table.chunks.iter().zip(places.chunks(BATCH)) {
                 places.iter().zip(&chunk.ids).for_each(|(place, id)| ids[*place as usize] = *id);
             }
@@ -52,8 +58,8 @@ pub(super) fn sort(
 }
 
 fn each<T: Send>(shared: bool, jobs: impl Iterator<Item = T>, work: impl Fn(T) + Send + Sync) {
-    if shared && rayon::current_num_threads() > 1 {
-        jobs.collect::<Vec<_>>().into_par_iter().for_each(work);
+    if shared {
+        threads::for_each(jobs, work);
     } else {
         jobs.for_each(work);
     }

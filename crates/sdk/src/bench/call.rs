@@ -118,7 +118,7 @@ impl Rig {
         let points: Vec<_> = rows.iter().map(|row| vector(&row.values, POSITION)).collect();
         let mut values = vec![0.0; rows.len()];
         for (field, column) in self.wiring.fields.iter().enumerate() {
-            self.timed(|| self.handle.sample(field, &self.state.buffers, &points, &mut values))?;
+            self.timed(|| self.instance.sample(field, &self.state.buffers, &points, &mut values))?;
             rows.iter_mut().zip(&values).for_each(|(row, value)| row.values[*column] = *value);
         }
         Ok(())

@@ -4,17 +4,16 @@ mod call;
 pub(crate) mod rig;
 pub(crate) mod wiring;
 
-use limbic_abi::Plugin;
-use limbic_abi::guest::Header;
+use crate::private::Header;
 use limbic_core::host::{Fault, Request};
-use limbic_core::{Action, Curve, Panel, Place, Vec3};
+use limbic_core::{Action, Curve, Panel, Place, Plugin, Vec3};
 use rig::{Rig, Row, Schedule};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 /// A place to try one model in a test, with no scenario and no other model.
 ///
-/// The model is called through the plugin boundary, as Limbic calls it. Its world is flat, walled and 100 m
+/// The model is called in batches, as Limbic calls it. Its world is flat, walled and 100 m
 /// square, with ticks of 0.1 s. Whatever it reads holds its default, or 0, until the test [feeds](Trial::feed)
 /// it. Every method panics if the model refuses its parameters or goes wrong.
 ///

@@ -3,9 +3,10 @@
 
 use super::call::Seen;
 use super::wiring::{POSITION, Signal, VELOCITY, Wiring, vector};
-use limbic_abi::{Buffers, Handle, Plugin};
-use limbic_core::host::{Context, Declaration, Fault, Phase, Request, Role, outcome};
-use limbic_core::{BATCH, Emission, Panel, Problem, Random, Space, Vec3};
+use limbic_core::host::{
+    Buffers, Context, Declaration, Fault, Instance, Phase, Request, Role, outcome,
+};
+use limbic_core::{BATCH, Emission, Panel, Plugin, Problem, Random, Space, Vec3};
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicU64;
 use std::thread;
@@ -70,7 +71,7 @@ pub struct Rig {
     pub state: State,
     /// The time spent inside the model so far.
     pub nanoseconds: AtomicU64,
-    pub(super) handle: Handle,
+    pub(super) instance: Box<dyn Instance>,
     pub(super) declaration: Declaration,
     pub(super) wiring: Wiring,
     pub(super) seed: u64,
@@ -92,16 +93,17 @@ impl Rig {
         if role == Role::Environment {
             (request.context.population, request.context.actions) = (None, Vec::new());
         }
-        let (handle, declaration) = plugin.configure(model, &request)?;
+        let (instance, declaration) = plugin.configure(model, &request)?;
         let (wiring, context) =
             (Wiring::new(role, &declaration, &request.context), request.context);
         let state = State {
             populations: vec![Vec::new(); context.populations.len()],
-            buffers: vec![Vec::new(); declaration.buffers].into_iter().collect(),
+            buffers: Buffers::empty(declaration.buffers),
             ..State::default()
         };
         let nanoseconds = AtomicU64::new(0);
-        let mut rig = Self { state, nanoseconds, handle, declaration, wiring, seed, role, context };
+        let mut rig =
+            Self { state, nanoseconds, instance, declaration, wiring, seed, role, context };
         rig.state.world = rig.newborn(0, Vec3::ZERO);
         Ok(rig)
     }
@@ -150,7 +152,7 @@ impl Rig {
             let mut buffers = std::mem::take(&mut self.state.buffers);
             let (mut world, emissions) = ([self.state.world.clone()], self.emissions());
             self.call(&mut world, &crowds, |call| {
-                self.handle.advance(call, &emissions, &mut buffers)
+                self.instance.advance(call, &emissions, &mut buffers)
             })?;
             ([self.state.world], self.state.buffers) = (world, buffers);
             self.each_batch(schedule, Self::sample)?;
@@ -185,7 +187,7 @@ impl Rig {
 
     /// The model's account of the next tick, for a copy of one agent.
     pub fn explain(&self, row: &Row) -> Result<Vec<Panel>, Fault> {
-        self.call(&mut [row.clone()], &self.look(), |call| self.handle.explain(call))
+        self.call(&mut [row.clone()], &self.look(), |call| self.instance.explain(call))
     }
 
     fn own(&mut self) -> &mut Vec<Row> {
@@ -202,7 +204,7 @@ impl Rig {
     }
 
     fn run(&self, phase: Phase, rows: &mut [Row], crowds: &[Seen]) -> Result<(), Fault> {
-        self.call(rows, crowds, |call| self.handle.run(phase, call))
+        self.call(rows, crowds, |call| self.instance.run(phase, call))
     }
 
     fn emissions(&self) -> Vec<Vec<Emission>> {

@@ -1,22 +1,28 @@
 //! `limbic plugin install` and `uninstall`
 
 use crate::failure::{Failure, print};
-use crate::plugins::{self, Loader};
-use limbic_abi::Plugin;
-use limbic_core::Problem;
-use limbic_engine::files::write_atomically;
+use crate::plugins;
+use limbic_runtime::files::write_atomically;
+use limbic_runtime::{
+    Plugin, PluginLoader, PluginSearch, Problem, installed_plugins_folder, plugin_files,
+};
 use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub(super) fn install(path: &Path, loader: &mut Loader) -> Result<(), Failure> {
+pub(super) fn install(path: &Path, search: &PluginSearch) -> Result<(), Failure> {
+    let loader = PluginLoader::new(search.clone());
     let folder = folder()?;
-    for file in plugins::libraries(path).map_err(Failure::input)? {
-        let plugin = plugins::open(&file).map_err(Failure::input)?;
+    for file in plugin_files(path).map_err(Failure::input)? {
+        let (plugin, origin) = loader.open(&file).map_err(Failure::input)?;
         // The folder is searched by ending.
         let kept = folder.join(file.file_name().unwrap_or_default()).with_extension(DLL_EXTENSION);
-        loader.load(Some(&kept))?.add(&plugin, &plugins::origin(&file)).map_err(Failure::input)?;
-        let (models, old) = (names(&plugin), offered(&kept));
+        let mut others = search.clone();
+        others.except = Some(kept.clone());
+        plugins::load(&mut PluginLoader::new(others))?
+            .add(&plugin, &origin)
+            .map_err(Failure::input)?;
+        let (models, old) = (names(&plugin), offered(&kept, &loader));
         if !old.is_empty() && !old.iter().any(|name| models.contains(name)) {
             return Err(Failure::input(format!(
                 "{} holds another plugin, with {}; rename {}, or run `limbic plugin uninstall {}` first",
@@ -37,12 +43,11 @@ pub(super) fn install(path: &Path, loader: &mut Loader) -> Result<(), Failure> {
     Ok(())
 }
 
-pub(super) fn uninstall(name: &str) -> Result<(), Failure> {
+pub(super) fn uninstall(name: &str, loader: &PluginLoader) -> Result<(), Failure> {
     let folder = folder()?;
     let mut known = Vec::new();
-    for file in plugins::libraries(&folder).unwrap_or_default().iter().filter(|file| file.is_file())
-    {
-        let mut names = offered(file);
+    for file in plugin_files(&folder).unwrap_or_default().iter().filter(|file| file.is_file()) {
+        let mut names = offered(file, loader);
         names.extend(file.file_name().map(|file| file.display().to_string()));
         if names.iter().any(|known| known == name) {
             let failed =
@@ -58,7 +63,7 @@ pub(super) fn uninstall(name: &str) -> Result<(), Failure> {
 fn folder() -> Result<PathBuf, Failure> {
     let homeless =
         "you have no home folder to keep plugins in; list the plugin in LIMBIC_PLUGIN_PATH instead";
-    plugins::user_folder().ok_or_else(|| Failure::running(homeless))
+    installed_plugins_folder().ok_or_else(|| Failure::running(homeless))
 }
 
 fn names(plugin: &Plugin) -> Vec<String> {
@@ -66,6 +71,6 @@ fn names(plugin: &Plugin) -> Vec<String> {
 }
 
 /// The models in a file. One that is missing or broken has none.
-fn offered(file: &Path) -> Vec<String> {
-    plugins::open(file).map(|plugin| names(&plugin)).unwrap_or_default()
+fn offered(file: &Path, loader: &PluginLoader) -> Vec<String> {
+    loader.open(file).map(|(plugin, _)| names(&plugin)).unwrap_or_default()
 }

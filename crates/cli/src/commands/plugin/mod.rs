@@ -5,8 +5,9 @@ mod new;
 mod verify;
 
 use crate::failure::Failure;
-use crate::plugins::Loader;
+use crate::plugins;
 use clap::Subcommand;
+use limbic_runtime::{PluginLoader, PluginSearch};
 use std::path::PathBuf;
 
 #[derive(Subcommand)]
@@ -36,15 +37,16 @@ pub(crate) enum PluginCommand {
     Probe { file: PathBuf },
 }
 
-pub(crate) fn plugin(command: PluginCommand, mut loader: Loader) -> Result<(), Failure> {
+pub(crate) fn plugin(command: PluginCommand, search: PluginSearch) -> Result<(), Failure> {
+    let mut loader = PluginLoader::new(search.clone());
     match command {
-        PluginCommand::New { name, role } => new::new(&name, &role, &loader.load(None)?),
-        PluginCommand::Verify(options) => verify::verify(&options),
-        PluginCommand::Install { path } => install::install(&path, &mut loader),
-        PluginCommand::Uninstall { name } => install::uninstall(&name),
+        PluginCommand::New { name, role } => new::new(&name, &role, &plugins::load(&mut loader)?),
+        PluginCommand::Verify(options) => verify::verify(&options, &loader),
+        PluginCommand::Install { path } => install::install(&path, &search),
+        PluginCommand::Uninstall { name } => install::uninstall(&name, &loader),
         PluginCommand::Probe { file } => {
             // Whoever asked will meet the same refusal, and report it.
-            let _ = limbic_abi::open(&file);
+            let _ = PluginLoader::new(PluginSearch::default()).open(&file);
             Ok(())
         }
     }

@@ -2,12 +2,12 @@
 
 use crate::commands::describe::Documentation;
 use crate::failure::{Failure, print};
-use crate::plugins;
 use crate::verify::{Check, Findings, examine};
 use clap::Args;
 use limbic_core::Problem;
 use limbic_core::host::ModelInfo;
 use limbic_lab::text;
+use limbic_runtime::{Catalog, PluginLoader, plugin_files};
 use serde_json::{Value, json};
 use std::env;
 use std::path::{Path, PathBuf};
@@ -31,13 +31,11 @@ pub(crate) struct Options {
     here: bool,
 }
 
-pub(super) fn verify(options: &Options) -> Result<(), Failure> {
+pub(super) fn verify(options: &Options, loader: &PluginLoader) -> Result<(), Failure> {
     let mut models = Vec::new();
-    for file in plugins::libraries(&options.path).map_err(Failure::input)? {
-        let plugin = plugins::open(&file).map_err(Failure::input)?;
-        limbic_engine::Catalog::default()
-            .add(&plugin, &plugins::origin(&file))
-            .map_err(Failure::input)?;
+    for file in plugin_files(&options.path).map_err(Failure::input)? {
+        let (plugin, origin) = loader.open(&file).map_err(Failure::input)?;
+        Catalog::default().add(&plugin, &origin).map_err(Failure::input)?;
         models.extend(plugin.models().iter().map(|info| (file.clone(), info.clone())));
     }
     if let Some(name) = &options.model {

@@ -5,9 +5,8 @@ mod wiring;
 use super::{Stage, own_models};
 use crate::Catalog;
 use indexmap::IndexMap;
-use limbic_abi::{Handle, Plugin};
-use limbic_core::Problem;
-use limbic_core::host::{Context, Declaration, Request, Role, Slot, params};
+use limbic_core::host::{Context, Declaration, Instance, Request, Role, Slot, params};
+use limbic_core::{Plugin, Problem};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -53,14 +52,15 @@ impl Draft {
                 key: key.join("."),
                 ..context.clone()
             };
-            let (handle, mut declaration) = entry.plugin.configure(
-                &envelope.model,
+            let (instance, mut declaration) = entry.plugin.configure(
+                &entry.own_name,
                 &Request { params, inputs: envelope.inputs, context },
             )?;
             rename(&mut declaration, &envelope.outputs)?;
             Ok(Self::new(
                 Some((envelope.model, role)),
-                handle,
+                entry.plugin.clone(),
+                instance,
                 declaration,
                 path.clone(),
                 path.clone(),
@@ -78,12 +78,11 @@ impl Draft {
     ) -> Result<Self, Problem> {
         let request =
             Request { params: json!(params), inputs: Map::new(), context: context.clone() };
-        let (handle, declaration) = Plugin::linked(&own_models::PLUGIN)
-            .map_err(Problem::new)?
-            .configure(model, &request)?;
+        let (instance, declaration) = own_models::PLUGIN.configure(model, &request)?;
         Ok(Self::new(
             None,
-            handle,
+            own_models::PLUGIN.clone(),
+            instance,
             declaration,
             path.iter().map(ToString::to_string).collect(),
             Vec::new(),
@@ -92,7 +91,8 @@ impl Draft {
 
     fn new(
         model: Option<(String, Role)>,
-        handle: Handle,
+        plugin: Plugin,
+        instance: Box<dyn Instance>,
         declaration: Declaration,
         path: Vec<String>,
         base: Vec<String>,
@@ -103,7 +103,8 @@ impl Draft {
             role,
             path,
             columns: 0..0,
-            handle,
+            plugin,
+            instance,
             sources: Vec::new(),
             supplies: Vec::new(),
             checks: Vec::new(),

@@ -1,8 +1,6 @@
-//! The scenarios that ship inside the program.
+//! The scenarios that ship inside the library.
 
-use crate::failure::Failure;
-use limbic_core::Problem;
-use limbic_engine::Recipe;
+use limbic_engine::{Problem, Recipe, ScenarioError};
 use std::path::Path;
 
 /// The name and text of each file in the `scenarios` folder, as the build script lists them.
@@ -21,18 +19,20 @@ pub fn shipped(name: &str) -> Option<Recipe> {
         .map(|(name, text)| Recipe::new(format!("{name}.toml"), *text))
 }
 
-/// The scenario that an argument means. A file of that name comes before a shipped scenario; a folder,
+/// The scenario in a file, or the shipped one of this name. A file of that name comes before a shipped scenario; a folder,
 /// which is likely to hold results, does not.
-pub(crate) fn find(argument: &Path) -> Result<Recipe, Failure> {
+pub fn find_scenario(file_or_name: impl AsRef<Path>) -> Result<Recipe, ScenarioError> {
+    let argument = file_or_name.as_ref();
     let name = argument.to_string_lossy();
     if let Some(recipe) = shipped(&name).filter(|_| !argument.is_file()) {
         return Ok(recipe);
     }
     if !argument.exists() && argument.extension().is_none() && argument.components().count() == 1 {
         let help = Problem::unknown("scenario", &name, shipped_names()).help.unwrap_or_default();
-        return Err(Failure::input(format!(
+        return Err(Problem::new(format!(
             "`{name}` is neither a file nor a shipped scenario; {help}"
-        )));
+        ))
+        .into());
     }
-    Recipe::read(argument).map_err(Failure::input)
+    Recipe::read(argument)
 }

@@ -1,18 +1,17 @@
-//! `limbic schema`: the engine's schema of a scenario, with each loaded model's in its place.
+//! The engine's schema of a scenario, with each loaded model's in its place.
 //!
 //! An editor must never mark what Limbic accepts. So tables that are laid over others, as variants are, get
 //! a second set of definitions in which any key can be left out or removed.
 
-use crate::failure::{Failure, print};
 use limbic_core::Curve;
-use limbic_core::host::Role;
-use limbic_engine::{Catalog, Entry, Plan};
+use limbic_engine::{Catalog, Entry, Plan, Role};
 use serde_json::{Map, Value, json};
 
 /// How the names of that second set start.
 const OVERLAY: &str = "overlay-";
 
-pub(crate) fn schema(catalog: &Catalog) -> Result<(), Failure> {
+/// The JSON Schema of a scenario that can use the models of `catalog`.
+pub fn schema(catalog: &Catalog) -> Value {
     let mut definitions = Map::new();
     for prefix in ["", OVERLAY] {
         for (name, mut schema) in parts(catalog, prefix) {
@@ -22,13 +21,12 @@ pub(crate) fn schema(catalog: &Catalog) -> Result<(), Failure> {
     }
     definitions["scenario"]["required"] = json!(["format", "world", "populations"]);
     definitions.insert("curve".to_owned(), curve());
-    let whole = json!({
+    json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "A Limbic scenario",
         "allOf": [link("", "scenario")],
         "$defs": definitions,
-    });
-    print(&format!("{whole:#}"))
+    })
 }
 
 fn link(prefix: &str, name: &str) -> Value {
