@@ -126,7 +126,8 @@ pub(crate) fn start(recipe: &Recipe, seed: u64) -> Simulation {
 /// The message with which a scenario is refused.
 #[track_caller]
 pub(crate) fn refusal(recipe: &Recipe) -> String {
-    Plan::new(recipe, catalog()).err().expect("the scenario should be refused").to_string()
+    let checked = Plan::new(recipe, catalog()).and_then(|plan| plan.check_room());
+    checked.expect_err("the scenario should be refused").to_string()
 }
 
 /// Short ways to drive a run and look at it.

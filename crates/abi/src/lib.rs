@@ -26,4 +26,4 @@ pub const ABI_VERSION: u32 = 1;
 
 /// How far the JSON of this version has grown. A host sends it with each request, and a plugin that cannot
 /// do without a later one says so in its list of models.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;

@@ -101,6 +101,7 @@ impl ScenarioArgs {
 
     pub(crate) fn plan(&self, catalog: &Catalog) -> Result<Arc<Plan>, Failure> {
         let plan = Plan::new(&self.recipe()?, catalog).map_err(Failure::input)?;
+        plan.check_room().map_err(Failure::input)?;
         let length = (plan.steps() as f64 * plan.dt()) as f32;
         for event in plan.late_events() {
             tell(format_args!(

@@ -1,7 +1,8 @@
 //! The fixed things in a world: named places, and solids that nobody can pass through.
 
 use crate::Space;
-use glam::{UVec2, Vec2, Vec3};
+use crate::host::GroundIndex;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// A named disc or ball that agents can sense and head for.
@@ -83,11 +84,22 @@ impl Solid {
     }
 
     /// The same solid seen from above, so that height cannot hide it from a flat index.
-    fn footprint(&self) -> Self {
+    pub(crate) fn footprint(&self) -> Self {
         match *self {
             Self::Round { at, radius } => Self::Round { at: at.with_z(0.0), radius },
             Self::Block { at, size } => Self::Block { at: at.with_z(0.0), size },
             fence @ Self::Fence { .. } => fence,
+        }
+    }
+
+    /// The centre and half the size of the rectangle of ground that it covers.
+    pub(crate) fn ground_box(&self) -> (Vec2, Vec2) {
+        match *self {
+            Self::Round { at, radius } => (at.truncate(), Vec2::splat(radius)),
+            Self::Block { at, size } => (at.truncate(), size.truncate() * 0.5),
+            Self::Fence { from, to } => {
+                (from.midpoint(to), ((to - from).abs() + Self::FENCE_THICKNESS) * 0.5)
+            }
         }
     }
 }
@@ -98,29 +110,14 @@ pub struct Solids {
     space: Space,
     all: Vec<Solid>,
     reach: f32,
-    cells: UVec2,
-    nearby: Vec<Vec<Solid>>,
+    index: GroundIndex<Solid>,
 }
 
 impl Solids {
     /// Indexes `solids` for questions that look up to `reach` metres away.
     pub fn new(space: Space, solids: &[Solid], reach: f32) -> Self {
-        let across = (solids.len().isqrt() as u32 * 2).clamp(1, 64);
-        let cells = (space.size.truncate() / reach.max(1e-3))
-            .as_uvec2()
-            .clamp(UVec2::ONE, UVec2::splat(across));
-        let cell = space.size.truncate() / cells.as_vec2();
-        let nearby = (0..cells.element_product())
-            .map(|index| {
-                let corner = UVec2::new(index % cells.x, index / cells.x).as_vec2() * cell;
-                let centre = (corner + (cell - space.size.truncate()) * 0.5).extend(0.0);
-                let in_reach = |solid: &Solid| {
-                    solid.footprint().surface(&space, centre).distance <= reach + cell.length()
-                };
-                solids.iter().copied().filter(in_reach).collect()
-            })
-            .collect();
-        Self { space, all: solids.to_vec(), reach, cells, nearby }
+        let index = GroundIndex::new(space, solids.iter().map(|solid| (*solid, *solid)), reach);
+        Self { space, all: solids.to_vec(), reach, index }
     }
 
     /// Whether there are none.
@@ -164,9 +161,7 @@ impl Solids {
         if reach > self.reach || self.all.is_empty() {
             return &self.all;
         }
-        let share = point.truncate() / self.space.size.truncate() + 0.5;
-        let cell = (share * self.cells.as_vec2()).as_uvec2().min(self.cells - 1);
-        &self.nearby[(cell.y * self.cells.x + cell.x) as usize]
+        self.index.near(point)
     }
 }
 
@@ -196,8 +191,13 @@ mod tests {
         let mut anywhere =
             || Vec3::new(random.between(-50.0, 50.0), random.between(-50.0, 50.0), 0.0);
         let space = Space { wraps: true, ..FIELD };
-        let solids: Vec<_> =
-            (0..200).map(|_| Solid::Round { at: anywhere(), radius: 1.5 }).collect();
+        let mut solids = Vec::new();
+        for _ in 0..100 {
+            let (at, other) = (anywhere(), anywhere());
+            solids.push(Solid::Round { at: anywhere(), radius: 1.5 });
+            solids.push(Solid::Block { at: anywhere(), size: other.abs() * 0.4 });
+            solids.push(Solid::Fence { from: at.truncate(), to: other.truncate() });
+        }
         let index = Solids::new(space, &solids, 4.0);
         for point in std::iter::repeat_with(anywhere).take(500) {
             let mut found = Vec::new();

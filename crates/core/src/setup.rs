@@ -11,6 +11,7 @@ use bytemuck::Pod;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Something that a population can do, as the scenario describes it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +44,8 @@ pub struct Setup<'a> {
     context: &'a Context,
     bindings: &'a Map<String, Value>,
     declaration: Declaration,
+    /// Atomic, since asking for the solids takes no `&mut`.
+    reads_solids: AtomicBool,
     next_column: usize,
     /// Ports and signals that already have a column, which later curves share.
     named: Vec<(String, Input)>,
@@ -59,6 +62,7 @@ impl<'a> Setup<'a> {
             context,
             bindings,
             declaration: Declaration::default(),
+            reads_solids: AtomicBool::new(false),
             next_column: body::width(context.actions.len()),
             named: Vec::new(),
             formulas: Vec::new(),
@@ -67,7 +71,8 @@ impl<'a> Setup<'a> {
         }
     }
 
-    pub(crate) fn finish(self) -> Result<(Declaration, Vec<(Formula, Output)>), Problem> {
+    pub(crate) fn finish(mut self) -> Result<(Declaration, Vec<(Formula, Output)>), Problem> {
+        self.declaration.reads_solids = self.reads_solids.into_inner();
         let ports = || self.declaration.inputs.iter().map(|listing| &listing.port.name);
         if let Some(name) = self.bindings.keys().find(|name| !ports().any(|port| port == *name)) {
             return Err(Problem::unknown("port", name, ports()).under(&["inputs", name]).in_key());
@@ -91,8 +96,10 @@ impl<'a> Setup<'a> {
         self.context.dt as f32
     }
 
-    /// The obstacles, fences and walls, indexed for looking up to `reach` metres ahead.
+    /// The obstacles, fences and walls, indexed for looking up to `reach` metres ahead. If one moves,
+    /// the model is configured again, and its agents keep their memory.
     pub fn solids(&self, reach: f32) -> Solids {
+        self.reads_solids.store(true, Ordering::Relaxed);
         Solids::new(self.context.space, &self.context.solids, reach)
     }
 
@@ -345,6 +352,13 @@ impl<'a> Setup<'a> {
                 None => target.crowds.push(self.crowd(Some(name), radius)?),
             }
         }
+        self.declaration.reads_places |= !target.places.is_empty();
+        // A game can add places that are sensed under a name that is taken. They follow the scenario's own.
+        let mut further = Vec::new();
+        for first in &target.places {
+            further.extend(places.iter().filter(|place| place.name == first.name).skip(1).cloned());
+        }
+        target.places.extend(further);
         Ok(target)
     }
 

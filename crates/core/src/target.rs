@@ -47,7 +47,8 @@ pub struct Sighting {
 }
 
 impl Target {
-    /// The places among it.
+    /// The places among it, in the order named. One that a game has removed is far outside the world, and any
+    /// that a game has added under one of these names come last.
     pub fn places(&self) -> &[Place] {
         &self.places
     }

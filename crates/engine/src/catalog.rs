@@ -164,6 +164,10 @@ impl Catalog {
         self.entries.iter().find(|entry| entry.answers_to(name))
     }
 
+    pub(crate) fn only(&self, keep: impl Fn(&Entry) -> bool) -> Self {
+        Self { entries: self.entries.iter().filter(|entry| keep(entry)).cloned().collect() }
+    }
+
     pub(crate) fn find(&self, role: Role, name: &str) -> Result<&Entry, Problem> {
         let peers = self
             .entries

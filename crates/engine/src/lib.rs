@@ -17,6 +17,7 @@ pub mod files;
 mod plan;
 mod scenario;
 mod simulation;
+mod sources;
 mod table;
 mod threads;
 
@@ -24,7 +25,11 @@ pub use catalog::{Catalog, Entry, NameClash, NoParameters, Origin};
 pub use checkpoint::{Checkpoint, CheckpointError};
 pub use plan::{Plan, Population, Replay, Signal};
 pub use scenario::{Figure, Look, Prop, Recipe, ScenarioError};
-pub use simulation::{AgentState, Cost, Explanation, Members, RunError, Section, Simulation};
+pub use simulation::{
+    AgentState, Body, Change, ControlError, Cost, Event, EventKind, Explanation, Members, RunError,
+    Section, Simulation, Stimulus,
+};
+pub use sources::Files;
 
 // The types of other crates that this one's signatures use.
 #[cfg(feature = "abi")]

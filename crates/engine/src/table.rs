@@ -5,6 +5,8 @@
 
 use crate::threads;
 use limbic_core::BATCH;
+use rustc_hash::FxHashMap;
+use std::sync::OnceLock;
 
 /// Up to [`BATCH`] agents. Every batch of a table but the last is full.
 #[derive(Clone, Debug)]
@@ -58,15 +60,28 @@ impl Chunk {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Table {
     pub(crate) width: usize,
+    /// Whatever moves a row must be a method, since it has to keep `rows` true.
     pub(crate) chunks: Vec<Chunk>,
+    /// The row of each id. It is made when somebody first asks, so most runs never pay for it.
+    rows: OnceLock<FxHashMap<u32, u32>>,
+}
+
+impl Clone for Table {
+    fn clone(&self) -> Self {
+        Self::of_chunks(self.width, self.chunks.clone())
+    }
 }
 
 impl Table {
     pub(crate) fn new(width: usize) -> Self {
-        Self { width, chunks: Vec::new() }
+        Self::of_chunks(width, Vec::new())
+    }
+
+    pub(crate) fn of_chunks(width: usize, chunks: Vec<Chunk>) -> Self {
+        Self { width, chunks, rows: OnceLock::new() }
     }
 
     /// A table from its ids and its columns, laid end to end.
@@ -81,7 +96,7 @@ impl Table {
             }
             chunk
         });
-        Self { width, chunks: chunks.collect() }
+        Self::of_chunks(width, chunks.collect())
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -96,30 +111,46 @@ impl Table {
         self.chunks.iter().flat_map(move |chunk| chunk.column(column).iter().copied())
     }
 
+    #[inline]
     pub(crate) fn row_of(&self, id: u32) -> Option<usize> {
-        self.ids().position(|known| known == id)
+        let rows = self.rows.get_or_init(|| {
+            let mut rows = FxHashMap::with_capacity_and_hasher(self.len(), Default::default());
+            rows.extend(self.ids().zip(0..));
+            rows
+        });
+        rows.get(&id).map(|row| *row as usize)
     }
 
     /// The chunk that holds a row, and the row within that.
-    pub(crate) fn locate(&mut self, row: usize) -> (&mut Chunk, usize) {
+    #[inline]
+    pub(crate) fn locate(&self, row: usize) -> (&Chunk, usize) {
+        (&self.chunks[row / BATCH], row % BATCH)
+    }
+
+    #[inline]
+    pub(crate) fn locate_mut(&mut self, row: usize) -> (&mut Chunk, usize) {
         (&mut self.chunks[row / BATCH], row % BATCH)
     }
 
     /// Makes `chunk` a copy of these rows.
     pub(crate) fn copy_out(&self, rows: &[usize], chunk: &mut Chunk) {
         chunk.ids.resize(rows.len(), 0);
-        rows.iter()
-            .enumerate()
-            .for_each(|(to, from)| chunk.copy_row(to, &self.chunks[from / BATCH], from % BATCH));
+        for (to, from) in rows.iter().enumerate() {
+            chunk.copy_row(to, &self.chunks[from / BATCH], from % BATCH);
+        }
     }
 
-    /// Makes one of its rows a copy of a row of `chunk`.
+    /// Makes one of its rows a copy of the same agent's row in `chunk`.
     pub(crate) fn copy_in(&mut self, row: usize, chunk: &Chunk, chunk_row: usize) {
         self.chunks[row / BATCH].copy_row(row % BATCH, chunk, chunk_row);
     }
 
     /// Moves the agents of `newcomers` onto the end.
     pub(crate) fn append(&mut self, newcomers: Chunk) {
+        let first_row = self.len() as u32;
+        if let Some(rows) = self.rows.get_mut() {
+            rows.extend(newcomers.ids.iter().copied().zip(first_row..));
+        }
         let mut taken = 0;
         if let Some(last) = self.chunks.last_mut() {
             let start = last.ids.len();
@@ -137,17 +168,13 @@ impl Table {
         }
     }
 
-    /// Removes the agents whose ids are in the sorted list `gone`. The last agent fills each gap.
-    pub(crate) fn remove(&mut self, gone: &[u32]) {
-        for row in (0..self.len()).rev() {
-            if gone.binary_search(&self.chunks[row / BATCH].ids[row % BATCH]).is_ok() {
-                self.swap_remove(row);
-            }
-        }
-    }
-
-    fn swap_remove(&mut self, row: usize) {
+    /// Removes one row, which the last agent then fills.
+    pub(crate) fn swap_remove(&mut self, row: usize) {
         let last = self.len() - 1;
+        if let Some(rows) = self.rows.get_mut() {
+            rows.insert(self.chunks[last / BATCH].ids[last % BATCH], row as u32);
+            rows.remove(&self.chunks[row / BATCH].ids[row % BATCH]);
+        }
         for column in 0..self.width {
             self.chunks[row / BATCH].columns[column][row % BATCH] =
                 self.chunks[last / BATCH].columns[column][last % BATCH];
@@ -169,6 +196,7 @@ impl Table {
 
     /// Moves each agent to its row in `places`, given the ids in their new order.
     pub(crate) fn reorder(&mut self, places: &[u32], ids: &[u32]) {
+        self.rows.take();
         let mut columns: Vec<Vec<&mut [f32; BATCH]>> =
             (0..self.width).map(|_| Vec::new()).collect();
         for chunk in &mut self.chunks {
@@ -208,6 +236,8 @@ mod tests {
 
     fn assert_holds(table: &Table, expected: impl Iterator<Item = u32>) {
         assert!(table.ids().zip(table.values(0)).all(|(id, value)| id as f32 == value));
+        assert!(table.ids().enumerate().all(|(row, id)| table.row_of(id) == Some(row)));
+        assert_eq!((0..600).filter_map(|id| table.row_of(id)).count(), table.len());
         let mut ids: Vec<_> = table.ids().collect();
         assert_eq!(ids.len(), table.len());
         ids.sort_unstable();
@@ -217,10 +247,13 @@ mod tests {
     #[test]
     fn rows_stay_whole_through_arrivals_departures_and_reordering() {
         let mut table = numbered(0..300);
+        assert_holds(&table, 0..300);
         table.append(numbered(300..550).chunks.remove(0));
         assert_holds(&table, 0..550);
 
-        table.remove(&(0..550).filter(|id| id % 3 != 0).collect::<Vec<_>>());
+        for id in (0..550).filter(|id| id % 3 != 0) {
+            table.swap_remove(table.row_of(id).unwrap());
+        }
         assert_holds(&table, (0..550).step_by(3));
 
         let places: Vec<u32> = table.ids().map(|id| id / 3).collect();

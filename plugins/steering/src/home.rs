@@ -34,6 +34,8 @@ impl Default for Params {
 
 pub(crate) struct Home {
     places: Option<Target>,
+    /// How many of those the scenario names.
+    named: usize,
     range: Input,
     slowing: Input,
     cue: VectorOutput,
@@ -44,10 +46,12 @@ impl Model for Home {
     type Params = Params;
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        let named = params.places.as_ref().map_or(0, |names| names.as_slice().len());
         let places = params.places.map(|places| setup.target(&places, &Curve::constant(200_000.0)));
         let distance = Port::new(format!("{}.distance", setup.name()), "Metres from its home");
         Ok(Self {
             places: places.transpose().map_err(|problem| problem.at("places"))?,
+            named,
             range: setup.curve(&params.range),
             slowing: setup.curve(&params.slowing),
             cue: setup.vector_output(Port::new(setup.name(), "Toward home, once out of range")),
@@ -56,28 +60,46 @@ impl Model for Home {
     }
 }
 
-impl Sensor for Home {
-    /// Where home is. Then, once it has settled, 1 for a bare spot or 2 more than the index of its place.
-    type Memory = [f32; 4];
+/// What an agent remembers of its home.
+#[memory]
+pub(crate) struct Settled {
+    at: [f32; 3],
+    /// 0 until it has settled. Then 1 for a bare spot, or 2 more than the index of its place.
+    place: f32,
+}
 
-    fn sense(&self, agent: Agent<'_>, home: &mut [f32; 4]) {
-        let (position, space) = (agent.position(), agent.space());
-        if home[3] == 0.0 {
-            let nearest = self.places.as_ref().and_then(|places| places.nearest(agent));
-            let at = position + nearest.map_or(Vec3::ZERO, |sighting| sighting.offset);
-            let mut places = self.places.iter().flat_map(Target::places);
-            let place = places.position(|place| space.offset(at, place.at).length() < 0.01);
-            *home =
-                space.confine(at).extend(place.map_or(1.0, |index| index as f32 + 2.0)).to_array();
+impl Home {
+    fn settle(&self, agent: Agent<'_>) -> Settled {
+        let space = agent.space();
+        let nearest = self.places.as_ref().and_then(|places| places.nearest(agent));
+        let at = agent.position() + nearest.map_or(Vec3::ZERO, |sighting| sighting.offset);
+        // Only the scenario's own places keep their indices for good.
+        let mut places = self.places.iter().flat_map(Target::places).take(self.named);
+        let index = places.position(|place| space.offset(at, place.at).length() < 0.01);
+        Settled {
+            at: space.confine(at).to_array(),
+            place: index.map_or(1.0, |index| index as f32 + 2.0),
         }
-        // An event may have moved its place.
-        let index = (home[3] as usize).checked_sub(2);
-        if let Some(place) =
-            self.places.as_ref().zip(index).and_then(|(all, index)| all.places().get(index))
-        {
-            place.at.write_to_slice(home);
+    }
+
+    fn place(&self, home: &Settled) -> Option<&Place> {
+        self.places.as_ref()?.places().get((home.place as usize).checked_sub(2)?)
+    }
+}
+
+impl Sensor for Home {
+    type Memory = Settled;
+
+    fn sense(&self, agent: Agent<'_>, home: &mut Settled) {
+        let space = agent.space();
+        if home.place == 0.0 {
+            *home = self.settle(agent);
         }
-        let offset = space.offset(position, Vec3::from_slice(home));
+        // Its place may have been moved. If it has been removed, home is where it last stood.
+        if let Some(place) = self.place(home).filter(|place| space.contains(place.at)) {
+            home.at = place.at.to_array();
+        }
+        let offset = space.offset(agent.position(), Vec3::from_array(home.at));
         let strayed = (offset.length() - agent.get(self.range)) / agent.get(self.slowing);
         agent.set_vector(self.cue, offset.normalize_or_zero() * strayed.clamp(0.0, 1.0));
         agent.set(self.distance, offset.length());

@@ -14,7 +14,8 @@ pub(crate) fn check(args: &ScenarioArgs, catalog: &Catalog) -> Result<(), Failur
     };
     // A chosen variant is the plan that has just been made.
     for variant in variants.iter().filter(|_| recipe.variant.is_none()) {
-        Plan::new(&recipe.clone().variant(Some(variant)), catalog).map_err(Failure::input)?;
+        let plan = Plan::new(&recipe.clone().variant(Some(variant)), catalog);
+        plan.and_then(|plan| plan.check_room()).map_err(Failure::input)?;
     }
 
     let mut rows = vec![vec![

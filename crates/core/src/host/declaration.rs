@@ -107,6 +107,17 @@ pub struct Declaration {
     pub buffers: usize,
     /// Whether a rule's meetings can make children.
     pub breeds: bool,
+    /// Whether it looked at the places, and so must be configured again when one changes.
+    #[serde(default = "may_have")]
+    pub reads_places: bool,
+    /// Whether it looked at the solids, likewise.
+    #[serde(default = "may_have")]
+    pub reads_solids: bool,
+}
+
+/// A plugin of revision 1 does not say what it looked at.
+fn may_have() -> bool {
+    true
 }
 
 /// A port, and whether it carries a vector.

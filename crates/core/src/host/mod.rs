@@ -5,6 +5,7 @@ mod buffers;
 mod cell_sort;
 mod declaration;
 mod grid;
+mod ground_index;
 mod instance;
 mod offer;
 pub mod params;
@@ -19,6 +20,7 @@ pub use declaration::{
     WatchedSignal,
 };
 pub use grid::Grid;
+pub use ground_index::GroundIndex;
 pub use instance::{Call, Column, Fault, Instance, Phase, read_panels};
 pub use offer::Offer;
 pub use plugin::{Configured, Plugin};

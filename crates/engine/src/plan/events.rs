@@ -1,6 +1,7 @@
 //! Things that happen at set times. All are checked at load, as the scenario will stand by then.
 
-use super::{CompiledWorld, Spawn, at_most, read, scenery};
+use super::replay::ReplayReader;
+use super::{CompiledWorld, Population, Spawn, at_most, scenery};
 use crate::scenario::{Document, spec};
 use crate::{Catalog, ScenarioError};
 use limbic_core::Problem;
@@ -10,8 +11,8 @@ const MOST_EVENTS: usize = 1000;
 
 pub(crate) struct TimedEvent {
     pub(crate) name: String,
-    /// It happens before this tick is run.
-    pub(crate) tick: u64,
+    /// When it happens, in seconds.
+    pub(crate) at: f64,
     pub(crate) effect: Effect,
 }
 
@@ -24,76 +25,111 @@ pub(crate) enum Effect {
     Remove {
         population: usize,
     },
-    /// Go over to the compiled with this index.
-    Set(usize),
+    Set {
+        /// The index of the compiled world to go over to.
+        world: usize,
+        /// The places that it sets anything of.
+        places: Vec<String>,
+        /// The obstacles and fences, likewise.
+        obstacles: Vec<String>,
+    },
 }
 
-/// Lists the events in order of time, and adds to `worlds` one for each event that sets something.
+/// How many ticks of `dt` go before something that happens after this many seconds.
+pub(crate) fn ticks_before(seconds: f64, dt: f64) -> u64 {
+    (seconds / dt - TOLERANCE).ceil() as u64
+}
+
+/// In ticks. It keeps 0.3 s at tick 3 of 0.1 s, where the quotient is a hair above 3.
+pub(crate) const TOLERANCE: f64 = 1e-6;
+
+/// A scenario's events, and the worlds that they lead through.
+pub(super) struct Schedule {
+    /// In order of time.
+    pub(super) events: Vec<TimedEvent>,
+    /// The first, and one more for each event that sets something.
+    pub(super) worlds: Vec<CompiledWorld>,
+    /// The first place where an event, or a birth after one, finds no room.
+    pub(super) no_room: Option<ScenarioError>,
+}
+
 pub(super) fn compile(
     scenario: &spec::Scenario,
+    first: CompiledWorld,
     document: &Document,
     catalog: &Catalog,
-    worlds: &mut Vec<CompiledWorld>,
-) -> Result<Vec<TimedEvent>, ScenarioError> {
+    replays: &mut ReplayReader,
+) -> Result<Schedule, ScenarioError> {
     at_most(scenario.events.len(), MOST_EVENTS, "events")
         .map_err(|problem| document.error(problem.at("events")))?;
     let mut written: Vec<_> = scenario.events.iter().collect();
-    written.sort_by(|a, b| a.1.at.total_cmp(&b.1.at));
+    written.sort_by(|(_, a), (_, b)| a.at.total_cmp(&b.at));
     let mut current = document.clone();
-    let mut events = Vec::new();
+    let mut schedule = Schedule { events: Vec::new(), worlds: vec![first], no_room: None };
     for (name, event) in written {
         let refuse = |problem: Problem| document.error(problem.under(&["events", name]));
         check_keys(event).map_err(refuse)?;
-        // The allowance keeps 0.3 s at tick 3 of 0.1 s, where the quotient is a hair above 3.
-        let tick = (event.at / scenario.world.dt - 1e-6).ceil() as u64;
-        if event.set.is_some() {
+        let mut effects = Vec::new();
+        let mut room = Ok(());
+        if let Some(set) = &event.set {
             current =
                 current.overlaid(&["events", name, "set"], format!("after the event `{name}`"));
-            let (_, compiled) = read(&current, catalog)?;
-            check_layout(&worlds[0], &compiled)
+            let (after, world) = CompiledWorld::read(&current, catalog, replays)?;
+            check_layout(&schedule.worlds[0], &world)
                 .map_err(|problem| refuse(problem.at("set").in_key()))?;
-            events.push(TimedEvent { name: name.clone(), tick, effect: Effect::Set(worlds.len()) });
-            worlds.push(compiled);
+            let births = world.populations.iter().try_for_each(Population::check_room_for_births);
+            room = births.map_err(|problem| current.error(problem));
+            effects.push(set_effect(set, &after, schedule.worlds.len()));
+            schedule.worlds.push(world);
         }
         let find = |population: &String, key: &str| {
-            let unknown = || {
-                refuse(
-                    Problem::unknown("population", population, scenario.populations.keys()).at(key),
-                )
-            };
-            scenario.populations.get_index_of(population).ok_or_else(unknown)
+            let unknown = Problem::unknown("population", population, scenario.populations.keys());
+            scenario.populations.get_index_of(population).ok_or_else(|| refuse(unknown.at(key)))
         };
         if let Some(population) = &event.remove {
-            events.push(TimedEvent {
-                name: name.clone(),
-                tick,
-                effect: Effect::Remove { population: find(population, "remove")? },
-            });
+            effects.push(Effect::Remove { population: find(population, "remove")? });
         }
         if let Some(population) = &event.add {
-            let (population, compiled) = (find(population, "add")?, &worlds[worlds.len() - 1]);
-            if compiled.populations[population].replay.is_some() {
-                let problem = Problem::new("this population replays tracks, so none can be added");
-                return Err(refuse(problem.help("add them to the tracks instead").at("add")));
-            }
-            let spawn = match &event.spawn {
-                Some(spawn) => Spawn::new(
-                    spawn,
-                    &scenery::space(&scenario.world),
-                    &compiled.places,
-                    &compiled.solid_index,
-                )
-                .map_err(|problem| refuse(problem.at("spawn")))?,
-                None => compiled.populations[population].spawn.clone(),
-            };
-            events.push(TimedEvent {
-                name: name.clone(),
-                tick,
-                effect: Effect::Add { population, count: event.count.unwrap_or(1), spawn },
-            });
+            let population = find(population, "add")?;
+            let world = &schedule.worlds[schedule.worlds.len() - 1];
+            let spawn = area(event, population, world, scenario).map_err(refuse)?;
+            room = room.and(spawn.check_room().map_err(|problem| refuse(problem.at("spawn"))));
+            effects.push(Effect::Add { population, count: event.count.unwrap_or(1), spawn });
+        }
+        schedule.no_room = schedule.no_room.or(room.err());
+        for effect in effects {
+            schedule.events.push(TimedEvent { name: name.clone(), at: event.at, effect });
         }
     }
-    Ok(events)
+    Ok(schedule)
+}
+
+fn set_effect(set: &Map<String, Value>, after: &spec::Scenario, world: usize) -> Effect {
+    let names = |key: &str| set.get(key).and_then(Value::as_object).into_iter().flat_map(Map::keys);
+    let fences = names("fences").map(|name| scenery::fence_name(after, name));
+    Effect::Set {
+        world,
+        places: names("places").cloned().collect(),
+        obstacles: names("obstacles").cloned().chain(fences).collect(),
+    }
+}
+
+/// Where an event adds its agents.
+fn area(
+    event: &spec::Event,
+    population: usize,
+    world: &CompiledWorld,
+    scenario: &spec::Scenario,
+) -> Result<Spawn, Problem> {
+    let population = &world.populations[population];
+    if population.replayed.is_some() {
+        let problem = Problem::new("this population replays tracks, so none can be added");
+        return Err(problem.help("add them to the tracks instead").at("add"));
+    }
+    let Some(spawn) = &event.spawn else { return Ok(population.spawn.clone()) };
+    let space = scenery::space(&scenario.world);
+    Spawn::new(spawn, &space, &world.places.list, &world.obstacles.index)
+        .map_err(|problem| problem.at("spawn"))
 }
 
 fn check_keys(event: &spec::Event) -> Result<(), Problem> {

@@ -11,24 +11,27 @@ mod scenery;
 mod signals;
 mod spawn;
 mod stage;
+mod world;
 
-pub(crate) use events::{Effect, TimedEvent};
+pub(crate) use events::{Effect, TOLERANCE, TimedEvent, ticks_before};
 pub use population::Population;
 pub(crate) use public_view::{PublicView, Published};
 pub use replay::Replay;
 pub(crate) use replay::TrackSegment;
+pub(crate) use scenery::{MOST_THINGS, Obstacles, Places};
 pub use signals::Signal;
 pub(crate) use signals::{BodyColumns, Signals, Storage};
 pub(crate) use spawn::Spawn;
-pub(crate) use stage::{Birth, Source, Stage, Supply};
+pub(crate) use stage::{InitialValue, Source, Stage, Supply};
+pub(crate) use world::CompiledWorld;
 
 use crate::scenario::{Document, spec};
-use crate::{Catalog, Entry, Recipe, ScenarioError};
-use draft::Draft;
-use limbic_core::host::{Context, Declaration, Request, Role, params};
-use limbic_core::{Place, Problem, Solid, Solids, Space};
+use crate::{Catalog, Entry, Files, Recipe, ScenarioError};
+use events::Schedule;
+use limbic_core::host::{Context, Declaration, Request, params};
+use limbic_core::{Problem, Space};
+use replay::ReplayReader;
 use serde_json::Value;
-use std::path::Path;
 
 /// The most populations, and the most models or actions that one population can have.
 const MOST_PARTS: usize = 256;
@@ -47,38 +50,94 @@ pub struct Plan {
     steps: u64,
     dt: f64,
     space: Space,
-    models: Vec<Entry>,
+    /// The models that it uses.
+    models: Catalog,
+    replays: ReplayReader,
+    no_room: Option<ScenarioError>,
+    /// The keys of past events that a later change has overruled, each as its whole path.
+    pub(crate) overruled: Vec<Vec<String>>,
     /// The scenario as written, and then as each event that sets something leaves it.
     pub(crate) worlds: Vec<CompiledWorld>,
     /// In order of time.
     pub(crate) events: Vec<TimedEvent>,
 }
 
-/// The scenery and the configured models, between one change of parameters and the next.
-pub(crate) struct CompiledWorld {
-    pub(crate) places: Vec<Place>,
-    pub(crate) solids: Vec<Solid>,
-    pub(crate) solid_index: Solids,
-    pub(crate) environments: Vec<Stage>,
-    pub(crate) world: Signals,
-    pub(crate) odours: Vec<String>,
-    pub(crate) populations: Vec<Population>,
-}
-
 impl Plan {
-    /// Checks a scenario and configures its models.
+    /// Checks a scenario and configures its models. Any files that it names are read from the disk.
     pub fn new(recipe: &Recipe, catalog: &Catalog) -> Result<Self, ScenarioError> {
+        Self::with_files(recipe, catalog, &Files::on_disk())
+    }
+
+    /// The same, with the files that it names taken from `files`.
+    pub fn with_files(
+        recipe: &Recipe,
+        catalog: &Catalog,
+        files: &Files,
+    ) -> Result<Self, ScenarioError> {
+        Self::with_overruled(recipe, catalog, files, Vec::new())
+    }
+
+    pub(crate) fn with_overruled(
+        recipe: &Recipe,
+        catalog: &Catalog,
+        files: &Files,
+        overruled: Vec<Vec<String>>,
+    ) -> Result<Self, ScenarioError> {
         let document = Document::new(recipe)?;
-        let (scenario, compiled) = read(&document, catalog)?;
+        let replays = ReplayReader::new(files, &document.folder);
+        Self::compile(recipe, document, catalog, replays, overruled)
+    }
+
+    /// This plan as it must be to take over from `old`, once the events named in `past` have happened. Where the
+    /// two differ in a key that one of those has set, the difference is the later change, and so it wins.
+    /// There is none if this plan will do as it is.
+    pub(crate) fn taking_over(
+        &self,
+        old: &Self,
+        past: &[&str],
+    ) -> Result<Option<Self>, ScenarioError> {
+        let mut overruled = Vec::new();
+        for event in past {
+            let path = ["events", event, "set"];
+            overruled.extend(self.document.changed_under(&path, &old.scenario, &self.scenario));
+        }
+        overruled
+            .extend(old.overruled.iter().filter(|key| past.contains(&key[1].as_str())).cloned());
+        // An event that has itself been edited is part of the later change.
+        overruled.retain(|key| value_at(&old.scenario, key) == value_at(&self.scenario, key));
+        overruled.sort();
+        overruled.dedup();
+        if overruled == self.overruled {
+            return Ok(None);
+        }
+        let (document, replays) = (self.document.clone(), self.replays.clone());
+        Self::compile(&self.recipe, document, &self.models, replays, overruled).map(Some)
+    }
+
+    fn compile(
+        recipe: &Recipe,
+        document: Document,
+        catalog: &Catalog,
+        mut replays: ReplayReader,
+        overruled: Vec<Vec<String>>,
+    ) -> Result<Self, ScenarioError> {
+        let in_force = document.without(&overruled);
+        let (scenario, first) = CompiledWorld::read(&in_force, catalog, &mut replays)?;
         let space = scenery::space(&scenario.world);
-        let mut worlds = vec![compiled];
-        let events = events::compile(&scenario, &document, catalog, &mut worlds)?;
+        let room_at_start = first.populations.iter().try_for_each(|population| {
+            population.check_room().and_then(|()| population.check_room_for_births())
+        });
+        let Schedule { events, worlds, no_room } =
+            events::compile(&scenario, first, &in_force, catalog, &mut replays)?;
         check_size(&worlds[0], &events).map_err(|problem| document.error(problem))?;
-        let stages = || worlds.iter().flat_map(|compiled| compiled.stages());
-        let used = |entry: &&Entry| {
+        let stages = || worlds.iter().flat_map(CompiledWorld::stages);
+        let used = |entry: &Entry| {
             stages().flat_map(|stage| &stage.model).any(|name| entry.answers_to(name))
         };
         Ok(Self {
+            no_room: room_at_start.err().map(|problem| document.error(problem)).or(no_room),
+            replays,
+            overruled,
             recipe: recipe.clone(),
             claims: scenario.claims,
             experiment: scenario.experiment,
@@ -89,10 +148,16 @@ impl Plan {
             steps: scenario.world.steps,
             dt: scenario.world.dt,
             space,
-            models: catalog.entries().iter().filter(used).cloned().collect(),
+            models: catalog.only(used),
             worlds,
             events,
         })
+    }
+
+    /// Whether a run can start from it, for which every area that creatures appear in must have room.
+    /// A plan without room can still [take over](crate::Simulation::under) a run that has begun.
+    pub fn check_room(&self) -> Result<(), ScenarioError> {
+        self.no_room.clone().map_or(Ok(()), Err)
     }
 
     /// What it was built from.
@@ -155,7 +220,7 @@ impl Plan {
         let mut late: Vec<_> = self
             .events
             .iter()
-            .filter(|event| event.tick >= self.steps)
+            .filter(|event| ticks_before(event.at, self.dt) >= self.steps)
             .map(|event| event.name.as_str())
             .collect();
         late.dedup();
@@ -164,7 +229,7 @@ impl Plan {
 
     /// The models that it uses.
     pub fn models(&self) -> &[Entry] {
-        &self.models
+        self.models.entries()
     }
 
     /// Its populations, in the order written.
@@ -174,132 +239,12 @@ impl Plan {
 
     /// The signals that belong to the world rather than to an agent, fields among them.
     pub fn signals(&self) -> impl Iterator<Item = &Signal> {
-        self.worlds[0].world.numbers()
+        self.worlds[0].signals.numbers()
     }
 }
 
-fn read(
-    document: &Document,
-    catalog: &Catalog,
-) -> Result<(spec::Scenario, CompiledWorld), ScenarioError> {
-    let compile = || {
-        let scenario = params::read(&document.value()?)?;
-        let compiled = CompiledWorld::new(&scenario, catalog, &document.folder)?;
-        Ok((scenario, compiled))
-    };
-    compile().map_err(|problem| document.error(problem))
-}
-
-impl CompiledWorld {
-    fn new(scenario: &spec::Scenario, catalog: &Catalog, folder: &Path) -> Result<Self, Problem> {
-        at_most(scenario.populations.len(), MOST_PARTS, "populations")
-            .map_err(|problem| problem.at("populations"))?;
-        at_most(scenario.environments.len(), MOST_PARTS, "environments")
-            .map_err(|problem| problem.at("environments"))?;
-        if scenario.populations.is_empty() {
-            return Err(Problem::new("there are no populations")
-                .help("add one, such as [populations.sheep]")
-                .at("populations"));
-        }
-        let space = scenery::space(&scenario.world);
-        let mut odours: Vec<String> =
-            scenario.populations.values().flat_map(|kind| kind.emits.keys().cloned()).collect();
-        odours.sort();
-        odours.dedup();
-        let context = Context {
-            name: String::new(),
-            key: String::new(),
-            population: None,
-            space,
-            dt: scenario.world.dt,
-            actions: Vec::new(),
-            affects: Vec::new(),
-            situations: 1,
-            motor: false,
-            populations: scenario.populations.keys().cloned().collect(),
-            places: scenery::places(scenario, &space)?,
-            solids: scenery::solids(scenario, &space)?,
-            odours,
-            describing: false,
-        };
-        // Most steps are shorter than this. A longer one falls back on trying every solid.
-        let solid_index = Solids::new(space, &context.solids, 3.0);
-
-        let draft = |(name, written): (&String, _)| {
-            Draft::of_model(
-                catalog,
-                Role::Environment,
-                written,
-                &[],
-                &["environments", name],
-                &context,
-            )
-        };
-        let mut drafts = draft::in_order_of_need(
-            scenario.environments.iter().map(draft).collect::<Result<_, _>>()?,
-        )?;
-        let mut world = Signals::of_world(space.dimensions());
-        for (index, draft) in drafts.iter_mut().enumerate() {
-            draft.claim(&mut world)?;
-            draft.claim_fields(index, &mut world)?;
-        }
-        let mut environments: Vec<_> = drafts
-            .into_iter()
-            .map(|draft| draft.wire(&world, &context))
-            .collect::<Result<_, _>>()?;
-
-        let population = |(name, written): (&String, &spec::Population)| {
-            let replay = (written.replay.as_ref())
-                .map(|replay| Replay::new(replay, name, &scenario.world, &space, folder))
-                .transpose()
-                .map_err(|problem| problem.under(&["populations", name, "replay"]))?;
-            Population::new(name, written, replay, catalog, &context, &world, &solid_index)
-        };
-        let mut populations: Vec<_> =
-            scenario.populations.iter().map(population).collect::<Result<_, _>>()?;
-        public_view::plan(&mut populations, &mut environments)?;
-        Ok(Self {
-            places: context.places,
-            solids: context.solids,
-            solid_index,
-            environments,
-            world,
-            odours: context.odours,
-            populations,
-        })
-    }
-
-    fn stages(&self) -> impl Iterator<Item = &Stage> {
-        self.environments.iter().chain(self.populations.iter().flat_map(Population::stages))
-    }
-
-    /// What the state is made of. State can pass between two worlds only if they agree on this.
-    ///
-    /// Saves hold these descriptions and compare them, so their wording is part of the checkpoint format.
-    /// That includes the word "shelves", [`Stage::title`] and [`Signals::columns`].
-    pub(crate) fn layout(&self) -> Vec<String> {
-        let stores = self
-            .environments
-            .iter()
-            .map(|stage| format!("{} with {} shelves", stage.title(), stage.buffers));
-        let tables = self.populations.iter().flat_map(|population| {
-            population
-                .signals
-                .columns()
-                .iter()
-                .map(|column| format!("{column} of `{}`", population.name()))
-        });
-        stores.chain(self.world.columns().iter().cloned()).chain(tables).collect()
-    }
-
-    /// The first part of the state on which this compiled and another layout disagree.
-    pub(crate) fn first_difference(&self, other: &[String]) -> Option<String> {
-        let own = self.layout();
-        let longer = if own.len() < other.len() { other } else { &own };
-        (0..longer.len())
-            .find(|index| own.get(*index) != other.get(*index))
-            .map(|index| longer[index].clone())
-    }
+fn value_at<'a>(root: &'a Value, path: &[String]) -> Option<&'a Value> {
+    path.iter().try_fold(root, |table, key| table.get(key))
 }
 
 fn at_most(count: usize, most: usize, things: &str) -> Result<(), Problem> {
@@ -319,7 +264,7 @@ fn check_size(compiled: &CompiledWorld, events: &[TimedEvent]) -> Result<(), Pro
             _ => 0,
         });
         let count = (u64::from(population.count) + added.sum::<u64>())
-            .max(population.nursery.as_ref().map_or(0, |(cap, _)| *cap as u64));
+            .max(population.births.as_ref().map_or(0, |births| births.cap as u64));
         agents += count;
         bytes += count * 4 * population.signals.columns().len() as u64;
         let excess = if agents > u64::from(spec::MOST_AGENTS) {
@@ -342,21 +287,13 @@ impl Entry {
     /// What the model asks for when its table is called `name` and holds `params`, in a flat world
     /// where any population, place or action that they mention exists.
     pub fn declaration(&self, name: &str, params: Value) -> Result<Declaration, Problem> {
+        let space = Space { size: glam::Vec3::new(1000.0, 1000.0, 0.0), wraps: false };
         let context = Context {
             name: name.to_owned(),
             key: name.to_owned(),
-            population: None,
-            space: Space { size: glam::Vec3::new(1000.0, 1000.0, 0.0), wraps: false },
-            dt: 0.1,
-            actions: Vec::new(),
-            affects: Vec::new(),
-            situations: 1,
-            motor: false,
-            populations: Vec::new(),
-            places: Vec::new(),
-            solids: Vec::new(),
             odours: vec!["<odour>".to_owned()],
             describing: true,
+            ..world::empty_context(space, 0.1)
         };
         let request = Request { params, inputs: serde_json::Map::new(), context };
         self.plugin.configure(&self.own_name, &request).map(|(_, declaration)| declaration)

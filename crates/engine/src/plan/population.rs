@@ -3,12 +3,13 @@
 use super::draft::{Draft, in_order_of_need};
 use super::own_models::{CURVES, CurvesParams, EPISODES, EpisodesParams};
 use super::spawn::drawn;
-use super::{MOST_PARTS, PublicView, Replay, Signal, Signals, Spawn, Stage, Storage, at_most};
+use super::{MOST_PARTS, PublicView, Replay, Signal, Signals, Spawn, Stage, at_most};
 use crate::scenario::spec;
 use crate::{Catalog, Look};
 use limbic_core::host::{Context, Distribution, Role};
-use limbic_core::{Action, Curve, Episodes, Motor, Pad, Problem, Solids};
+use limbic_core::{Action, Curve, Episodes, Motor, Pad, Problem, Random, Solids};
 use serde_json::Value;
+use std::sync::Arc;
 
 const MOST_SITUATIONS: usize = 4096;
 
@@ -20,13 +21,11 @@ pub struct Population {
     affect_table: Value,
     pub(crate) count: u32,
     pub(crate) spawn: Spawn,
-    /// If it breeds: the most that it may grow to, and where its children appear.
-    pub(crate) nursery: Option<(usize, Spawn)>,
-    /// If it follows tracks: those, and the column that holds each agent's take.
-    pub(crate) replay: Option<(Replay, usize)>,
+    pub(crate) births: Option<Births>,
+    pub(crate) replayed: Option<Replayed>,
     pub(crate) signals: Signals,
-    /// What the radius of the body is drawn from, and the column that holds it.
-    pub(crate) radius: (Distribution, usize),
+    pub(crate) radius: Radius,
+    pub(crate) affect_column: Option<usize>,
     /// The stages before the agent moves, from its first sensor to its steering.
     pub(crate) mind: Vec<Stage>,
     /// The stages after it moves.
@@ -35,6 +34,33 @@ pub struct Population {
     pub(crate) emits: Vec<Option<usize>>,
     /// What others see of it, if any model looks.
     pub(crate) public_view: Option<PublicView>,
+}
+
+/// How a population breeds.
+pub(crate) struct Births {
+    /// The most that it may grow to.
+    pub(crate) cap: usize,
+    /// Where its children appear.
+    pub(crate) spawn: Spawn,
+}
+
+/// The tracks that a population follows.
+pub(crate) struct Replayed {
+    pub(crate) replay: Arc<Replay>,
+    /// The column that holds the number of each agent's segment.
+    pub(crate) column: usize,
+}
+
+/// The size of a population's bodies.
+pub(crate) struct Radius {
+    distribution: Distribution,
+    pub(crate) column: usize,
+}
+
+impl Radius {
+    pub(crate) fn draw(&self, seed: u64, id: u32) -> f32 {
+        self.distribution.draw(&mut Random::keyed(seed, id, 0, Random::purpose("radius"))).max(0.0)
+    }
 }
 
 impl Population {
@@ -50,7 +76,7 @@ impl Population {
 
     /// The tracks that it follows, if it does not steer for itself.
     pub fn replay(&self) -> Option<&Replay> {
-        self.replay.as_ref().map(|(replay, _)| replay)
+        self.replayed.as_ref().map(|replayed| &*replayed.replay)
     }
 
     /// The names of its actions.
@@ -87,10 +113,32 @@ impl Population {
         self.mind.iter().chain(&self.rules)
     }
 
+    /// The stage that writes a column. The body's have none, apart from those of the selector's choice.
+    pub(crate) fn writer(&self, column: usize) -> Option<&Stage> {
+        let body = self.signals.body;
+        if (body.action()..body.activation(self.actions().len())).contains(&column) {
+            return self.mind.iter().find(|stage| stage.role == Some(Role::Selector));
+        }
+        self.stages().find(|stage| stage.columns.contains(&column))
+    }
+
+    /// Whether the first agents have anywhere to appear.
+    pub(crate) fn check_room(&self) -> Result<(), Problem> {
+        let path = ["populations", self.name(), "spawn"];
+        self.spawn.check_room().map_err(|problem| problem.under(&path))
+    }
+
+    /// Whether children have, if it breeds.
+    pub(super) fn check_room_for_births(&self) -> Result<(), Problem> {
+        let Some(births) = &self.births else { return Ok(()) };
+        let path = ["populations", self.name(), "births", "spawn"];
+        births.spawn.check_room().map_err(|problem| problem.under(&path))
+    }
+
     pub(super) fn new(
         name: &str,
         written: &spec::Population,
-        replay: Option<Replay>,
+        replay: Option<Arc<Replay>>,
         catalog: &Catalog,
         context: &Context,
         world: &Signals,
@@ -113,14 +161,14 @@ impl Population {
 
         let names: Vec<String> = written.actions.keys().cloned().collect();
         let mut signals = Signals::of_population(world, &names).map_err(here)?;
-        let radius = (
-            drawn(&written.radius).map_err(|problem| here(problem.at("radius")))?,
-            signals.add_private("the body"),
-        );
+        let radius = Radius {
+            distribution: drawn(&written.radius).map_err(|problem| here(problem.at("radius")))?,
+            column: signals.add_private("the body"),
+        };
         // The digest keeps a saved run from going on with other tracks.
-        let replay = replay.map(|replay| {
+        let replayed = replay.map(|replay| {
             let column = signals.add_private(&format!("the tracks {:016x}", replay.digest()));
-            (replay, column)
+            Replayed { replay, column }
         });
         mind.iter_mut().chain(&mut rules).try_for_each(|draft| draft.claim(&mut signals))?;
         for (action, written) in &written.actions {
@@ -134,15 +182,12 @@ impl Population {
             drafts.into_iter().map(|draft| draft.wire(&signals, &context)).collect::<Result<_, _>>()
         };
         let (mind, rules) = (wire(mind)?, wire(rules)?);
-        let emitted = |odour: &String| match signals.get(&format!("emits.{odour}"))?.storage {
-            Storage::Column(column) => Some(column),
-            _ => None,
-        };
+        let emitted = |odour: &String| signals.get(&format!("emits.{odour}"))?.column();
         let spawn = |spawn, key: &[&str]| {
             Spawn::new(spawn, &context.space, &context.places, solid_index)
                 .map_err(|problem| here(problem.under(key)))
         };
-        let nursery = written.births.as_ref().map(|births| {
+        let births = written.births.as_ref().map(|births| {
             if births.cap < count {
                 let problem =
                     Problem::new(format!("the population starts above this cap, at {count}"));
@@ -150,10 +195,8 @@ impl Population {
                     problem.help("raise the cap, or lower `count`").under(&["births", "cap"]),
                 ));
             }
-            Ok((
-                births.cap as usize,
-                spawn(births.spawn.as_ref().unwrap_or(&written.spawn), &["births", "spawn"])?,
-            ))
+            let area = births.spawn.as_ref().unwrap_or(&written.spawn);
+            Ok(Births { cap: births.cap as usize, spawn: spawn(area, &["births", "spawn"])? })
         });
         Ok(Self {
             name: name.to_owned(),
@@ -161,10 +204,11 @@ impl Population {
             travels: written.actions.values().map(|action| !action.cues.is_empty()).collect(),
             affect_table: written.affect.clone().unwrap_or_default(),
             count,
-            replay,
+            replayed,
             spawn: spawn(&written.spawn, &["spawn"])?,
-            nursery: nursery.transpose()?,
+            births: births.transpose()?,
             radius,
+            affect_column: signals.get("affect").and_then(Signal::column),
             mind,
             rules,
             emits: context.odours.iter().map(emitted).collect(),

@@ -1,5 +1,6 @@
 //! What each population shows to the models that look at it.
 
+use super::stage::Watched;
 use super::{Population, Signals, Stage, Storage};
 use limbic_core::Problem;
 use limbic_core::host::WatchedSignal;
@@ -36,7 +37,7 @@ pub(super) fn plan(
         mind.iter_mut().chain(rules).map(|stage| (*count as usize, stage))
     });
     for (observers, stage) in of_agents.chain(environments.iter_mut().map(|stage| (0, stage))) {
-        for (watch, publics) in &mut stage.watches {
+        for Watched { watch, columns: publics } in &mut stage.watches {
             let (name, signals) = &watched[watch.population];
             let public_view = views[watch.population].get_or_insert_with(|| PublicView {
                 radius: watch.radius,
@@ -44,26 +45,23 @@ pub(super) fn plan(
                 columns: (0..signals.body.heading()).map(Published::Column).collect(),
             });
             if (observers, watch.radius) > (public_view.observers, public_view.radius) {
-                (public_view.observers, public_view.radius) = (observers, watch.radius);
+                public_view.observers = observers;
+                public_view.radius = watch.radius;
             }
             for watched in &watch.signals {
                 let column = published(watched, name, signals)
                     .map_err(|problem| problem.under(&stage.path).in_key())?;
-                let index =
-                    public_view.columns.iter().position(|known| *known == column).unwrap_or_else(
-                        || {
-                            public_view.columns.push(column);
-                            public_view.columns.len() - 1
-                        },
-                    );
-                publics.push(index as u32);
+                let known = public_view.columns.iter().position(|known| *known == column);
+                publics.push(known.unwrap_or(public_view.columns.len()) as u32);
+                if known.is_none() {
+                    public_view.columns.push(column);
+                }
             }
         }
     }
-    populations
-        .iter_mut()
-        .zip(views)
-        .for_each(|(population, public_view)| population.public_view = public_view);
+    for (population, view) in populations.iter_mut().zip(views) {
+        population.public_view = view;
+    }
     Ok(())
 }
 

@@ -1,6 +1,8 @@
 //! Tracks that a population follows in place of its steering.
 
+use crate::Files;
 use crate::scenario::spec;
+use crate::sources::Found;
 use glam::{DVec3, Vec3};
 use limbic_core::host::params;
 use limbic_core::{Problem, Space};
@@ -8,6 +10,7 @@ use limbic_tracks::{Fix, Options, Tracks};
 use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 /// How far a time may be from a tick and still count as on it, in ticks. Files round their times.
@@ -17,6 +20,8 @@ const ON_TICK: f64 = 1e-3;
 #[derive(Debug)]
 pub struct Replay {
     file: Option<PathBuf>,
+    /// What the scenario calls that file.
+    name: Option<String>,
     notes: Vec<String>,
     digest: u64,
     /// In order of their first ticks.
@@ -31,8 +36,41 @@ pub(crate) struct TrackSegment {
     points: Vec<(f64, Vec3)>,
 }
 
+/// Reads a plan's replays, each once however many events set something.
+#[derive(Clone)]
+pub(super) struct ReplayReader {
+    files: Files,
+    /// The scenario's folder.
+    folder: PathBuf,
+    /// Each population's name, what the scenario wrote for it, and what came of that.
+    read: Vec<(String, Value, Arc<Replay>)>,
+}
+
+impl ReplayReader {
+    pub(super) fn new(files: &Files, folder: &Path) -> Self {
+        Self { files: files.clone(), folder: folder.to_owned(), read: Vec::new() }
+    }
+
+    pub(super) fn read(
+        &mut self,
+        written: &Value,
+        population: &str,
+        world: &spec::World,
+        space: &Space,
+    ) -> Result<Arc<Replay>, Problem> {
+        let known =
+            self.read.iter().find(|(name, table, _)| name == population && table == written);
+        if let Some((.., replay)) = known {
+            return Ok(Arc::clone(replay));
+        }
+        let replay = Arc::new(Replay::new(written, population, world, space, self)?);
+        self.read.push((population.to_owned(), written.clone(), Arc::clone(&replay)));
+        Ok(replay)
+    }
+}
+
 impl Replay {
-    /// The file that it was read from, unless the scenario holds the table itself.
+    /// The file that it was read from, unless the scenario or the program holds the table itself.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
@@ -47,21 +85,28 @@ impl Replay {
         self.digest
     }
 
-    /// A relative path is looked for in `folder`, and then in the current one.
-    pub(super) fn new(
+    /// The absolute path of the folder from which the scenario's name for its file leads to it.
+    pub(crate) fn folder(&self) -> Option<PathBuf> {
+        let file = std::path::absolute(self.file.as_ref()?).ok()?;
+        let name = Path::new(self.name.as_ref()?);
+        let name = name.strip_prefix(".").unwrap_or(name);
+        let depth =
+            if name.is_relative() && file.ends_with(name) { name.iter().count() } else { 1 };
+        file.ancestors().nth(depth).map(Path::to_owned)
+    }
+
+    fn new(
         written: &Value,
         population: &str,
         world: &spec::World,
         space: &Space,
-        folder: &Path,
+        reader: &ReplayReader,
     ) -> Result<Self, Problem> {
         let written: &spec::Replay = &match written {
             Value::String(file) => params::read(&json!({ "file": file }))?,
             table => params::read(table)?,
         };
-        let beside = |file: &String| Some(folder.join(file)).filter(|beside| beside.exists());
-        let file = written.file.as_ref().map(|file| beside(file).unwrap_or_else(|| file.into()));
-        let tracks = read(written, file.as_deref())?;
+        let (tracks, file) = read(written, reader)?;
         let chosen = choose(&tracks, written.population.as_deref(), population)?;
         let place = placing(written, &tracks, space)?;
 
@@ -92,8 +137,8 @@ impl Replay {
         if segments.first().is_none_or(|segment| *segment.ticks.start() > world.steps) {
             return Err(unseen(&tracks, written.from, world));
         }
-        let notes = if file.is_some() { tracks.notes } else { Vec::new() };
-        Ok(Self { file, notes, digest: digest(&segments), segments })
+        let notes = if written.file.is_some() { tracks.notes } else { Vec::new() };
+        Ok(Self { file, name: written.file.clone(), notes, digest: digest(&segments), segments })
     }
 
     /// The segments whose first ticks are among these, each with its index.
@@ -130,7 +175,11 @@ impl TrackSegment {
     }
 }
 
-fn read(written: &spec::Replay, file: Option<&Path>) -> Result<Tracks, Problem> {
+/// The tracks, and their file if they are on the disk.
+fn read(
+    written: &spec::Replay,
+    reader: &ReplayReader,
+) -> Result<(Tracks, Option<PathBuf>), Problem> {
     let column = |(role, heading): (&String, &String)| {
         let refuse = |error| Problem::new(error).under(&["columns", role]).in_key();
         Ok((role.parse().map_err(refuse)?, heading.clone()))
@@ -142,8 +191,15 @@ fn read(written: &spec::Replay, file: Option<&Path>) -> Result<Tracks, Problem> 
         columns: written.columns.iter().map(column).collect::<Result<_, Problem>>()?,
         keep_others: false,
     };
-    let (key, tracks) = match (file, &written.table) {
-        (Some(file), None) => ("file", Tracks::read(file, &options)),
+    let mut on_disk = None;
+    let (key, tracks) = match (&written.file, &written.table) {
+        (Some(name), None) => match reader.files.find(name, &reader.folder) {
+            Found::InMemory(bytes) => ("file", Tracks::parse(name, bytes.to_vec(), &options)),
+            Found::OnDisk(file) => ("file", Tracks::read(on_disk.insert(file), &options)),
+            Found::Nowhere => {
+                return Err(Problem::unknown("file", name, reader.files.given_names()).at("file"));
+            }
+        },
         (None, Some(table)) => {
             ("table", Tracks::parse("the table", table.clone().into(), &options))
         }
@@ -156,7 +212,7 @@ fn read(written: &spec::Replay, file: Option<&Path>) -> Result<Tracks, Problem> 
     if tracks.fixes.is_empty() {
         return Err(Problem::new("these tracks have no rows").help("record the run again").at(key));
     }
-    Ok(tracks)
+    Ok((tracks, on_disk))
 }
 
 /// Which of the file's populations to follow.

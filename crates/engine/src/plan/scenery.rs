@@ -3,10 +3,89 @@
 use super::at_most;
 use crate::scenario::spec;
 use glam::{Vec2, Vec3};
-use limbic_core::{Place, Point, Problem, Solid, Space};
+use indexmap::IndexMap;
+use limbic_core::host::GroundIndex;
+use limbic_core::{Place, Point, Problem, Solid, Solids, Space};
+use std::ops::Range;
+use std::sync::OnceLock;
 
 /// The most places, and the most obstacles and stretches of fence.
-const MOST_THINGS: usize = 10_000;
+pub(crate) const MOST_THINGS: usize = 10_000;
+
+/// A world's places.
+pub(crate) struct Places {
+    pub(crate) list: Vec<Place>,
+    by_name: IndexMap<String, usize>,
+    /// Only a run that reports events needs it.
+    index: OnceLock<GroundIndex<u32>>,
+}
+
+impl Places {
+    pub(crate) fn new(list: Vec<Place>) -> Self {
+        let by_name = list.iter().map(|place| place.name.clone()).zip(0..).collect();
+        Self { list, by_name, index: OnceLock::new() }
+    }
+
+    pub(crate) fn number(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Place> {
+        Some(&self.list[self.number(name)?])
+    }
+
+    /// The numbers of those that may hold a point.
+    pub(crate) fn index(&self, space: Space) -> &GroundIndex<u32> {
+        self.index.get_or_init(|| {
+            let shapes = self.list.iter().enumerate().map(|(number, place)| {
+                (number as u32, Solid::Round { at: place.at, radius: place.radius })
+            });
+            GroundIndex::new(space, shapes, 0.0)
+        })
+    }
+}
+
+/// A world's obstacles and fences.
+pub(crate) struct Obstacles {
+    pub(crate) solids: Vec<Solid>,
+    /// The part of `solids` that each name stands for.
+    parts: IndexMap<String, Range<usize>>,
+    pub(crate) index: Solids,
+}
+
+impl Obstacles {
+    pub(crate) fn new<'a>(
+        space: Space,
+        named: impl Iterator<Item = (&'a str, &'a [Solid])>,
+    ) -> Self {
+        let mut solids = Vec::new();
+        let mut parts = IndexMap::new();
+        for (name, part) in named {
+            parts.insert(name.to_owned(), solids.len()..solids.len() + part.len());
+            solids.extend(part);
+        }
+        // Most steps are shorter than this. A longer one falls back on trying every solid.
+        let index = Solids::new(space, &solids, 3.0);
+        Self { solids, parts, index }
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&[Solid]> {
+        Some(&self.solids[self.parts.get(name)?.clone()])
+    }
+
+    pub(crate) fn named(&self) -> impl Iterator<Item = (&str, &[Solid])> {
+        self.parts.iter().map(|(name, part)| (name.as_str(), &self.solids[part.clone()]))
+    }
+}
+
+/// What a fence is called among the obstacles, one of which may have its name.
+pub(super) fn fence_name(scenario: &spec::Scenario, name: &str) -> String {
+    let mut name = name.to_owned();
+    while scenario.obstacles.contains_key(&name) {
+        name.insert_str(0, "fences.");
+    }
+    name
+}
 
 pub(super) fn space(world: &spec::World) -> Space {
     let size = Vec3::from_array([0, 1, 2].map(|axis| world.size.get(axis).copied().unwrap_or(0.0)));
@@ -31,29 +110,36 @@ pub(super) fn places(scenario: &spec::Scenario, space: &Space) -> Result<Vec<Pla
     scenario.places.iter().map(place).collect()
 }
 
-pub(super) fn solids(scenario: &spec::Scenario, space: &Space) -> Result<Vec<Solid>, Problem> {
-    let mut solids = Vec::new();
+pub(super) fn obstacles(scenario: &spec::Scenario, space: &Space) -> Result<Obstacles, Problem> {
+    let mut named = Vec::new();
     for (name, written) in &scenario.obstacles {
-        solids
-            .push(obstacle(written, space).map_err(|problem| problem.under(&["obstacles", name]))?);
+        let solid =
+            obstacle(written, space).map_err(|problem| problem.under(&["obstacles", name]))?;
+        named.push((name.clone(), vec![solid]));
     }
-    at_most(solids.len(), MOST_THINGS, "obstacles").map_err(|problem| problem.at("obstacles"))?;
-    let ground = Space { size: space.size.with_z(0.0), ..*space };
-    for (name, fence) in &scenario.fences {
-        let mut posts: Vec<Vec2> = Vec::new();
-        for (index, post) in fence.points.iter().enumerate() {
-            let post = ground.locate(&Point(post.to_vec()));
-            posts.push(
-                post.map_err(|problem| problem.at(index).under(&["fences", name, "points"]))?
-                    .truncate(),
-            );
-        }
-        posts.extend(posts.first().copied().filter(|_| fence.closed));
-        solids.extend(posts.windows(2).map(|ends| Solid::Fence { from: ends[0], to: ends[1] }));
+    at_most(named.len(), MOST_THINGS, "obstacles").map_err(|problem| problem.at("obstacles"))?;
+    for (name, written) in &scenario.fences {
+        let stretches =
+            fence(written, space).map_err(|problem| problem.under(&["fences", name, "points"]))?;
+        named.push((fence_name(scenario, name), stretches));
     }
-    at_most(solids.len(), MOST_THINGS, "obstacles and stretches of fence")
+    let count = named.iter().map(|(_, solids)| solids.len()).sum();
+    at_most(count, MOST_THINGS, "obstacles and stretches of fence")
         .map_err(|problem| problem.at("fences"))?;
-    Ok(solids)
+    Ok(Obstacles::new(*space, named.iter().map(|(name, solids)| (name.as_str(), &solids[..]))))
+}
+
+fn fence(written: &spec::Fence, space: &Space) -> Result<Vec<Solid>, Problem> {
+    let ground = Space { size: space.size.with_z(0.0), ..*space };
+    let mut posts: Vec<Vec2> = Vec::new();
+    for (index, post) in written.points.iter().enumerate() {
+        let post = ground.locate(&Point(post.to_vec())).map_err(|problem| problem.at(index))?;
+        posts.push(post.truncate());
+    }
+    if written.closed {
+        posts.extend(posts.first().copied());
+    }
+    Ok(posts.windows(2).map(|ends| Solid::Fence { from: ends[0], to: ends[1] }).collect())
 }
 
 fn obstacle(written: &spec::Obstacle, space: &Space) -> Result<Solid, Problem> {

@@ -36,6 +36,14 @@ impl Signal {
     pub fn is_field(&self) -> bool {
         matches!(self.storage, Storage::Field { .. })
     }
+
+    /// Its column in the population's table, if it has one.
+    pub(crate) fn column(&self) -> Option<usize> {
+        match self.storage {
+            Storage::Column(column) => Some(column),
+            _ => None,
+        }
+    }
 }
 
 /// Where a signal's value is kept. A vector's other components follow its first.

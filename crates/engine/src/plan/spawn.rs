@@ -16,8 +16,8 @@ pub(crate) struct Spawn {
     round: bool,
     heading: Distribution,
     speed: Distribution,
-    /// A point of the area that is clear of solids.
-    fallback: Vec3,
+    /// A point of the area that is clear of solids, if it has any.
+    clear_point: Option<Vec3>,
 }
 
 impl Spawn {
@@ -62,15 +62,20 @@ impl Spawn {
             round,
             heading: or(&written.heading, "heading", 360.0)?,
             speed: or(&written.speed, "speed", 0.0)?,
-            fallback: centre,
+            clear_point: None,
         };
-        spawn.fallback = spawn
-            .free_point(space, solid_index, 0.0, &mut Random::keyed(0, 0, 0, 0))
-            .ok_or_else(|| {
-                Problem::new("there is no room to spawn here")
-                    .help("move the area out of the obstacle, or widen it")
-            })?;
+        spawn.clear_point =
+            spawn.free_point(space, solid_index, 0.0, &mut Random::keyed(0, 0, 0, 0));
         Ok(spawn)
+    }
+
+    /// Whether anybody can appear here. An area that nobody uses may well be covered.
+    pub(crate) fn check_room(&self) -> Result<(), Problem> {
+        match self.clear_point {
+            Some(_) => Ok(()),
+            None => Err(Problem::new("there is no room to spawn here")
+                .help("move the area out of the obstacle, or widen it")),
+        }
     }
 
     /// The position, heading and speed of one agent whose body has this `radius`.
@@ -87,7 +92,7 @@ impl Spawn {
         let point = [radius, 0.0]
             .into_iter()
             .find_map(|clearance| self.free_point(space, solid_index, clearance, random));
-        (point.unwrap_or(self.fallback), heading, speed)
+        (point.or(self.clear_point).unwrap_or(self.centre), heading, speed)
     }
 
     fn free_point(

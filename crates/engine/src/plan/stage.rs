@@ -1,8 +1,8 @@
 //! A model in its place, with every column found: what a tick calls.
 
 use super::Storage;
-use limbic_core::Plugin;
-use limbic_core::host::{Distribution, Instance, Role, Watch};
+use limbic_core::host::{Declaration, Distribution, Instance, Request, Role, Watch};
+use limbic_core::{Place, Plugin, Problem, Solid};
 use std::ops::Range;
 
 /// A model that is ready to be called.
@@ -14,29 +14,90 @@ pub(crate) struct Stage {
     pub(crate) path: Vec<String>,
     pub(crate) plugin: Plugin,
     pub(crate) instance: Box<dyn Instance>,
+    /// How to configure it again, if it reads places or solids.
+    pub(crate) scenery_reader: Option<SceneryReader>,
     /// The columns that it writes or keeps.
     pub(crate) columns: Range<usize>,
     /// The columns to pass, in order.
     pub(crate) sources: Vec<Source>,
     /// What to put in each of the thread's working columns before the call.
     pub(crate) supplies: Vec<Supply>,
-    /// The columns to check after the call, and the largest magnitude that each may hold.
-    pub(crate) checks: Vec<(usize, f32)>,
-    pub(crate) births: Vec<Birth>,
-    /// The populations that it looks at, and the published column of each signal that it reads of them.
-    pub(crate) watches: Vec<(Watch, Vec<u32>)>,
+    /// The columns to check after the call.
+    pub(crate) checks: Vec<Check>,
+    pub(crate) initial: Vec<InitialValue>,
+    /// The populations that it looks at.
+    pub(crate) watches: Vec<Watched>,
     /// A rule's outcome column. Its partner column is the next.
     pub(crate) outcome: Option<usize>,
     pub(crate) buffers: usize,
 }
 
-/// A column, what it holds at birth, and the purpose that keys the draw. An output's default has none.
-pub(crate) type Birth = (usize, Distribution, u64);
+/// A column, and the largest magnitude that it may hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Check {
+    pub(crate) column: usize,
+    pub(crate) largest: f32,
+}
+
+/// What a column holds at birth.
+pub(crate) struct InitialValue {
+    pub(crate) column: usize,
+    pub(crate) distribution: Distribution,
+    /// Keys the draw. It is 0 for an output's default.
+    pub(crate) purpose: u64,
+}
+
+/// A population that a stage looks at.
+pub(crate) struct Watched {
+    pub(crate) watch: Watch,
+    /// The published column of each signal that the stage reads of it.
+    pub(crate) columns: Vec<u32>,
+}
+
+/// What a model that reads the scenery was asked and what it answered.
+///
+/// A model keeps its own copy of places and solids, as every plugin of the first release does. So the way to
+/// show it a change is to ask again, with the same request and the new scenery.
+pub(crate) struct SceneryReader {
+    /// Its place among its world's readers.
+    pub(crate) number: usize,
+    /// What its plugin calls it.
+    pub(super) model: String,
+    /// The request, less its places and solids.
+    pub(super) request: Request,
+    pub(crate) declaration: Declaration,
+}
+
+impl SceneryReader {
+    pub(crate) fn configure(
+        &self,
+        plugin: &Plugin,
+        places: &[Place],
+        solids: &[Solid],
+    ) -> Result<Box<dyn Instance>, Problem> {
+        let mut request = self.request.clone();
+        request.context.places = places.to_vec();
+        if self.declaration.reads_solids {
+            request.context.solids = solids.to_vec();
+        }
+        let (instance, declaration) = plugin.configure(&self.model, &request)?;
+        if declaration != self.declaration {
+            return Err(Problem::new("it would need other signals or memory than it has")
+                .help("make this change in the scenario, and carry the run on with `under`"));
+        }
+        Ok(instance)
+    }
+}
 
 impl Stage {
     /// The numbers that are drawn for each agent and then never change.
-    pub(crate) fn draws(&self) -> impl Iterator<Item = &Birth> {
-        self.births.iter().filter(|(.., purpose)| *purpose != 0)
+    pub(crate) fn draws(&self) -> impl Iterator<Item = &InitialValue> {
+        self.initial.iter().filter(|value| value.purpose != 0)
+    }
+
+    /// Whether its table is under this key of its population.
+    pub(crate) fn is_among(&self, key: &str) -> bool {
+        self.path.get(2).is_some_and(|own| own == key)
     }
 
     /// How messages refer to it.

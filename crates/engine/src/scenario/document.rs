@@ -144,6 +144,29 @@ impl Document {
         Self { root, circumstance: Some(circumstance), folder: self.folder.clone() }
     }
 
+    /// The whole paths of those keys of the overlay at `path` whose values differ between two scenarios.
+    pub(crate) fn changed_under(
+        &self,
+        path: &[&str],
+        old: &Value,
+        new: &Value,
+    ) -> Vec<Vec<String>> {
+        let Some(layer) = self.node(path) else { return Vec::new() };
+        let mut changed = Vec::new();
+        overlay::find_changed(layer, old, new, &mut Vec::new(), &mut changed);
+        let whole = |keys: &Vec<&str>| path.iter().chain(keys).map(ToString::to_string).collect();
+        changed.iter().map(whole).collect()
+    }
+
+    /// This document with the keys at these paths left out.
+    pub(crate) fn without(&self, paths: &[Vec<String>]) -> Self {
+        let mut document = self.clone();
+        for path in paths {
+            overlay::remove(&mut document.root, path);
+        }
+        document
+    }
+
     pub(crate) fn variants(&self) -> Vec<String> {
         self.root.get("variants").into_iter().flat_map(Node::keys).cloned().collect()
     }

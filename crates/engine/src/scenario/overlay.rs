@@ -50,8 +50,7 @@ fn merge<'a>(base: &mut Node, layer: &'a Node, path: &mut Vec<&'a str>) {
         let name = |node: &Node| node.get("model").map(Node::value);
         name(layer).is_some_and(|new| name(base) != Some(new))
     } else {
-        layer.is_inline()
-            && (path.last() == Some(&"spawn") || layer.keys().any(|key| starts_curve(key)))
+        replaces_whole(layer, path)
     };
     match &mut base.content {
         Content::Table(table) if !replaces => {
@@ -66,6 +65,49 @@ fn merge<'a>(base: &mut Node, layer: &'a Node, path: &mut Vec<&'a str>) {
             }
         }
         _ => base.clone_from(layer),
+    }
+}
+
+/// Whether a table that names no model replaces the one under it, rather than merging with it.
+fn replaces_whole(layer: &Node, path: &[&str]) -> bool {
+    layer.is_inline()
+        && (path.last() == Some(&"spawn") || layer.keys().any(|key| starts_curve(key)))
+}
+
+/// Lists the paths of what `layer` would write over, wherever that differs between `old` and `new`.
+pub(super) fn find_changed<'a>(
+    layer: &'a Node,
+    old: &Value,
+    new: &Value,
+    path: &mut Vec<&'a str>,
+    changed: &mut Vec<Vec<&'a str>>,
+) {
+    if old == new {
+        return;
+    }
+    match &layer.content {
+        Content::Table(keys) if !replaces_whole(layer, path) => {
+            for (key, inner) in keys {
+                path.push(key);
+                find_changed(inner, &old[key], &new[key], path, changed);
+                path.pop();
+            }
+        }
+        _ => changed.push(path.clone()),
+    }
+}
+
+/// Removes the key at `path`, if there is one.
+pub(super) fn remove(node: &mut Node, path: &[String]) {
+    let Content::Table(table) = &mut node.content else { return };
+    match path {
+        [] => {}
+        [last] => drop(table.shift_remove(last)),
+        [first, rest @ ..] => {
+            if let Some(inner) = table.get_mut(first) {
+                remove(inner, rest);
+            }
+        }
     }
 }
 

@@ -1,81 +1,80 @@
-//! Bringing agents into the world, from nothing or from parents.
+//! Bringing agents into the world, from nothing or from parents, and taking them out of it.
 
 use super::call::{self, TickContext};
-use super::{RunError, Simulation};
+use super::{Address, EventKind, RunError, Simulation};
 use crate::plan::{BodyColumns, Spawn};
 use crate::table::Chunk;
 use limbic_core::host::Phase;
 use limbic_core::{BATCH, Random};
 
 impl Simulation {
-    pub(super) fn spawn(
+    pub(super) fn spawn_in(
         &mut self,
         population: usize,
         count: usize,
-        spawn: &Spawn,
+        area: &Spawn,
     ) -> Result<(), RunError> {
         for first in (0..count).step_by(BATCH) {
-            let mut chunk = self.bodies(population, BATCH.min(count - first), spawn);
+            let mut chunk = self.newcomers(population, BATCH.min(count - first), area);
             self.start_models(population, Phase::Start, &mut chunk)?;
-            self.state.tables[population].append(chunk);
+            self.admit(population, chunk, |_| None);
         }
         Ok(())
     }
 
-    /// Adds a child for each pair of rows. Models see each child in a batch with copies of its parents.
+    /// Adds a child for each pair of rows, the first of which is its mother's. Models see each child in a batch
+    /// with copies of its parents.
     pub(super) fn breed(
         &mut self,
         population: usize,
         parents: &[[usize; 2]],
-        nursery: &Spawn,
+        area: &Spawn,
     ) -> Result<(), RunError> {
         for parents in parents.chunks(BATCH / 3) {
-            let mut children = self.bodies(population, parents.len(), nursery);
+            let mut children = self.newcomers(population, parents.len(), area);
             let table = &self.state.tables[population];
+            // The first row of each three is about to be the child's.
+            let rows = parents.iter().flat_map(|[mother, father]| [*mother, *mother, *father]);
             let mut families = Chunk::new(table.width);
-            table.copy_out(
-                &parents.iter().flat_map(|[one, other]| [*one, *one, *other]).collect::<Vec<_>>(),
-                &mut families,
-            );
-            (0..parents.len()).for_each(|child| families.copy_row(3 * child, &children, child));
+            table.copy_out(&rows.collect::<Vec<_>>(), &mut families);
+            for child in 0..parents.len() {
+                families.copy_row(3 * child, &children, child);
+            }
             self.start_models(population, Phase::Birth, &mut families)?;
-            (0..parents.len()).for_each(|child| children.copy_row(child, &families, 3 * child));
-            self.state.tables[population].append(children);
+            for child in 0..parents.len() {
+                children.copy_row(child, &families, 3 * child);
+            }
+            self.admit(population, children, |child| Some(families.ids[3 * child + 1]));
         }
         Ok(())
     }
 
-    /// A batch of new agents, placed and with their numbers drawn, that no model has seen yet.
-    pub(super) fn bodies(&mut self, index: usize, count: usize, spawn: &Spawn) -> Chunk {
+    /// A batch of agents with the next ids, placed and with their numbers drawn, that no model has seen yet.
+    pub(super) fn newcomers(&self, index: usize, count: usize, area: &Spawn) -> Chunk {
         let mut chunk = Chunk::new(self.state.tables[index].width);
         chunk.ids.extend((self.state.next_id..).take(count));
-        self.state.next_id += count as u32;
 
-        let compiled = self.compiled();
-        let population = &compiled.populations[index];
-        let (body, (radii, radius_column)) = (population.signals.body, population.radius);
-        let [for_place, for_size] = ["spawn", "radius"].map(Random::purpose);
+        let population = &self.compiled().populations[index];
+        let body = population.signals.body;
+        let (space, solids) = (self.plan.space(), &self.live_obstacles().index);
+        let purpose = Random::purpose("spawn");
         for row in 0..count {
-            let random = |purpose| Random::keyed(self.seed, chunk.ids[row], 0, purpose);
-            let radius = radii.draw(&mut random(for_size)).max(0.0);
-            let (position, heading, speed) = spawn.draw(
-                &self.plan.space(),
-                &compiled.solid_index,
-                radius,
-                &mut random(for_place),
-            );
+            let id = chunk.ids[row];
+            let radius = population.radius.draw(self.seed, id);
+            let mut random = Random::keyed(self.seed, id, 0, purpose);
+            let (position, heading, speed) = area.draw(&space, solids, radius, &mut random);
             chunk.set_vector(BodyColumns::POSITION, body.dimensions, row, position);
             chunk.set_vector(body.velocity(), body.dimensions, row, heading * speed);
             chunk.set_vector(body.heading(), body.dimensions, row, heading);
             chunk.columns[body.speed()][row] = speed;
-            chunk.columns[radius_column][row] = radius;
+            chunk.columns[population.radius.column][row] = radius;
         }
         if !population.actions().is_empty() {
             chunk.column_mut(body.activation(0)).fill(1.0);
         }
-        population
-            .stages()
-            .for_each(|stage| call::initialise(&stage.births, &mut chunk, self.seed));
+        for stage in population.stages() {
+            call::initialise(&stage.initial, &mut chunk, self.seed);
+        }
         chunk
     }
 
@@ -90,5 +89,44 @@ impl Simulation {
         let context = TickContext { crowds: &[], ..self.context() };
         let population = &context.compiled.populations[index];
         population.stages().try_for_each(|stage| context.run(stage, phase, population, chunk))
+    }
+
+    /// Makes [newcomers](Self::newcomers) part of the run, given the mother of each row.
+    pub(super) fn admit(
+        &mut self,
+        population: usize,
+        newcomers: Chunk,
+        mother: impl Fn(usize) -> Option<u32>,
+    ) {
+        let (first, count) = (self.state.tables[population].len(), newcomers.ids.len());
+        self.state.next_id += count as u32;
+        self.state.tables[population].append(newcomers);
+        for child in 0..count {
+            let address = Address { population, row: first + child };
+            self.report(address, || EventKind::Born { mother: mother(child) });
+        }
+    }
+
+    /// Removes those of a population whose ids are in the sorted list `gone`, given the killer of each.
+    pub(super) fn remove_from(
+        &mut self,
+        population: usize,
+        gone: &[u32],
+        killer: impl Fn(u32) -> Option<u32>,
+    ) {
+        if gone.is_empty() {
+            return;
+        }
+        let ids = self.state.tables[population].ids().enumerate();
+        let leaving: Vec<_> = ids.filter(|(_, id)| gone.binary_search(id).is_ok()).collect();
+        for (row, id) in &leaving {
+            let address = Address { population, row: *row };
+            self.report(address, || EventKind::Died { killer: killer(*id) });
+        }
+        // From the end, so that the agent that fills a gap is never one that has yet to go.
+        for (row, id) in leaving.into_iter().rev() {
+            self.state.tables[population].swap_remove(row);
+            self.state.control.forget(id);
+        }
     }
 }

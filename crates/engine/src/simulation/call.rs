@@ -2,14 +2,15 @@
 
 use super::{Profile, RunError};
 use crate::plan::{
-    Birth, BodyColumns, CompiledWorld, Population, Signals, Source, Stage, Storage, Supply,
+    BodyColumns, CompiledWorld, InitialValue, Population, Signals, Source, Stage, Storage, Supply,
 };
 use crate::table::Chunk;
 use glam::Vec3;
-use limbic_core::host::{Buffers, Call, CellSort, Column, CrowdParts, Fault, Phase};
+use limbic_core::host::{Buffers, Call, CellSort, Column, CrowdParts, Fault, Instance, Phase};
 use limbic_core::{BATCH, Emission, Panel, Random, math};
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 
 thread_local! {
     /// Columns that do not outlast a call, and so cost no memory per agent.
@@ -20,8 +21,12 @@ thread_local! {
 #[derive(Clone, Copy)]
 pub(super) struct TickContext<'a> {
     pub(super) seed: u64,
-    pub(super) tick: u64,
+    /// The tick that is being run, counting from 1.
+    pub(super) step: u64,
+    pub(super) model_tick: u64,
     pub(super) compiled: &'a CompiledWorld,
+    /// The models that have been shown other scenery than the plan's, by their numbers as its readers.
+    pub(super) reconfigured: &'a [Option<Arc<dyn Instance>>],
     /// The world's row, unless that is itself being updated.
     pub(super) world: Option<&'a Chunk>,
     pub(super) stores: &'a [Buffers],
@@ -38,7 +43,7 @@ impl TickContext<'_> {
         chunk: &mut Chunk,
     ) -> Result<(), RunError> {
         self.call(stage, &population.signals, Some(population.name()), chunk, |call| {
-            stage.instance.run(phase, call)
+            self.instance(stage).run(phase, call)
         })
     }
 
@@ -51,7 +56,7 @@ impl TickContext<'_> {
     ) -> Result<Vec<Panel>, RunError> {
         let mut panels = Vec::new();
         self.call(stage, &population.signals, Some(population.name()), chunk, |call| {
-            stage.instance.explain(call).map(|given| panels = given)
+            self.instance(stage).explain(call).map(|given| panels = given)
         })?;
         Ok(panels)
     }
@@ -63,8 +68,8 @@ impl TickContext<'_> {
         emissions: &[Vec<Emission>],
         store: &mut Buffers,
     ) -> Result<(), RunError> {
-        self.call(stage, &self.compiled.world, None, world, |call| {
-            stage.instance.advance(call, emissions, store)
+        self.call(stage, &self.compiled.signals, None, world, |call| {
+            self.instance(stage).advance(call, emissions, store)
         })
     }
 
@@ -79,14 +84,16 @@ impl TickContext<'_> {
             (Storage::World(column), Some(world)) => values.fill(world.columns[column][0]),
             (Storage::Field { environment, field }, _) => {
                 let (stage, points) = (&self.compiled.environments[environment], points());
-                let fail = |agent, failure: String| RunError {
-                    tick: self.tick + 1,
-                    model: stage.title(),
-                    agent,
-                    failure: stage.plugin.blame(&failure),
+                let fail = |subject: String, failure: String| {
+                    RunError::of_model(
+                        self.step,
+                        &stage.title(),
+                        &subject,
+                        &stage.plugin.blame(&failure),
+                    )
                 };
                 let sampled = self.profile.time_stage(stage, || {
-                    stage.instance.sample(field, &self.stores[environment], &points, values)
+                    self.instance(stage).sample(field, &self.stores[environment], &points, values)
                 });
                 sampled.map_err(|fault| fail("its field".to_owned(), fault.message))?;
                 if let Some(row) = first_beyond(values, f32::MAX) {
@@ -99,6 +106,13 @@ impl TickContext<'_> {
             _ => values.fill(0.0),
         }
         Ok(())
+    }
+
+    fn instance<'s>(&'s self, stage: &'s Stage) -> &'s dyn Instance {
+        let reader = stage.scenery_reader.as_ref();
+        let reconfigured =
+            reader.and_then(|reader| self.reconfigured.get(reader.number)?.as_deref());
+        reconfigured.unwrap_or(&*stage.instance)
     }
 
     fn call(
@@ -131,8 +145,8 @@ impl TickContext<'_> {
                     Supply::Signal(storage) => self.supply(storage, points, &mut column[..rows])?,
                 }
             }
-            let [table, working] = [&mut *chunk.columns, working]
-                .map(|columns| Cell::from_mut(columns).as_slice_of_cells());
+            let table = Cell::from_mut(&mut *chunk.columns).as_slice_of_cells();
+            let working = Cell::from_mut(&mut working[..]).as_slice_of_cells();
             let columns: SmallVec<[&Column; 128]> = (stage.sources.iter())
                 .map(|source| match *source {
                     Source::Table(column) => table[column].as_array_of_cells(),
@@ -140,14 +154,14 @@ impl TickContext<'_> {
                 })
                 .collect();
             let crowds: SmallVec<[_; 4]> = (stage.watches.iter())
-                .map(|(watch, publics)| {
+                .map(|watched| {
                     self.crowds
-                        .get(watch.population)
-                        .map(|crowd| CrowdParts { publics, ..crowd.parts() })
+                        .get(watched.watch.population)
+                        .map(|crowd| CrowdParts { publics: &watched.columns, ..crowd.parts() })
                         .unwrap_or_default()
                 })
                 .collect();
-            let (seed, tick) = (self.seed, self.tick);
+            let (seed, tick) = (self.seed, self.model_tick);
             let call = Call { seed, tick, ids: &chunk.ids, columns: &columns, crowds: &crowds };
             Ok(self.profile.time_stage(stage, || enter(call)))
         })?;
@@ -164,16 +178,17 @@ impl TickContext<'_> {
         // The engine's own stages only work out the scenario's curves.
         let blamed = stage.model.as_ref().map(|_| stage.plugin.blame(&fault.message));
         let failure = blamed.unwrap_or(fault.message);
-        Err(RunError { tick: self.tick + 1, model: stage.title(), agent, failure })
+        Err(RunError::of_model(self.step, &stage.title(), &agent, &failure))
     }
 }
 
 /// The first value that a stage should not have written.
 fn invalid_output(stage: &Stage, signals: &Signals, chunk: &Chunk) -> Option<Fault> {
-    stage.checks.iter().find_map(|(column, largest)| {
-        let row = first_beyond(chunk.column(*column), *largest)?;
+    stage.checks.iter().find_map(|check| {
+        let column = check.column;
+        let row = first_beyond(chunk.column(column), check.largest)?;
         let message =
-            format!("wrote {} to {}", chunk.columns[*column][row], signals.columns()[*column]);
+            format!("wrote {} to {}", chunk.columns[column][row], signals.columns()[column]);
         Some(Fault { row: Some(row as u8), message })
     })
 }
@@ -194,11 +209,11 @@ fn first_beyond(values: &[f32], largest: f32) -> Option<usize> {
 
 /// Gives newborn agents the first values of a stage's columns.
 pub(super) fn initialise<'a>(
-    births: impl IntoIterator<Item = &'a Birth>,
+    values: impl IntoIterator<Item = &'a InitialValue>,
     chunk: &mut Chunk,
     seed: u64,
 ) {
-    for (column, distribution, purpose) in births {
+    for InitialValue { column, distribution, purpose } in values {
         for (value, id) in chunk.columns[*column].iter_mut().zip(&chunk.ids) {
             *value = distribution.draw(&mut Random::keyed(seed, *id, 0, *purpose));
         }

@@ -1,7 +1,7 @@
 //! Why one agent did what it did. Its step is rehearsed on a copy, so looking changes nothing.
 
-use super::{RunError, Simulation, advance};
-use crate::plan::{Population, Stage, Storage};
+use super::{Address, RunError, Simulation};
+use crate::plan::{Population, Stage};
 use crate::table::Chunk;
 use glam::Vec3;
 use limbic_core::host::Role;
@@ -50,35 +50,34 @@ impl Simulation {
     /// Runs one tick, exactly as [`step`](Self::step) does, and explains the part of the agent with this
     /// id. There is no explanation if no such agent is alive at the start of the tick.
     pub fn step_explaining(&mut self, id: u32) -> Result<Option<Explanation>, RunError> {
+        self.forget_last_step();
         self.unless_failed(Self::begin_tick)?;
-        let explanation = self.find(id).map(|(population, row)| self.explain_copy(population, row));
+        let explanation = self.find(id).map(|agent| self.explain_copy(agent));
         // A fault in an explanation must not leave the run part-way through a tick.
         self.unless_failed(Self::finish_tick)?;
         explanation.transpose()
     }
 
-    /// An agent's population and row.
-    pub(super) fn find(&self, id: u32) -> Option<(usize, usize)> {
-        let mut tables = self.state.tables.iter().enumerate();
-        tables.find_map(|(index, table)| Some((index, table.row_of(id)?)))
-    }
-
-    fn explain_copy(&self, index: usize, row: usize) -> Result<Explanation, RunError> {
-        let (context, table) = (self.context(), &self.state.tables[index]);
-        let population = &context.compiled.populations[index];
+    fn explain_copy(&self, agent: Address) -> Result<Explanation, RunError> {
+        let context = self.context();
+        let table = &self.state.tables[agent.population];
+        let population = &context.compiled.populations[agent.population];
+        let overrides = self.state.control.overrides(population, self.plan.space());
         let mut copy = Chunk::new(table.width);
-        table.copy_out(&[row], &mut copy);
+        table.copy_out(&[agent.row], &mut copy);
 
         let mut explanation =
             Explanation { population: population.name().to_owned(), ..Explanation::default() };
         for stage in &population.mind {
             explanation.add(stage, context.explain(stage, population, &mut copy)?);
+            overrides.after(stage, &mut copy);
         }
         // Rules run after the move, so this is the last moment at which they hold what the mind saw.
         explanation.read(population, &copy);
-        advance(&context, &self.plan, population, &mut copy);
+        self.mover(population).advance(population, context.model_tick, &mut copy);
         for stage in &population.rules {
             explanation.add(stage, context.explain(stage, population, &mut copy)?);
+            overrides.after(stage, &mut copy);
         }
         let body = population.signals.body;
         let velocity = copy.vector(body.velocity(), body.dimensions, 0);
@@ -123,10 +122,7 @@ impl Explanation {
     }
 
     fn read(&mut self, population: &Population, agent: &Chunk) {
-        let column = |name: &str| match population.signal(name)?.storage {
-            Storage::Column(column) => Some(column),
-            _ => None,
-        };
+        let column = |name: &str| population.signal(name)?.column();
         let bar = |name: &str| {
             let value = agent.columns[column(name)?][0];
             let (low, high) = population.signal(name)?.range().into_inner();
@@ -137,9 +133,8 @@ impl Explanation {
         let label = |name: &str| {
             population.signal(name)?.labels().get(agent.columns[column(name)?][0] as usize).cloned()
         };
-        let senses = population.stages().filter(|stage| {
-            stage.path.get(2).is_some_and(|key| ["traits", "sensors", "rules"].contains(&&**key))
-        });
+        let senses = (population.stages())
+            .filter(|stage| ["traits", "sensors", "rules"].iter().any(|key| stage.is_among(key)));
         let senses: Vec<_> = senses.map(|stage| &stage.columns).collect();
         let is_component = |name: &str| {
             let whole = name.rsplit_once('.').and_then(|(whole, _)| population.signals.get(whole));
@@ -157,12 +152,15 @@ impl Explanation {
             let shared = ["pleasure", "arousal", "dominance", "fear", "reward"];
             self.feeling = shared.into_iter().filter_map(bar).collect();
         }
-        [self.motives, self.activations] = ["motive", "activation"].map(|part| {
+        let of_actions = |part: &str| {
             let of = |action: &String| {
                 Some(Bar::new(action, agent.columns[column(&format!("{action}.{part}"))?][0]))
             };
             population.actions().iter().filter_map(of).collect()
-        });
-        (self.affect, self.action) = (label("affect"), label("action"));
+        };
+        self.motives = of_actions("motive");
+        self.activations = of_actions("activation");
+        self.affect = label("affect");
+        self.action = label("action");
     }
 }

@@ -1,7 +1,7 @@
 //! The end of a tick: granting meetings, and finding out who dies and who is to be born.
 
-use super::RunError;
 use super::call::TickContext;
+use super::{Address, RunError, find};
 use crate::table::{Chunk, Table};
 use limbic_core::host::{Phase, outcome};
 use limbic_core::{BATCH, Random};
@@ -20,9 +20,21 @@ struct Proposal {
 
 #[derive(Default)]
 pub(super) struct Outcomes {
-    pub(super) dead: Vec<u32>,
-    /// Each child's population, and the rows of its parents.
-    pub(super) conceptions: Vec<(usize, [usize; 2])>,
+    pub(super) meetings: Vec<Meeting>,
+    /// The id of each that dies, and of its killer if it has one.
+    pub(super) dead: BTreeMap<u32, Option<u32>>,
+    pub(super) conceptions: Vec<Conception>,
+}
+
+pub(super) struct Meeting {
+    pub(super) proposer: Address,
+    pub(super) partner: u32,
+}
+
+pub(super) struct Conception {
+    pub(super) population: usize,
+    /// The rows of the one that proposed, and of its partner.
+    pub(super) parents: [usize; 2],
 }
 
 pub(super) fn settle(
@@ -30,54 +42,50 @@ pub(super) fn settle(
     tables: &mut [Table],
 ) -> Result<Outcomes, RunError> {
     let mut outcomes = Outcomes::default();
-    let mut proposals = collect(context, tables, &mut outcomes.dead);
+    let mut proposals = collect(context, tables, &mut outcomes);
     proposals.sort_unstable();
-    let mut taken: BTreeSet<u32> = outcomes.dead.iter().copied().collect();
+    let mut taken: BTreeSet<u32> = outcomes.dead.keys().copied().collect();
     proposals.retain(|Proposal { proposer, partner, .. }| {
-        !taken.contains(proposer) && taken.insert(*partner) && taken.insert(*proposer)
+        let is_free = !taken.contains(proposer) && !taken.contains(partner);
+        let is_granted = is_free && find(tables, *partner).is_some();
+        if is_granted {
+            taken.extend([proposer, partner]);
+        }
+        is_granted
     });
     proposals.sort_by_key(|proposal| (proposal.population, proposal.rule));
     for granted in proposals.chunk_by(|a, b| (a.population, a.rule) == (b.population, b.rule)) {
         meet(context, granted, &mut tables[granted[0].population], &mut outcomes)?;
     }
-    outcomes.dead.sort_unstable();
     Ok(outcomes)
 }
 
 /// Reads the rules' outcome columns.
-fn collect(context: &TickContext<'_>, tables: &[Table], dead: &mut Vec<u32>) -> Vec<Proposal> {
+fn collect(context: &TickContext<'_>, tables: &[Table], outcomes: &mut Outcomes) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     for (population, table) in tables.iter().enumerate() {
-        let rules = context.compiled.populations[population].rules.iter().enumerate();
-        for (rule, column) in rules.filter_map(|(rule, stage)| Some((rule, stage.outcome?))) {
-            let eventful = |chunk: &Chunk| {
-                chunk.column(column).iter().fold(0, |any, code| any | code.to_bits()) != 0
-            };
-            for (index, chunk) in
-                table.chunks.iter().enumerate().filter(|(_, chunk)| eventful(chunk))
-            {
-                for (row, code) in chunk
-                    .column(column)
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, code)| **code != outcome::NONE)
-                {
-                    let (proposer, partner) =
-                        (chunk.ids[row], chunk.columns[column + 1][row].to_bits());
+        for (rule, stage) in context.compiled.populations[population].rules.iter().enumerate() {
+            let Some(column) = stage.outcome else { continue };
+            for (index, chunk) in table.chunks.iter().enumerate() {
+                let codes = chunk.column(column);
+                // Most batches ask for nothing, and this test of them all is vectorised.
+                if codes.iter().fold(0, |any, code| any | code.to_bits()) == 0 {
+                    continue;
+                }
+                for (row, code) in codes.iter().enumerate() {
+                    let proposer = chunk.ids[row];
+                    let partner = chunk.columns[column + 1][row].to_bits();
                     if *code == outcome::DIE {
-                        dead.push(proposer);
-                    } else if proposer != partner {
-                        let lot =
-                            Random::keyed(context.seed, proposer, context.tick, partner.into())
-                                .bits();
-                        proposals.push(Proposal {
-                            lot,
+                        outcomes.dead.insert(proposer, None);
+                    } else if *code != outcome::NONE && proposer != partner {
+                        let mut random = Random::keyed(
+                            context.seed,
                             proposer,
-                            partner,
-                            population,
-                            rule,
-                            row: index * BATCH + row,
-                        });
+                            context.model_tick,
+                            partner.into(),
+                        );
+                        let (lot, row) = (random.bits(), index * BATCH + row);
+                        proposals.push(Proposal { lot, proposer, partner, population, rule, row });
                     }
                 }
             }
@@ -97,17 +105,10 @@ fn meet(
     let population = &context.compiled.populations[granted[0].population];
     let stage = &population.rules[granted[0].rule];
     let Some(column) = stage.outcome else { return Ok(()) };
-    let mut rows_of_kin: BTreeMap<u32, Option<usize>> =
-        granted.iter().map(|proposal| (proposal.partner, None)).collect();
-    for (row, id) in table.ids().enumerate() {
-        rows_of_kin.entry(id).and_modify(|found| *found = Some(row));
-    }
     for granted in granted.chunks(BATCH / 2) {
         // A partner from another population has other columns, so the proposer fills its row.
-        let pairs = granted
-            .iter()
-            .map(|proposal| [proposal.row, rows_of_kin[&proposal.partner].unwrap_or(proposal.row)]);
-        let pairs: Vec<[usize; 2]> = pairs.collect();
+        let pair = |one: &Proposal| [one.row, table.row_of(one.partner).unwrap_or(one.row)];
+        let pairs: Vec<[usize; 2]> = granted.iter().map(pair).collect();
         let mut chunk = Chunk::new(table.width);
         table.copy_out(pairs.as_flattened(), &mut chunk);
         for (index, [proposer, partner]) in pairs.iter().enumerate() {
@@ -116,9 +117,13 @@ fn meet(
         }
         context.run(stage, Phase::Meet, population, &mut chunk)?;
         for (index, (proposal, pair)) in granted.iter().zip(pairs).enumerate() {
+            let Proposal { population, row, proposer, partner, .. } = *proposal;
+            outcomes.meetings.push(Meeting { proposer: Address { population, row }, partner });
             match chunk.columns[column][2 * index] {
-                outcome::KILL => outcomes.dead.push(proposal.partner),
-                outcome::CONCEIVE => outcomes.conceptions.push((proposal.population, pair)),
+                outcome::KILL => drop(outcomes.dead.insert(partner, Some(proposer))),
+                outcome::CONCEIVE => {
+                    outcomes.conceptions.push(Conception { population, parents: pair })
+                }
                 _ => {}
             }
             table.copy_in(pair[1], &chunk, 2 * index + 1);

@@ -2,7 +2,7 @@
 
 use super::{RunError, Simulation};
 use crate::plan::{BodyColumns, Storage};
-use crate::table::Table;
+use crate::table::{Chunk, Table};
 use crate::{Population, Signal};
 use glam::Vec3;
 
@@ -12,6 +12,8 @@ use glam::Vec3;
 pub struct AgentState {
     /// Its number, unique in the run.
     pub id: u32,
+    /// Its population, as an index into [`Plan::populations`](crate::Plan::populations).
+    pub population: usize,
     /// Where it is.
     pub position: Vec3,
     /// Its velocity in metres per second.
@@ -29,30 +31,16 @@ pub struct AgentState {
 #[derive(Clone, Copy)]
 pub struct Members<'a> {
     simulation: &'a Simulation,
+    index: usize,
     population: &'a Population,
     table: &'a Table,
-}
-
-impl Simulation {
-    /// About how many bytes a clone takes. It errs toward too many.
-    pub fn footprint(&self) -> usize {
-        let buffers = self.state.stores.iter().flat_map(|store| store.iter().map(<[u32]>::len));
-        let tables = self.state.tables.iter().zip(&self.compiled().populations);
-        let tables = tables.map(|(table, population)| {
-            // The copy that neighbours see has ids, places and cells besides its columns.
-            let seen = population.public_view.as_ref().map_or(0, |seen| seen.columns.len() + 10);
-            table.chunks.len() * limbic_core::BATCH * (table.width + 1) + table.len() * seen
-        });
-        let world = self.state.world.columns.len() * limbic_core::BATCH;
-        let emitted = self.emissions.iter().map(|emissions| size_of_val(&emissions[..]));
-        4 * (buffers.sum::<usize>() + tables.sum::<usize>() + world) + emitted.sum::<usize>()
-    }
 }
 
 impl<'a> Members<'a> {
     pub(super) fn new(simulation: &'a Simulation, index: usize) -> Self {
         Self {
             simulation,
+            index,
             population: &simulation.compiled().populations[index],
             table: &simulation.state.tables[index],
         }
@@ -75,21 +63,24 @@ impl<'a> Members<'a> {
 
     /// Each of them.
     pub fn agents(&self) -> impl Iterator<Item = AgentState> + use<'a> {
+        let members = *self;
+        let chunks = self.table.chunks.iter();
+        chunks.flat_map(move |chunk| (0..chunk.ids.len()).map(move |row| members.agent(chunk, row)))
+    }
+
+    #[inline]
+    pub(super) fn agent(&self, chunk: &Chunk, row: usize) -> AgentState {
         let body = self.population.signals.body;
-        let affect = match self.population.signals.get("affect").map(|signal| signal.storage) {
-            Some(Storage::Column(column)) => Some(column),
-            _ => None,
-        };
-        self.table.chunks.iter().flat_map(move |chunk| {
-            chunk.ids.iter().enumerate().map(move |(row, id)| AgentState {
-                id: *id,
-                position: chunk.vector(BodyColumns::POSITION, body.dimensions, row),
-                velocity: chunk.vector(body.velocity(), body.dimensions, row),
-                heading: chunk.vector(body.heading(), body.dimensions, row),
-                action: chunk.columns[body.action()][row] as usize,
-                affect: affect.map_or(0, |column| chunk.columns[column][row] as usize),
-            })
-        })
+        let affect = self.population.affect_column;
+        AgentState {
+            id: chunk.ids[row],
+            population: self.index,
+            position: chunk.vector(BodyColumns::POSITION, body.dimensions, row),
+            velocity: chunk.vector(body.velocity(), body.dimensions, row),
+            heading: chunk.vector(body.heading(), body.dimensions, row),
+            action: chunk.columns[body.action()][row] as usize,
+            affect: affect.map_or(0, |column| chunk.columns[column][row] as usize),
+        }
     }
 
     /// Each one's value of one of the [population's signals](Population::signals). Only a field can fail,

@@ -25,7 +25,7 @@ pub(super) fn advance(
     for row in (0..chunk.ids.len()).filter(|row| hindered[*row] != 0) {
         let position = chunk.vector(BodyColumns::POSITION, body.dimensions, row);
         let velocity = chunk.vector(body.velocity(), body.dimensions, row);
-        let radius = chunk.columns[population.radius.1][row];
+        let radius = chunk.columns[population.radius.column][row];
         let (mut step, mut speed) = (velocity * dt, velocity.length());
         near.clear();
         solid_index.surfaces(position, (speed + EASING) * dt + radius, |surface| {
@@ -51,6 +51,16 @@ pub(super) fn advance(
     }
 }
 
+/// Leaves a batch where it is, for the caller to move. Until that says otherwise, each agent is taken to have the
+/// velocity that it asked for.
+pub(super) fn stay(chunk: &mut Chunk, population: &Population) {
+    let body = population.signals.body;
+    for row in 0..chunk.ids.len() {
+        chunk.columns[body.speed()][row] =
+            chunk.vector(body.velocity(), body.dimensions, row).length();
+    }
+}
+
 /// Moves those whose step nothing can hinder, and flags the rest.
 #[inline(always)]
 fn move_freely(
@@ -64,19 +74,24 @@ fn move_freely(
     let axis = |first: usize, axis| {
         if axis < body.dimensions { &chunk.columns[first + axis] } else { &[0.0; BATCH] }
     };
-    let [position, velocity] = [BodyColumns::POSITION, body.velocity()]
-        .map(|first| [0, 1, 2].map(|along| axis(first, along)));
-    let (radii, half) = (&chunk.columns[population.radius.1], space.size * 0.5);
-    let (mut hindered, mut moved, mut speeds) = ([0; BATCH], [[0.0; BATCH]; 3], [0.0; BATCH]);
+    let position = [0, 1, 2].map(|along| axis(BodyColumns::POSITION, along));
+    let velocity = [0, 1, 2].map(|along| axis(body.velocity(), along));
+    let (radii, half) = (&chunk.columns[population.radius.column], space.size * 0.5);
+    let mut hindered = [0; BATCH];
+    let mut moved = [[0.0; BATCH]; 3];
+    let mut speeds = [0.0; BATCH];
     for row in 0..rows {
         let from = Vec3::new(position[0][row], position[1][row], position[2][row]);
         let velocity = Vec3::new(velocity[0][row], velocity[1][row], velocity[2][row]);
         let (to, speed) = (from + velocity * dt, math::length(velocity));
         let leaves = (to.x.abs() > half.x) | (to.y.abs() > half.y) | (to.z.abs() > half.z);
         let stopped = leaves | solid_index.may_be_near(from, (speed + EASING) * dt + radii[row]);
-        Vec3 { x: moved[0][row], y: moved[1][row], z: moved[2][row] } =
-            if stopped { from } else { to };
-        (hindered[row], speeds[row]) = (stopped.into(), speed);
+        let end = if stopped { from } else { to };
+        moved[0][row] = end.x;
+        moved[1][row] = end.y;
+        moved[2][row] = end.z;
+        hindered[row] = stopped.into();
+        speeds[row] = speed;
     }
     for (axis, moved) in moved[..body.dimensions].iter().enumerate() {
         chunk.column_mut(BodyColumns::POSITION + axis).copy_from_slice(&moved[..rows]);

@@ -1,53 +1,54 @@
 //! Populations that follow tracks: their entrances, their moves and their exits.
 
-use super::{RunError, Simulation};
-use crate::Plan;
-use crate::plan::{BodyColumns, Population, TrackSegment};
+use super::{Body, RunError, Simulation};
+use crate::plan::{Population, TrackSegment};
 use crate::table::Chunk;
-use limbic_core::BATCH;
+use glam::Vec3;
 use limbic_core::host::Phase;
+use limbic_core::{BATCH, Space};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 impl Simulation {
-    /// Brings on the animals whose first ticks are among `entrances`, unless they have left by now.
+    /// Adds the animals whose first ticks are among `entrances`, unless they have left by now.
     pub(super) fn add_replayed(
         &mut self,
         index: usize,
         entrances: RangeInclusive<u64>,
     ) -> Result<(), RunError> {
-        let (plan, now) = (Arc::clone(&self.plan), self.state.tick);
+        let (plan, now) = (Arc::clone(&self.plan), self.model_tick());
         let population = &plan.worlds[self.compiled_index].populations[index];
-        let Some((replay, column)) = &population.replay else { return Ok(()) };
-        let present =
-            replay.entering(entrances).filter(|(_, segment)| segment.ticks.contains(&now));
-        for segments in present.collect::<Vec<_>>().chunks(BATCH) {
-            let mut chunk = self.bodies(index, segments.len(), &population.spawn);
+        let Some(replayed) = &population.replayed else { return Ok(()) };
+        let entering = replayed.replay.entering(entrances);
+        let present: Vec<_> =
+            entering.filter(|(_, segment)| segment.ticks.contains(&now)).collect();
+        for segments in present.chunks(BATCH) {
+            let mut chunk = self.newcomers(index, segments.len(), &population.spawn);
             for (row, (number, segment)) in segments.iter().enumerate() {
-                chunk.columns[*column][row] = f32::from_bits(*number as u32);
-                pose(&mut chunk, row, population, segment, &plan, now);
+                chunk.columns[replayed.column][row] = f32::from_bits(*number as u32);
+                let body = body(segment, &plan.space(), plan.dt(), now);
+                body.write(population.signals.body, &mut chunk, row);
             }
             self.start_models(index, Phase::Start, &mut chunk)?;
-            self.state.tables[index].append(chunk);
+            self.admit(index, chunk, |_| None);
         }
         Ok(())
     }
 
     /// The exits and entrances of the tick that has just been reached.
     pub(super) fn update_replayed(&mut self) -> Result<(), RunError> {
-        let now = self.state.tick;
+        let now = self.model_tick();
         for index in 0..self.state.tables.len() {
-            let Some((replay, column)) = &self.compiled().populations[index].replay else {
-                continue;
-            };
+            let Some(replayed) = &self.compiled().populations[index].replayed else { continue };
             let table = &self.state.tables[index];
-            let is_over =
-                |segment: f32| *replay.segments[segment.to_bits() as usize].ticks.end() < now;
-            let over =
-                table.ids().zip(table.values(*column)).filter(|(_, segment)| is_over(*segment));
-            let mut gone: Vec<u32> = over.map(|(id, _)| id).collect();
+            let mut gone = Vec::new();
+            for (id, number) in table.ids().zip(table.values(replayed.column)) {
+                if *replayed.replay.segments[number.to_bits() as usize].ticks.end() < now {
+                    gone.push(id);
+                }
+            }
             gone.sort_unstable();
-            self.state.tables[index].remove(&gone);
+            self.remove_from(index, &gone, |_| None);
             self.add_replayed(index, now..=now)?;
         }
         Ok(())
@@ -55,27 +56,22 @@ impl Simulation {
 }
 
 /// Puts a batch where its tracks have it at `tick`. Solids do not stop it.
-pub(super) fn follow(chunk: &mut Chunk, population: &Population, plan: &Plan, tick: u64) {
-    let Some((replay, column)) = &population.replay else { return };
+pub(super) fn follow(
+    chunk: &mut Chunk,
+    population: &Population,
+    space: &Space,
+    dt: f64,
+    tick: u64,
+) {
+    let Some(replayed) = &population.replayed else { return };
     for row in 0..chunk.ids.len() {
-        let segment = &replay.segments[chunk.columns[*column][row].to_bits() as usize];
-        pose(chunk, row, population, segment, plan, tick);
+        let number = chunk.columns[replayed.column][row].to_bits() as usize;
+        let body = body(&replayed.replay.segments[number], space, dt, tick);
+        body.write(population.signals.body, chunk, row);
     }
 }
 
-fn pose(
-    chunk: &mut Chunk,
-    row: usize,
-    population: &Population,
-    segment: &TrackSegment,
-    plan: &Plan,
-    tick: u64,
-) {
-    let (body, space) = (population.signals.body, plan.space());
-    let velocity = segment.step(tick, &space) / plan.dt() as f32;
-    let heading = velocity.normalize_or(chunk.vector(body.heading(), body.dimensions, row));
-    chunk.set_vector(BodyColumns::POSITION, body.dimensions, row, segment.position(tick, &space));
-    chunk.set_vector(body.velocity(), body.dimensions, row, velocity);
-    chunk.set_vector(body.heading(), body.dimensions, row, heading);
-    chunk.columns[body.speed()][row] = velocity.length();
+fn body(segment: &TrackSegment, space: &Space, dt: f64, tick: u64) -> Body {
+    let velocity = segment.step(tick, space) / dt as f32;
+    Body { position: segment.position(tick, space), velocity, heading: Vec3::ZERO }
 }

@@ -2,6 +2,7 @@
 
 mod wiring;
 
+use super::stage::{SceneryReader, Watched};
 use super::{Stage, own_models};
 use crate::Catalog;
 use indexmap::IndexMap;
@@ -52,19 +53,16 @@ impl Draft {
                 key: key.join("."),
                 ..context.clone()
             };
-            let (instance, mut declaration) = entry.plugin.configure(
-                &entry.own_name,
-                &Request { params, inputs: envelope.inputs, context },
-            )?;
+            let request = Request { params, inputs: envelope.inputs, context };
+            let (instance, mut declaration) = entry.plugin.configure(&entry.own_name, &request)?;
+            let reader = scenery_reader(&entry.own_name, request, &declaration);
             rename(&mut declaration, &envelope.outputs)?;
-            Ok(Self::new(
-                Some((envelope.model, role)),
-                entry.plugin.clone(),
-                instance,
-                declaration,
-                path.clone(),
-                path.clone(),
-            ))
+            let mut draft = Self::new(&entry.plugin, instance, declaration, path.clone());
+            draft.base.clone_from(&path);
+            draft.stage.model = Some(envelope.model);
+            draft.stage.role = Some(role);
+            draft.stage.scenery_reader = reader;
+            Ok(draft)
         };
         configure().map_err(|problem: Problem| problem.under(&path))
     }
@@ -79,41 +77,34 @@ impl Draft {
         let request =
             Request { params: json!(params), inputs: Map::new(), context: context.clone() };
         let (instance, declaration) = own_models::PLUGIN.configure(model, &request)?;
-        Ok(Self::new(
-            None,
-            own_models::PLUGIN.clone(),
-            instance,
-            declaration,
-            path.iter().map(ToString::to_string).collect(),
-            Vec::new(),
-        ))
+        let path = path.iter().map(ToString::to_string).collect();
+        Ok(Self::new(&own_models::PLUGIN, instance, declaration, path))
     }
 
     fn new(
-        model: Option<(String, Role)>,
-        plugin: Plugin,
+        plugin: &Plugin,
         instance: Box<dyn Instance>,
         declaration: Declaration,
         path: Vec<String>,
-        base: Vec<String>,
     ) -> Self {
-        let (model, role) = model.unzip();
+        let watches = declaration.watches.iter().cloned();
         let stage = Stage {
-            model,
-            role,
+            model: None,
+            role: None,
             path,
             columns: 0..0,
-            plugin,
+            plugin: plugin.clone(),
             instance,
+            scenery_reader: None,
             sources: Vec::new(),
             supplies: Vec::new(),
             checks: Vec::new(),
-            births: Vec::new(),
-            watches: declaration.watches.iter().map(|watch| (watch.clone(), Vec::new())).collect(),
+            initial: Vec::new(),
+            watches: watches.map(|watch| Watched { watch, columns: Vec::new() }).collect(),
             outcome: None,
             buffers: declaration.buffers,
         };
-        Self { stage, claimed: vec![None; declaration.slots.len()], declaration, base }
+        Self { stage, claimed: vec![None; declaration.slots.len()], declaration, base: Vec::new() }
     }
 
     /// Hides the outputs that all affect models share, since a later one in the stack owns them.
@@ -172,6 +163,20 @@ impl Draft {
             _ => None,
         })
     }
+}
+
+fn scenery_reader(
+    model: &str,
+    mut request: Request,
+    declaration: &Declaration,
+) -> Option<SceneryReader> {
+    if !declaration.reads_places && !declaration.reads_solids {
+        return None;
+    }
+    request.context.places = Vec::new();
+    request.context.solids = Vec::new();
+    let declaration = declaration.clone();
+    Some(SceneryReader { number: 0, model: model.to_owned(), request, declaration })
 }
 
 /// Orders stages so that each runs after those that it reads from, and otherwise as written.

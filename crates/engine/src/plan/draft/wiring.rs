@@ -4,6 +4,7 @@
 //! [claims](Draft::claim) its outputs, and then each is [wired](Draft::wire) to its inputs.
 
 use super::Draft;
+use crate::plan::stage::{Check, InitialValue};
 use crate::plan::{Signals, Source, Stage, Storage, Supply};
 use limbic_core::Problem;
 use limbic_core::host::{Context, Distribution, Role, Slot, body};
@@ -18,27 +19,31 @@ impl Draft {
                     let first = signals.add_output(listing, labels, &title);
                     let first = first.map_err(|problem| problem.under(&self.stage.path))?;
                     let largest = labels.len().checked_sub(1).map_or(f32::MAX, |last| last as f32);
-                    self.stage
-                        .checks
-                        .extend((first..signals.columns().len()).map(|column| (column, largest)));
+                    self.stage.checks.extend(
+                        (first..signals.columns().len()).map(|column| Check { column, largest }),
+                    );
                     if !listing.vector && listing.port.default != 0.0 {
                         let value = listing.port.default;
-                        self.stage.births.push((
-                            first,
-                            Distribution::Uniform { low: value, high: value },
-                            0,
-                        ));
+                        let distribution = Distribution::Uniform { low: value, high: value };
+                        let initial = InitialValue { column: first, distribution, purpose: 0 };
+                        self.stage.initial.push(initial);
                     }
                     Some(first)
                 }
                 Slot::Draw { distribution, purpose } => {
                     let column = signals.add_private(&title);
-                    self.stage.births.push((column, *distribution, *purpose));
+                    self.stage.initial.push(InitialValue {
+                        column,
+                        distribution: *distribution,
+                        purpose: *purpose,
+                    });
                     Some(column)
                 }
                 Slot::Keep => Some(signals.add_private(&title)),
                 Slot::Outcome => {
-                    self.stage.outcome = Some([(); 2].map(|()| signals.add_private(&title))[0]);
+                    self.stage.outcome = Some(signals.add_private(&title));
+                    // The partner.
+                    signals.add_private(&title);
                     self.stage.outcome
                 }
                 Slot::Read { .. } | Slot::Cue(_) | Slot::Constant(_) | Slot::Scratch => None,
@@ -135,7 +140,11 @@ impl Draft {
             _ => 0..0,
         };
         // Nothing moves this fast, and the square of anything faster would not be finite.
-        self.stage.checks.extend(written.map(|column| (column, 1e15)));
+        self.stage.checks.extend(written.map(|column| Check { column, largest: 1e15 }));
+        if self.stage.role == Some(Role::Selector) {
+            let largest = context.actions.len().saturating_sub(1) as f32;
+            self.stage.checks.push(Check { column: signals.body.action(), largest });
+        }
         Ok(())
     }
 

@@ -1,0 +1,172 @@
+//! A scenario's scenery and configured models, as they stand between one event's `set` and the next.
+
+use super::draft::{self, Draft};
+use super::replay::ReplayReader;
+use super::scenery::{self, Obstacles, Places};
+use super::{MOST_PARTS, Population, Signals, Stage, at_most, public_view};
+use crate::scenario::{Document, spec};
+use crate::{Catalog, ScenarioError};
+use limbic_core::host::{Context, Role, params};
+use limbic_core::{Problem, Space};
+use std::sync::Arc;
+
+pub(crate) struct CompiledWorld {
+    pub(crate) places: Arc<Places>,
+    pub(crate) obstacles: Arc<Obstacles>,
+    pub(crate) environments: Vec<Stage>,
+    /// The signals that belong to no population.
+    pub(crate) signals: Signals,
+    pub(crate) odours: Vec<String>,
+    pub(crate) populations: Vec<Population>,
+}
+
+/// What a model is told in a world that has nothing in it.
+pub(super) fn empty_context(space: Space, dt: f64) -> Context {
+    Context {
+        name: String::new(),
+        key: String::new(),
+        population: None,
+        space,
+        dt,
+        actions: Vec::new(),
+        affects: Vec::new(),
+        situations: 1,
+        motor: false,
+        populations: Vec::new(),
+        places: Vec::new(),
+        solids: Vec::new(),
+        odours: Vec::new(),
+        describing: false,
+    }
+}
+
+impl CompiledWorld {
+    pub(super) fn read(
+        document: &Document,
+        catalog: &Catalog,
+        replays: &mut ReplayReader,
+    ) -> Result<(spec::Scenario, Self), ScenarioError> {
+        let mut compile = || {
+            let scenario = params::read(&document.value()?)?;
+            let world = Self::new(&scenario, catalog, replays)?;
+            Ok((scenario, world))
+        };
+        compile().map_err(|problem| document.error(problem))
+    }
+
+    fn new(
+        scenario: &spec::Scenario,
+        catalog: &Catalog,
+        replays: &mut ReplayReader,
+    ) -> Result<Self, Problem> {
+        at_most(scenario.populations.len(), MOST_PARTS, "populations")
+            .map_err(|problem| problem.at("populations"))?;
+        at_most(scenario.environments.len(), MOST_PARTS, "environments")
+            .map_err(|problem| problem.at("environments"))?;
+        if scenario.populations.is_empty() {
+            return Err(Problem::new("there are no populations")
+                .help("add one, such as [populations.sheep]")
+                .at("populations"));
+        }
+        let space = scenery::space(&scenario.world);
+        let mut odours: Vec<String> =
+            scenario.populations.values().flat_map(|kind| kind.emits.keys().cloned()).collect();
+        odours.sort();
+        odours.dedup();
+        let places = scenery::places(scenario, &space)?;
+        let obstacles = scenery::obstacles(scenario, &space)?;
+        let context = Context {
+            populations: scenario.populations.keys().cloned().collect(),
+            places,
+            solids: obstacles.solids.clone(),
+            odours,
+            ..empty_context(space, scenario.world.dt)
+        };
+        let (mut environments, signals) = environments(scenario, catalog, &context)?;
+
+        let mut populations = Vec::new();
+        for (name, written) in &scenario.populations {
+            let replay = (written.replay.as_ref())
+                .map(|replay| replays.read(replay, name, &scenario.world, &space))
+                .transpose()
+                .map_err(|problem| problem.under(&["populations", name, "replay"]))?;
+            let solids = &obstacles.index;
+            let population =
+                Population::new(name, written, replay, catalog, &context, &signals, solids)?;
+            populations.push(population);
+        }
+        public_view::plan(&mut populations, &mut environments)?;
+
+        let of_agents =
+            populations.iter_mut().flat_map(|one| one.mind.iter_mut().chain(&mut one.rules));
+        let stages = environments.iter_mut().chain(of_agents);
+        for (number, reader) in stages.flat_map(|stage| &mut stage.scenery_reader).enumerate() {
+            reader.number = number;
+        }
+        Ok(Self {
+            places: Arc::new(Places::new(context.places)),
+            obstacles: Arc::new(obstacles),
+            environments,
+            signals,
+            odours: context.odours,
+            populations,
+        })
+    }
+
+    pub(crate) fn population(&self, name: &str) -> Option<&Population> {
+        self.populations.iter().find(|population| population.name() == name)
+    }
+
+    pub(crate) fn stages(&self) -> impl Iterator<Item = &Stage> {
+        self.environments.iter().chain(self.populations.iter().flat_map(Population::stages))
+    }
+
+    /// What the state is made of. State can pass between two worlds only if they agree on this.
+    ///
+    /// Saves hold these descriptions and compare them, so their wording is part of the checkpoint format.
+    /// That includes the word "shelves", [`Stage::title`] and [`Signals::columns`].
+    pub(crate) fn layout(&self) -> Vec<String> {
+        let stores = self
+            .environments
+            .iter()
+            .map(|stage| format!("{} with {} shelves", stage.title(), stage.buffers));
+        let tables = self.populations.iter().flat_map(|population| {
+            population
+                .signals
+                .columns()
+                .iter()
+                .map(|column| format!("{column} of `{}`", population.name()))
+        });
+        stores.chain(self.signals.columns().iter().cloned()).chain(tables).collect()
+    }
+
+    /// The first part of the state on which this world and another layout disagree.
+    pub(crate) fn first_difference(&self, other: &[String]) -> Option<String> {
+        let own = self.layout();
+        let longer = if own.len() < other.len() { other } else { &own };
+        (0..longer.len())
+            .find(|index| own.get(*index) != other.get(*index))
+            .map(|index| longer[index].clone())
+    }
+}
+
+/// The environments in the order in which they run, and the signals that they write.
+fn environments(
+    scenario: &spec::Scenario,
+    catalog: &Catalog,
+    context: &Context,
+) -> Result<(Vec<Stage>, Signals), Problem> {
+    let mut drafts = Vec::new();
+    for (name, written) in &scenario.environments {
+        let key = ["environments", name];
+        drafts.push(Draft::of_model(catalog, Role::Environment, written, &[], &key, context)?);
+    }
+    let mut drafts = draft::in_order_of_need(drafts)?;
+    let mut signals = Signals::of_world(context.space.dimensions());
+    for (index, draft) in drafts.iter_mut().enumerate() {
+        draft.claim(&mut signals)?;
+        draft.claim_fields(index, &mut signals)?;
+    }
+    let stages = drafts.into_iter().map(|draft| draft.wire(&signals, context));
+    Ok((stages.collect::<Result<_, _>>()?, signals))
+}

@@ -1,0 +1,223 @@
+//! One tick, from its events to its deaths.
+
+use super::call::TickContext;
+use super::control::Overrides;
+use super::{EventKind, RunError, Simulation, State, meetings, motion, publish, replay};
+use crate::plan::{BodyColumns, CompiledWorld, Effect, Population};
+use crate::table::Chunk;
+use crate::threads;
+use limbic_core::host::Phase;
+use limbic_core::{Emission, Solids, Space};
+use std::sync::Arc;
+
+/// What moves a population's bodies in this tick.
+#[derive(Clone, Copy)]
+pub(super) struct Mover<'a> {
+    space: Space,
+    dt: f64,
+    solids: &'a Solids,
+    /// Whether the caller moves them, and the engine does not.
+    is_owned: bool,
+}
+
+impl Simulation {
+    /// Runs one tick. After a failure, the state is part-way through a tick and every call fails alike.
+    pub fn step(&mut self) -> Result<(), RunError> {
+        self.forget_last_step();
+        self.run_tick()
+    }
+
+    pub(super) fn forget_last_step(&mut self) {
+        self.log.reported.clear();
+        self.pacing.previous.clear();
+    }
+
+    /// Runs one tick, and adds its events to those that are reported.
+    pub(super) fn run_tick(&mut self) -> Result<(), RunError> {
+        self.unless_failed(Self::begin_tick)?;
+        self.unless_failed(Self::finish_tick)
+    }
+
+    pub(super) fn unless_failed(
+        &mut self,
+        work: fn(&mut Self) -> Result<(), RunError>,
+    ) -> Result<(), RunError> {
+        if self.failure.is_none() {
+            self.failure = work(self).err();
+        }
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    /// All that comes before the agents' turn.
+    pub(super) fn begin_tick(&mut self) -> Result<(), RunError> {
+        let plan = Arc::clone(&self.plan);
+        self.state.world.columns[BodyColumns::TIME][0] = self.time() as f32;
+        while let Some(event) = plan.events.get(self.next_event)
+            && self.state.clock.is_due(event, plan.dt())
+        {
+            self.next_event += 1;
+            self.carry_out(&event.effect)?;
+        }
+        self.show_scenery_to_models()?;
+        let compiled = &plan.worlds[self.compiled_index];
+        self.publish(compiled);
+        self.collect_emissions(compiled);
+        self.advance_environments(compiled)
+    }
+
+    fn carry_out(&mut self, effect: &Effect) -> Result<(), RunError> {
+        match effect {
+            Effect::Add { population, count, spawn } => {
+                self.show_scenery_to_models()?;
+                self.spawn_in(*population, *count as usize, spawn)?;
+            }
+            Effect::Remove { population } => {
+                let mut everyone: Vec<u32> = self.state.tables[*population].ids().collect();
+                everyone.sort_unstable();
+                self.remove_from(*population, &everyone, |_| None);
+            }
+            Effect::Set { world, places, obstacles } => {
+                self.compiled_index = *world;
+                self.yield_scenery(places, obstacles);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish_tick(&mut self) -> Result<(), RunError> {
+        let plan = Arc::clone(&self.plan);
+        let compiled = &plan.worlds[self.compiled_index];
+        // The tables are lent out for the tick, so that the rest of the state can be shared among threads.
+        let mut tables = std::mem::take(&mut self.state.tables);
+        let context = self.context();
+        let mut step_everyone = || {
+            for (population, table) in compiled.populations.iter().zip(&mut tables) {
+                let overrides = self.state.control.overrides(population, plan.space());
+                let mover = self.mover(population);
+                threads::try_for_each(&mut table.chunks, |chunk| {
+                    step_chunk(&context, population, &overrides, mover, chunk)
+                })?;
+            }
+            context.profile.time("(meetings and deaths)", &["populations"], || {
+                meetings::settle(&context, &mut tables)
+            })
+        };
+        let outcomes = step_everyone();
+        self.state.tables = tables;
+        let outcomes = outcomes?;
+
+        for meeting in &outcomes.meetings {
+            self.report(meeting.proposer, || EventKind::Met { partner: meeting.partner });
+        }
+        for (index, population) in compiled.populations.iter().enumerate() {
+            let Some(births) = &population.births else { continue };
+            let own = outcomes.conceptions.iter().filter(|child| child.population == index);
+            let parents: Vec<_> = own.map(|child| child.parents).collect();
+            self.breed(index, &parents, &births.spawn)?;
+        }
+        if !outcomes.dead.is_empty() {
+            let dead: Vec<u32> = outcomes.dead.keys().copied().collect();
+            for index in 0..self.state.tables.len() {
+                self.remove_from(index, &dead, |id| outcomes.dead[&id]);
+            }
+        }
+        self.state.clock.tick += 1;
+        self.update_replayed()?;
+        self.settle_control();
+        self.close_log();
+        Ok(())
+    }
+
+    pub(super) fn mover(&self, population: &Population) -> Mover<'_> {
+        Mover {
+            space: self.plan.space(),
+            dt: self.plan.dt(),
+            solids: &self.live_obstacles().index,
+            is_owned: self.state.control.owns(population),
+        }
+    }
+
+    /// Copies what agents can see of each other, so that the order of updates never matters.
+    fn publish(&mut self, compiled: &CompiledWorld) {
+        let (space, tick) = (self.plan.space(), self.tick());
+        let tables = self.state.tables.iter_mut().zip(&mut self.crowds);
+        for (population, (table, crowd)) in compiled.populations.iter().zip(tables) {
+            let Some(view) = &population.public_view else { continue };
+            self.profile.time("(sort by cell)", &["populations", population.name()], || {
+                publish::sort(view, &space, tick, table, crowd);
+            });
+        }
+    }
+
+    fn collect_emissions(&mut self, compiled: &CompiledWorld) {
+        let dimensions = self.plan.space().dimensions();
+        for (odour, emissions) in self.emissions.iter_mut().enumerate() {
+            emissions.clear();
+            for (population, table) in compiled.populations.iter().zip(&self.state.tables) {
+                let Some(column) = population.emits[odour] else { continue };
+                for chunk in &table.chunks {
+                    for (row, &intensity) in chunk.column(column).iter().enumerate() {
+                        if intensity > 0.0 {
+                            let at = chunk.vector(BodyColumns::POSITION, dimensions, row);
+                            emissions.push(Emission { at, intensity });
+                        }
+                    }
+                }
+            }
+            emissions.extend(self.state.control.emissions(&compiled.odours[odour]));
+        }
+    }
+
+    fn advance_environments(&mut self, compiled: &CompiledWorld) -> Result<(), RunError> {
+        let context = TickContext {
+            seed: self.seed,
+            step: self.tick() + 1,
+            model_tick: self.model_tick(),
+            compiled,
+            reconfigured: &self.scenery.reconfigured,
+            world: None,
+            stores: &[],
+            crowds: &self.crowds,
+            profile: &self.profile,
+        };
+        let State { world, stores, .. } = &mut self.state;
+        for (stage, store) in compiled.environments.iter().zip(stores) {
+            context.advance(stage, world, &self.emissions, store)?;
+        }
+        Ok(())
+    }
+}
+
+/// Takes a batch of agents through a tick.
+fn step_chunk(
+    context: &TickContext<'_>,
+    population: &Population,
+    overrides: &Overrides<'_>,
+    mover: Mover<'_>,
+    chunk: &mut Chunk,
+) -> Result<(), RunError> {
+    for stage in &population.mind {
+        context.run(stage, Phase::Step, population, chunk)?;
+        overrides.after(stage, chunk);
+    }
+    let place = ["populations", population.name()];
+    context.profile.time("(move)", &place, || mover.advance(population, context.model_tick, chunk));
+    for stage in &population.rules {
+        context.run(stage, Phase::Step, population, chunk)?;
+        overrides.after(stage, chunk);
+    }
+    Ok(())
+}
+
+impl Mover<'_> {
+    /// Moves a batch, by its tracks or by its own velocities.
+    pub(super) fn advance(self, population: &Population, model_tick: u64, chunk: &mut Chunk) {
+        if population.replayed.is_some() {
+            replay::follow(chunk, population, &self.space, self.dt, model_tick + 1);
+        } else if self.is_owned {
+            motion::stay(chunk, population);
+        } else {
+            motion::advance(chunk, population, &self.space, self.solids, self.dt as f32);
+        }
+    }
+}
