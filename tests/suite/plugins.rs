@@ -165,6 +165,15 @@ fn plugins_come_from_the_search_path_but_never_the_current_folder() {
 }
 
 #[test]
+fn plugins_load_when_there_is_no_temporary_folder() {
+    let desk = Desk::new();
+    let mut list = desk.command("list --json --plugin");
+    let listed = Outcome::of(list.arg(library("faulty")).env("TMPDIR", desk.path("absent")));
+    assert!(listed.stderr.is_empty(), "{}", listed.stderr);
+    assert!(listed.stdout.contains("faulty") && !listed.stdout.contains("built-in"), "{listed:?}");
+}
+
+#[test]
 fn the_program_alone_falls_back_on_its_built_in_plugins() {
     let desk = Desk::new();
     fs::copy(desk.command("").get_program(), desk.path("limbic")).unwrap();

@@ -19,7 +19,7 @@ pub use abi_stable::library::LibHeader;
 pub use host::link;
 pub use limbic_core::Plugin;
 #[cfg(feature = "loader")]
-pub use loader::{LoadError, open};
+pub use loader::{LoadError, needed_libraries, open};
 
 /// The version of the boundary. It is part of the name of the symbol that a plugin exports.
 pub const ABI_VERSION: u32 = 1;

@@ -11,7 +11,8 @@ pub use limbic_engine::*;
 pub use limbic_sdk::prelude as sdk;
 #[cfg(feature = "abi")]
 pub use plugins::{
-    PluginError, PluginLoader, PluginSearch, installed_plugins_folder, load_plugin, plugin_files,
+    PluginError, PluginLoader, PluginSearch, installed_plugins_folder, load_plugin,
+    plugin_dependencies, plugin_files,
 };
 pub use scenarios::{find_scenario, shipped, shipped_names};
 pub use schema::schema;

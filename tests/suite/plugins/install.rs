@@ -2,7 +2,7 @@
 
 use super::renamed;
 use crate::harness::{Desk, library};
-use std::env::consts::DLL_SUFFIX;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 
 #[test]
@@ -29,6 +29,19 @@ fn an_installed_plugin_needs_no_flag_and_outlasts_its_source() {
 
     assert!(desk.run("plugin uninstall suond").failed(2).contains("did you mean `sound`?"));
     desk.run("plugin uninstall sound").succeeded();
+    desk.run("describe sound").failed(2);
+}
+
+#[test]
+fn a_plugin_is_uninstalled_by_the_name_of_its_crate_and_every_model_that_goes_is_named() {
+    let (desk, file) = (Desk::new(), format!("{DLL_PREFIX}odd_ones{DLL_SUFFIX}"));
+    desk.write(&file, fs::read(library("faulty")).unwrap());
+    desk.run(&format!("plugin install {file}")).succeeded();
+    let removed = desk.run("plugin uninstall odd-ones").succeeded();
+    assert!(
+        ["faulty", "sound", "delicate"].iter().all(|model| removed.contains(model)),
+        "{removed}"
+    );
     desk.run("describe sound").failed(2);
 }
 

@@ -1,6 +1,8 @@
 //! Does what a plugin's author does, with crates that are built apart from the workspace.
 
+mod dependent;
 mod frozen;
+mod game;
 mod reload;
 
 use crate::screen::Screen;
@@ -31,6 +33,10 @@ enum Part {
     Roles,
     /// Rebuilding a plugin under the viewer
     Reload,
+    /// A game that links two new crates and loads a third
+    Game,
+    /// A plugin that needs a library beside it, built in another target folder
+    Dependent,
     /// The plugin that was built on version 1 of the ABI
     Frozen,
     /// Formatting and lints of the crates outside the workspace
@@ -47,7 +53,15 @@ struct Workshop {
 pub(crate) fn run(options: &Options) -> Result<()> {
     let limbic = shell::debug_build()?;
     let workshop = Workshop { limbic, folder: TempDir::new()?, screen: Screen::start()? };
-    let parts = [Part::Guide, Part::Roles, Part::Reload, Part::Frozen, Part::Lints];
+    let parts = [
+        Part::Guide,
+        Part::Roles,
+        Part::Reload,
+        Part::Game,
+        Part::Dependent,
+        Part::Frozen,
+        Part::Lints,
+    ];
     for part in
         parts.into_iter().filter(|part| options.only.is_empty() || options.only.contains(part))
     {
@@ -56,6 +70,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Part::Guide => follow_guide(&workshop)?,
             Part::Roles => ROLES.iter().try_for_each(|role| try_role(&workshop, role))?,
             Part::Reload => reload::run(&workshop)?,
+            Part::Game => game::run(&workshop)?,
+            Part::Dependent => dependent::run(&workshop)?,
             Part::Frozen => frozen::run(&workshop)?,
             Part::Lints => lint(&workshop)?,
         }
@@ -87,12 +103,21 @@ impl Workshop {
     }
 
     /// Makes a new crate, and gives its folder.
-    fn scaffold(&self, name: &str, role: &str) -> Result<PathBuf> {
+    fn new_crate(&self, name: &str, role: &str) -> Result<PathBuf> {
         shell::output(
             &mut self.limbic(Path::new(""), &format!("plugin new {name} --role {role}")),
         )?;
-        let folder = self.folder.path().join(name);
-        // Dated as the program that wrote it, each copy of the SDK passes for the one that is built already.
+        Ok(self.folder.path().join(name))
+    }
+
+    /// The same, with a copy of the SDK that passes for the one that is built already: it has the version of
+    /// the guide's first crate, and the date of the program that wrote it.
+    fn scaffold(&self, name: &str, role: &str) -> Result<PathBuf> {
+        let folder = self.new_crate(name, role)?;
+        for manifest in ["limbic-sdk/Cargo.toml", "limbic-sdk/crates/abi/Cargo.toml"] {
+            let text = fs::read_to_string(folder.join(manifest))?;
+            fs::write(folder.join(manifest), text.replace(&format!("+{name}\""), "+sticky\""))?;
+        }
         backdate(&folder.join("limbic-sdk"), fs::metadata(&self.limbic)?.modified()?)?;
         Ok(folder)
     }

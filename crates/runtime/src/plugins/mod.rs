@@ -1,10 +1,13 @@
 //! Loading plugins' libraries, and loading them again when their files change.
 
+mod files;
 mod search;
 
-pub use search::{PluginSearch, installed_plugins_folder, plugin_files};
+pub use files::{plugin_dependencies, plugin_files};
+pub use search::{PluginSearch, installed_plugins_folder};
 
 use crate::standard::{self, STANDARD};
+use files::Location;
 use limbic_engine::{Catalog, Origin, Plugin};
 use search::{Found, Source, Stamp};
 use std::collections::HashMap;
@@ -40,6 +43,7 @@ pub fn load_plugin(catalog: &mut Catalog, path: impl AsRef<Path>) -> Result<(), 
 /// Makes catalogs of the standard models and the plugins that a search finds, and notices when those change.
 pub struct PluginLoader {
     search: PluginSearch,
+    crates: HashMap<PathBuf, Location>,
     /// A library is never unloaded, so each is opened again only if it has changed.
     opened: HashMap<PathBuf, (Stamp, Result<Plugin, PluginError>)>,
     /// The files as they were when last loaded.
@@ -54,6 +58,7 @@ impl PluginLoader {
     pub fn new(search: PluginSearch) -> Self {
         Self {
             search,
+            crates: HashMap::new(),
             opened: HashMap::new(),
             loaded: Vec::new(),
             seen: Vec::new(),
@@ -64,7 +69,7 @@ impl PluginLoader {
     /// Loads every plugin. Only one that was asked for by name can fail; any other gets a
     /// [warning](Self::warnings).
     pub fn load(&mut self) -> Result<Catalog, PluginError> {
-        self.loaded = self.search.files()?;
+        self.loaded = self.search.files(&mut self.crates)?;
         self.assemble()
     }
 
@@ -77,7 +82,7 @@ impl PluginLoader {
     /// last call. A linker may take a while to write one.
     pub fn reload(&mut self) -> Option<Result<Catalog, PluginError>> {
         // A folder is empty for a moment during a build.
-        let found = self.search.files().ok()?;
+        let found = self.search.files(&mut self.crates).ok()?;
         let is_settled = found == self.seen;
         self.seen = found;
         if !is_settled || self.seen == self.loaded {
@@ -122,7 +127,9 @@ impl PluginLoader {
             }
             standard::add_linked(&mut catalog, header).map_err(PluginError::new)?;
         }
-        for found in files.iter().filter(|found| !matches!(found.source, Source::Standard(_))) {
+        let others = || files.iter().filter(|found| !matches!(found.source, Source::Standard(_)));
+        let dependencies = files::needed_by_any(others().map(|found| &found.file));
+        for found in others().filter(|found| !dependencies.contains(&found.file)) {
             match self.add(&mut catalog, found) {
                 // A broken file that nobody asked for must not stop a scenario that does not use it.
                 Err(reason) if found.source == Source::Searched => self.warnings.push(reason),

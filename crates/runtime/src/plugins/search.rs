@@ -2,8 +2,10 @@
 //! never from a scenario or the current folder.
 
 use super::PluginError;
+use super::files::Location;
 use crate::standard::STANDARD;
-use std::env::consts::{DLL_EXTENSION, DLL_PREFIX, DLL_SUFFIX};
+use std::collections::HashMap;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
@@ -51,8 +53,17 @@ pub fn installed_plugins_folder() -> Option<PathBuf> {
 }
 
 impl PluginSearch {
-    /// Every file to load, in order.
-    pub(super) fn files(&self) -> Result<Vec<Found>, PluginError> {
+    /// Every library that it finds, in order. `crates` remembers what cargo has said.
+    pub(super) fn files(
+        &self,
+        crates: &mut HashMap<PathBuf, Location>,
+    ) -> Result<Vec<Found>, PluginError> {
+        let mut libraries = |path: &Path| {
+            if !path.join("Cargo.toml").is_file() {
+                return Location::of(path).libraries();
+            }
+            crates.entry(path.to_owned()).or_insert_with(|| Location::of(path)).libraries()
+        };
         let mut files = Vec::new();
         if let Some(folder) = &self.standard_folder {
             for (name, _) in STANDARD {
@@ -64,11 +75,13 @@ impl PluginSearch {
         }
         let mut named = Vec::new();
         for path in &self.named {
-            named.extend(plugin_files(path)?);
+            named.extend(libraries(path)?);
         }
         files.extend(named.iter().map(|file| Found::new(file.clone(), Source::Named)));
         if self.installed {
-            for file in installed_files() {
+            for file in
+                installed_paths().iter().flat_map(|path| libraries(path).unwrap_or_default())
+            {
                 // An author who has installed a plugin goes on working on it, and names the newer build.
                 if !named.iter().any(|named| named.file_name() == file.file_name()) {
                     files.push(Found::new(file, Source::Searched));
@@ -87,29 +100,8 @@ impl Found {
     }
 }
 
-fn installed_files() -> Vec<PathBuf> {
+fn installed_paths() -> Vec<PathBuf> {
     let listed = env::var_os("LIMBIC_PLUGIN_PATH").unwrap_or_default();
     let listed = env::split_paths(&listed).filter(|path| !path.as_os_str().is_empty());
-    let paths = listed.chain(installed_plugins_folder().filter(|folder| folder.is_dir()));
-    paths.flat_map(|path| plugin_files(&path).unwrap_or_default()).collect()
-}
-
-/// What a path means: the libraries in a folder in order of name, a crate's release build, or else itself.
-pub fn plugin_files(path: &Path) -> Result<Vec<PathBuf>, PluginError> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let is_crate = path.join("Cargo.toml").is_file();
-    let folder = if is_crate { path.join("target").join("release") } else { path.to_owned() };
-    let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
-    let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
-    files.retain(|file| file.extension().is_some_and(|ending| ending == DLL_EXTENSION));
-    files.sort();
-    if files.is_empty() {
-        return Err(PluginError(format!(
-            "there are no .{DLL_EXTENSION} files in {}; build the plugin first, with `cargo build --release`",
-            folder.display()
-        )));
-    }
-    Ok(files)
+    listed.chain(installed_plugins_folder().filter(|folder| folder.is_dir())).collect()
 }

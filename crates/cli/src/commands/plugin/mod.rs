@@ -4,11 +4,14 @@ mod install;
 mod new;
 mod verify;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, print};
 use crate::plugins;
 use clap::Subcommand;
 use limbic_runtime::{PluginLoader, PluginSearch};
 use std::path::PathBuf;
+
+/// How the line starts on which a probe says why a library does not load. The library may print too.
+const REFUSED: &str = "refused: ";
 
 #[derive(Subcommand)]
 pub(crate) enum PluginCommand {
@@ -27,9 +30,9 @@ pub(crate) enum PluginCommand {
         /// A library, a folder of them, or a crate that has been built with --release
         path: PathBuf,
     },
-    /// Remove the installed plugin that offers a model
+    /// Remove an installed plugin, with all its models
     Uninstall {
-        /// The model's name, or the name of the plugin's file
+        /// The name of its crate, of its file, or of one of its models
         name: String,
     },
     /// Load a library and end, so that another process can see whether that crashes
@@ -45,9 +48,11 @@ pub(crate) fn plugin(command: PluginCommand, search: PluginSearch) -> Result<(),
         PluginCommand::Install { path } => install::install(&path, &search),
         PluginCommand::Uninstall { name } => install::uninstall(&name, &loader),
         PluginCommand::Probe { file } => {
-            // Whoever asked will meet the same refusal, and report it.
-            let _ = PluginLoader::new(PluginSearch::default()).open(&file);
-            Ok(())
+            // A refusal is no crash, so the status is 0 either way.
+            match PluginLoader::new(PluginSearch::default()).open(&file) {
+                Ok(_) => Ok(()),
+                Err(refusal) => print(&format!("\n{REFUSED}{refusal}")),
+            }
         }
     }
 }

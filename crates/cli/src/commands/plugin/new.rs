@@ -109,7 +109,8 @@ fn write(folder: &Path, name: &str, template: &Template) -> io::Result<()> {
     let sdk = SDK.iter().map(|(path, text)| match *path {
         // The plugin starts from the versions that this program was tested with. Cargo drops the rest.
         "Cargo.lock" => ((*path).to_owned(), (*text).to_owned()),
-        "Cargo.toml" => (format!("limbic-sdk/{path}"), sdk_workspace(text)),
+        "Cargo.toml" => (format!("limbic-sdk/{path}"), sdk_workspace(text, name)),
+        "crates/abi/Cargo.toml" => (format!("limbic-sdk/{path}"), abi_manifest(text, name)),
         _ => (format!("limbic-sdk/{path}"), (*text).to_owned()),
     });
     own.into_iter().chain(sdk).try_for_each(|(path, text)| {
@@ -119,12 +120,27 @@ fn write(folder: &Path, name: &str, template: &Template) -> io::Result<()> {
     })
 }
 
+/// The version of a plugin's own copy of a crate of the SDK. Cargo refuses two copies with one name and version in
+/// a program, so without this a game could not link the plugin beside the engine, or beside another plugin.
+fn version_of_copy(version: &str, plugin: &str) -> String {
+    format!("{version}+{}", plugin.replace('_', "-"))
+}
+
+/// The one crate of the SDK that has a version of its own.
+fn abi_manifest(manifest: &str, plugin: &str) -> String {
+    let table: Table = manifest.parse().expect("cargo has read it");
+    let version = table["package"]["version"].as_str().expect("it has a version of its own");
+    let line = |version: &str| format!("\nversion = \"{version}\"");
+    manifest.replacen(&line(version), &line(&version_of_copy(version, plugin)), 1)
+}
+
 /// Limbic's own workspace, cut down to the SDK.
-fn sdk_workspace(manifest: &str) -> String {
+fn sdk_workspace(manifest: &str, plugin: &str) -> String {
     let mut manifest: Table = manifest.parse().expect("cargo has read it");
     manifest.retain(|key, _| key == "workspace");
     if let Some(Value::Table(workspace)) = manifest.get_mut("workspace") {
         workspace.remove("default-members");
+        workspace["package"]["version"] = version_of_copy(env!("CARGO_PKG_VERSION"), plugin).into();
         workspace.insert("members".to_owned(), vec!["crates/*"].into());
         if let Some(Value::Table(dependencies)) = workspace.get_mut("dependencies") {
             let members = || SDK.iter().filter(|(path, _)| path.ends_with("/Cargo.toml"));
