@@ -1,12 +1,12 @@
-//! The life of the window: a gallery or a session, and perhaps a film being made behind it.
+//! The window's main loop: a gallery or a session, and perhaps a video being made behind it.
 
-use crate::capture::{Film, Shoot};
-use crate::run::{Ensemble, Order};
-use crate::scene::Easel;
-use crate::session::{Exit, Request, Session};
+use crate::capture::{CaptureJob, CaptureSettings};
+use crate::run::{RunCommand, RunSet};
+use crate::scene::DrawList;
+use crate::session::{Exit, Session, WindowRequest};
 use crate::ui::{self, gallery::Gallery, theme};
-use crate::window::{Input, Picture, Press};
-use crate::{Studio, ViewError};
+use crate::window::{Renderer, UiFrame, WindowInput};
+use crate::{ViewError, ViewerContext};
 use egui::{Context, Key, Modifiers};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -18,20 +18,21 @@ const PACES: [Duration; 2] = [Duration::from_millis(15), Duration::from_millis(6
 const RELOAD: Duration = Duration::from_millis(250);
 
 struct App {
-    studio: Studio,
+    context: ViewerContext,
     gallery: Option<Gallery>,
     session: Option<Session>,
-    /// A film that waits for its copy of the runs.
-    ordered: Option<(Film, Receiver<Ensemble>)>,
-    shoot: Option<(Shoot, Press)>,
+    /// A video that waits for its copy of the runs.
+    pending_capture: Option<(CaptureSettings, Receiver<RunSet>)>,
+    job: Option<(CaptureJob, Renderer)>,
     quit: bool,
 }
 
-pub(crate) async fn live(studio: Studio, session: Option<Session>) -> Result<(), ViewError> {
-    let (ctx, mut input, mut press, mut easel) =
-        (theme::context(), Input::new(), Press::new()?, Easel::default());
-    let mut app = App { studio, gallery: None, session, ordered: None, shoot: None, quit: false };
-    let [mut last, mut stirred, mut reloaded] = [Instant::now(); 3];
+pub(crate) async fn run(context: ViewerContext, session: Option<Session>) -> Result<(), ViewError> {
+    let (ctx, mut input, mut renderer, mut draw_list) =
+        (theme::context(), WindowInput::new(), Renderer::new()?, DrawList::default());
+    let mut app =
+        App { context, gallery: None, session, pending_capture: None, job: None, quit: false };
+    let [mut last, mut last_active, mut reloaded] = [Instant::now(); 3];
     while !app.quit {
         let seconds =
             std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f32().min(0.25);
@@ -41,16 +42,17 @@ pub(crate) async fn live(studio: Studio, session: Option<Session>) -> Result<(),
         }
         let events = input.take(&ctx);
         if !events.events.is_empty() || app.is_busy() {
-            stirred = last;
+            last_active = last;
         }
         app.session.iter_mut().for_each(|session| session.update(seconds));
-        let picture =
-            Picture::compose(&ctx, events, &mut easel, |ctx, easel| app.show(ctx, easel, seconds));
-        app.film();
-        press.display(&picture, &easel);
-        input.answer(&picture.requests);
-        app.serve(macroquad::input::is_quit_requested());
-        let pace = PACES[usize::from(stirred.elapsed() > Duration::from_secs(2))];
+        let ui_frame = UiFrame::compose(&ctx, events, &mut draw_list, |ctx, draw_list| {
+            app.show(ctx, draw_list, seconds)
+        });
+        app.advance_capture();
+        renderer.display(&ui_frame, &draw_list);
+        input.apply_output(&ui_frame.requests);
+        app.handle_request(macroquad::input::is_quit_requested());
+        let pace = PACES[usize::from(last_active.elapsed() > Duration::from_secs(2))];
         std::thread::sleep(pace.saturating_sub(last.elapsed()));
         macroquad::window::next_frame().await;
     }
@@ -61,103 +63,105 @@ impl App {
     fn is_busy(&self) -> bool {
         match &self.session {
             Some(session) => {
-                session.player.is_playing() || !session.player.is_settled() || self.shoot.is_some()
+                session.player.is_playing() || !session.player.is_settled() || self.job.is_some()
             }
             None => self.gallery.as_ref().is_none_or(Gallery::is_busy),
         }
     }
 
     fn reload(&mut self) {
-        match ((self.studio.reload)(), &mut self.session) {
+        match ((self.context.reload)(), &mut self.session) {
             (Some(Ok(catalog)), session) => {
-                session.iter_mut().for_each(|session| session.restock(catalog.clone()));
-                (self.studio.catalog, self.gallery) = (catalog, None);
+                session.iter_mut().for_each(|session| session.reload_catalog(catalog.clone()));
+                (self.context.catalog, self.gallery) = (catalog, None);
             }
             (Some(Err(message)), Some(session)) => session.warn(message),
             _ => {}
         }
     }
 
-    fn show(&mut self, ctx: &Context, easel: &mut Easel, seconds: f32) {
+    fn show(&mut self, ctx: &Context, draw_list: &mut DrawList, seconds: f32) {
         if let Some(session) = &mut self.session {
-            ui::show(ctx, session, easel);
-            self.shoot.take_if(|(shoot, _)| {
-                shoot.progress[1] > 1 && ui::progress(ctx, &shoot.film.file, shoot.progress)
+            ui::show(ctx, session, draw_list);
+            self.job.take_if(|(job, _)| {
+                job.progress[1] > 1 && ui::progress(ctx, &job.settings.file, job.progress)
             });
             return;
         }
-        let Studio { catalog, gallery: recipes, .. } = &self.studio;
+        let ViewerContext { catalog, gallery: recipes, .. } = &self.context;
         let picked = self
             .gallery
             .get_or_insert_with(|| Gallery::new(recipes, catalog))
-            .show(ctx, easel, seconds);
+            .show(ctx, draw_list, seconds);
         // A scenario that cannot be opened says why on its card.
-        self.session = picked.and_then(|opening| Session::open(&opening, catalog).ok());
+        self.session = picked.and_then(|options| Session::open(&options, catalog).ok());
         self.session.iter_mut().for_each(|session| session.player.play());
         self.quit |= ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Q));
     }
 
     /// Does what the session has asked of the window.
-    fn serve(&mut self, closing: bool) {
+    fn handle_request(&mut self, closing: bool) {
         let Some(session) = &mut self.session else { return self.quit |= closing };
         if closing {
             session.leave(Exit::Quit);
         }
         match session.request.take() {
-            Some(Request::Leave(exit)) => {
-                (self.session, self.ordered, self.shoot, self.quit) =
+            Some(WindowRequest::Leave(exit)) => {
+                (self.session, self.pending_capture, self.job, self.quit) =
                     (None, None, None, exit == Exit::Quit);
             }
-            Some(Request::Film(_)) if self.shoot.is_some() => {
+            Some(WindowRequest::Capture(_)) if self.job.is_some() => {
                 session.warn("Another capture is still being made.")
             }
-            Some(Request::Film(film)) => {
+            Some(WindowRequest::Capture(settings)) => {
                 let (sender, copy) = channel();
-                session
-                    .player
-                    .send(Order::Lend(Box::new(move |ensemble| drop(sender.send(ensemble)))));
-                self.ordered = Some((film, copy));
+                session.player.send(RunCommand::WithCopy(Box::new(move |run_set| {
+                    drop(sender.send(run_set))
+                })));
+                self.pending_capture = Some((settings, copy));
             }
             None => {}
         }
     }
 
-    fn film(&mut self) {
-        let outcome = self.start_film().and_then(|()| {
-            self.shoot.iter_mut().try_for_each(|(shoot, press)| shoot.advance(press))?;
-            let Some((shoot, _)) = self.shoot.take_if(|(shoot, _)| shoot.is_done()) else {
+    fn advance_capture(&mut self) {
+        let outcome = self.start_capture().and_then(|()| {
+            self.job.iter_mut().try_for_each(|(job, renderer)| job.advance(renderer))?;
+            let Some((job, _)) = self.job.take_if(|(job, _)| job.is_done()) else {
                 return Ok(None);
             };
-            let file = shoot.film.file.clone();
-            shoot.finish().map(|()| Some(file))
+            let file = job.settings.file.clone();
+            job.finish().map(|()| Some(file))
         });
         match (outcome, &mut self.session) {
             (Ok(Some(file)), Some(session)) => session.tell(format!("Saved {}.", file.display())),
             (Err(error), Some(session)) => {
-                self.shoot = None;
+                self.job = None;
                 session.warn(error.to_string());
             }
             _ => {}
         }
     }
 
-    fn start_film(&mut self) -> Result<(), ViewError> {
-        let Some(ensemble) = self.ordered.as_ref().and_then(|(_, copy)| copy.try_recv().ok())
+    fn start_capture(&mut self) -> Result<(), ViewError> {
+        let Some(run_set) =
+            self.pending_capture.as_ref().and_then(|(_, copy)| copy.try_recv().ok())
         else {
             return Ok(());
         };
-        let (Some((film, _)), Some(session)) = (self.ordered.take(), &self.session) else {
+        let (Some((settings, _)), Some(session)) = (self.pending_capture.take(), &self.session)
+        else {
             return Ok(());
         };
         let mut copy = Session::of(
-            session.script.clone(),
+            session.document.clone(),
             session.disk.clone(),
-            ensemble,
+            run_set,
             session.view.clone(),
         );
         copy.player.speed = session.player.speed;
         copy.player.seek(session.player.playhead.ceil());
-        self.shoot = Some((Shoot::new(copy, film)?, Press::new()?));
+        self.job = Some((CaptureJob::new(copy, settings)?, Renderer::new()?));
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Shows Limbic runs side by side, explains them, and lets them be tuned and filmed. Watching never
+//! Shows Limbic runs side by side, explains them, and lets them be tuned and recorded. Watching never
 //! changes a run.
 //!
 //! | Module | Job |
@@ -7,7 +7,7 @@
 //! | `edit` | Turns sliders, drags and menus into changes to the scenario's text |
 //! | `scene` | Turns a frame into triangles |
 //! | `ui` | The controls and the inspector, in egui |
-//! | `capture` | Pictures and films |
+//! | `capture` | Pictures and videos |
 //! | `window` | macroquad. It stays on the calling thread, which must be the program's main one |
 //!
 //! This crate is a part of the `limbic` program, and may change in any release.
@@ -26,15 +26,15 @@ mod ui;
 mod view;
 mod window;
 
-pub use capture::{Format, LARGEST, SMALLEST};
+pub use capture::{CaptureFormat, LARGEST, SMALLEST};
 
-use capture::{Film, Shoot};
+use capture::{CaptureJob, CaptureSettings};
 use limbic_engine::{Catalog, Recipe, RunError};
 use session::Session;
 use std::path::PathBuf;
 use std::time::Duration;
 use view::Chrome;
-use window::{Picture, Press};
+use window::{Renderer, UiFrame};
 
 /// Why the viewer did not do what it was asked to.
 #[derive(Debug, thiserror::Error)]
@@ -50,13 +50,13 @@ pub enum ViewError {
     /// A model failed.
     #[error(transparent)]
     Run(#[from] RunError),
-    /// A picture or a film could not be finished.
+    /// A picture or a video could not be finished.
     #[error("{0}")]
     Capture(String),
 }
 
 /// What the window has to work with.
-pub struct Studio {
+pub struct ViewerContext {
     /// The models that are loaded.
     pub catalog: Catalog,
     /// The scenarios in the gallery.
@@ -68,7 +68,7 @@ pub struct Studio {
 
 /// A scenario to open, and how to look at it.
 #[derive(Clone, Debug)]
-pub struct Opening {
+pub struct SessionOptions {
     /// The scenario.
     pub recipe: Recipe,
     /// The file that it came from, which is watched and saved to.
@@ -93,7 +93,7 @@ pub struct Opening {
     pub memory: usize,
 }
 
-impl Opening {
+impl SessionOptions {
     /// The megabytes kept for rewinding, unless the user says otherwise.
     pub const MEMORY: u32 = 512;
 
@@ -117,87 +117,97 @@ impl Opening {
 
 /// Opens a window of this size on a scenario, or else on the gallery, until the user closes it. A scenario
 /// that opens at its start begins to play.
-pub fn watch(studio: Studio, opening: Option<&Opening>, size: [u32; 2]) -> Result<(), ViewError> {
-    let mut session = opening.map(|opening| Session::open(opening, &studio.catalog)).transpose()?;
+pub fn watch(
+    context: ViewerContext,
+    options: Option<&SessionOptions>,
+    size: [u32; 2],
+) -> Result<(), ViewError> {
+    let mut session =
+        options.map(|options| Session::open(options, &context.catalog)).transpose()?;
     session
         .iter_mut()
         .filter(|session| session.player.playhead == 0.0)
         .for_each(|session| session.player.play());
-    window::open("Limbic", size, app::live(studio, session))
+    window::open("Limbic", size, app::run(context, session))
 }
 
-/// A picture or a film to make.
+/// A picture or a video to make.
 #[derive(Clone, Debug)]
-pub struct Capture {
+pub struct CaptureRequest {
     /// Where to write it.
     pub file: PathBuf,
     /// Its format.
-    pub format: Format,
+    pub format: CaptureFormat,
     /// Its width and height in pixels, each from [`SMALLEST`] to [`LARGEST`].
     pub size: [u32; 2],
-    /// The step at which a film ends. With none, it ends with the scenario or after a minute.
+    /// The step at which a video ends. With none, it ends with the scenario or after a minute.
     pub until: Option<u64>,
 }
 
-/// Makes a picture of the whole window, or a film of it without its controls. After each frame, `go_on` is
+/// Makes a picture of the whole window, or a video of it without its controls. After each frame, `go_on` is
 /// told how many are done and how many there will be.
 pub fn capture(
     catalog: &Catalog,
-    opening: &Opening,
-    capture: &Capture,
+    options: &SessionOptions,
+    capture: &CaptureRequest,
     mut go_on: impl FnMut(u64, u64) -> bool + 'static,
 ) -> Result<(), ViewError> {
-    let session = Session::open(opening, catalog)?;
-    let (Capture { file, format, size, until }, frame) = (capture.clone(), &session.player.frame);
+    let session = Session::open(options, catalog)?;
+    let (CaptureRequest { file, format, size, until }, frame) =
+        (capture.clone(), &session.player.frame);
     let end = until.unwrap_or(frame.end);
-    if format != Format::Png && end <= opening.at {
+    if format != CaptureFormat::Png && end <= options.at {
         return Err(ViewError::Input(format!(
             "the film would start at step {} and end at step {end}; give a larger --steps",
-            opening.at
+            options.at
         )));
     }
-    let seconds = end.saturating_sub(opening.at) as f64 * frame.dt / f64::from(opening.speed);
+    let seconds = end.saturating_sub(options.at) as f64 * frame.dt / f64::from(options.speed);
     let seconds = if until.is_some() { seconds } else { seconds.min(60.0) };
-    let chrome =
-        if format == Format::Png || opening.bare { session.view.chrome } else { Chrome::Exhibits };
-    let (mut shoot, selected) =
-        (Shoot::new(session, Film { file, format, size, chrome, seconds })?, opening.select);
+    let chrome = if format == CaptureFormat::Png || options.bare {
+        session.view.chrome
+    } else {
+        Chrome::NoControls
+    };
+    let (mut job, selected) = (
+        CaptureJob::new(session, CaptureSettings { file, format, size, chrome, seconds })?,
+        options.select,
+    );
     window::check_display()?;
-    shoot.session.player.wait();
-    let takes = &shoot.session.player.frame.takes;
-    if let Some(reason) = takes
+    job.session.player.wait();
+    let panes = &job.session.player.frame.panes;
+    if let Some(reason) = panes
         .iter()
-        .map(|take| take.stop.as_ref())
+        .map(|pane| pane.stop.as_ref())
         .collect::<Option<Vec<_>>>()
-        .filter(|_| shoot.session.player.frame.tick < opening.at)
+        .filter(|_| job.session.player.frame.tick < options.at)
     {
         return Err(ViewError::Capture(format!(
             "step {} is never reached: {}",
-            opening.at, reason[0]
+            options.at, reason[0]
         )));
     }
-    if let Some(id) = selected
-        .filter(|_| format == Format::Png && takes.iter().all(|take| take.subject.is_none()))
-    {
+    if let Some(id) = selected.filter(|_| {
+        format == CaptureFormat::Png && panes.iter().all(|pane| pane.selection.is_none())
+    }) {
         return Err(ViewError::Input(format!(
             "no creature has the id {id} at step {}; ids count up from 0, in order of birth",
-            opening.at
+            options.at
         )));
     }
     window::open("Limbic is capturing", [320, 180], async move {
-        let mut press = Press::new()?;
-        while !shoot.is_done() {
-            shoot.session.player.wait();
-            shoot.advance(&mut press)?;
-            if !go_on(shoot.progress[0], shoot.progress[1]) || macroquad::input::is_quit_requested()
-            {
+        let mut renderer = Renderer::new()?;
+        while !job.is_done() {
+            job.session.player.wait();
+            job.advance(&mut renderer)?;
+            if !go_on(job.progress[0], job.progress[1]) || macroquad::input::is_quit_requested() {
                 return Err(ViewError::Capture(
                     "the capture was stopped, and nothing was written".to_owned(),
                 ));
             }
             macroquad::window::next_frame().await;
         }
-        shoot.finish()
+        job.finish()
     })
 }
 
@@ -205,12 +215,12 @@ pub fn capture(
 /// triangles and pixels that are handed to macroquad. It needs no display.
 pub fn time_frames(
     catalog: &Catalog,
-    opening: &Opening,
+    options: &SessionOptions,
     size: [u32; 2],
     frames: u32,
 ) -> Result<Vec<Duration>, ViewError> {
-    let (mut session, ctx, mut easel) =
-        (Session::open(opening, catalog)?, ui::theme::context(), scene::Easel::default());
+    let (mut session, ctx, mut draw_list) =
+        (Session::open(options, catalog)?, ui::theme::context(), scene::DrawList::default());
     let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, size.map(|side| side as f32).into());
     let time = |_| {
         session.player.step(1.0);
@@ -220,7 +230,9 @@ pub fn time_frames(
             egui::RawInput { screen_rect: Some(screen), ..egui::RawInput::default() },
         );
         session.update(1.0 / 60.0);
-        Picture::compose(&ctx, input, &mut easel, |ctx, easel| ui::show(ctx, &mut session, easel));
+        UiFrame::compose(&ctx, input, &mut draw_list, |ctx, draw_list| {
+            ui::show(ctx, &mut session, draw_list)
+        });
         started.elapsed()
     };
     Ok((0..frames).map(time).collect())

@@ -1,37 +1,37 @@
 //! One scenario open in the viewer: its text, its runs, and how they are being looked at.
 
-use crate::capture::Film;
-use crate::edit::{Disk, Edit, Pane, Script};
-use crate::run::{Ensemble, News, Order, Parting, Player};
-use crate::view::View;
-use crate::{Opening, ViewError};
+use crate::capture::CaptureSettings;
+use crate::edit::{Edit, Pane, ScenarioDocument, ScenarioFile};
+use crate::run::{Divergence, Notification, Player, RunCommand, RunSet};
+use crate::view::ViewState;
+use crate::{SessionOptions, ViewError};
 use limbic_engine::Catalog;
 use std::path::Path;
 use std::time::Instant;
 
 /// How often the scenario's file is looked at, in seconds.
-const GLANCE: f32 = 0.25;
+const POLL_SECONDS: f32 = 0.25;
 
 pub(crate) struct Session {
-    pub(crate) script: Script,
-    pub(crate) disk: Disk,
+    pub(crate) document: ScenarioDocument,
+    pub(crate) disk: ScenarioFile,
     pub(crate) player: Player,
-    pub(crate) view: View,
+    pub(crate) view: ViewState,
     pub(crate) dialog: Option<Dialog>,
     pub(crate) notice: Option<Notice>,
     /// What is wrong with the file as it is on disk.
-    pub(crate) fault: Option<String>,
-    pub(crate) request: Option<Request>,
-    since_glance: f32,
+    pub(crate) file_error: Option<String>,
+    pub(crate) request: Option<WindowRequest>,
+    since_poll: f32,
     /// The latest edit of a drag, and the time before which it need not be made.
-    proposed: (Option<Edit>, Instant),
+    pending_edit: (Option<Edit>, Instant),
 }
 
 /// Something that only the window can do.
 #[derive(Clone)]
-pub(crate) enum Request {
+pub(crate) enum WindowRequest {
     Leave(Exit),
-    Film(Film),
+    Capture(CaptureSettings),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub(crate) enum Dialog {
     Keys,
     Unsaved(Exit),
     SaveAs { name: String, then: Option<Exit> },
-    Capture(Film),
+    Capture(CaptureSettings),
 }
 
 pub(crate) struct Notice {
@@ -55,68 +55,76 @@ pub(crate) struct Notice {
 }
 
 impl Session {
-    pub(crate) fn open(opening: &Opening, catalog: &Catalog) -> Result<Self, ViewError> {
-        let script =
-            Script::new(&opening.recipe, &opening.compare, catalog).map_err(ViewError::Input)?;
-        let plan = &script.panes()[0].plan;
-        let ensemble =
-            Ensemble::new(&script.cast(), opening.seed.unwrap_or(plan.seed()), opening.memory)?;
-        let view = View::new(opening, &script).map_err(ViewError::Input)?;
-        let disk = Disk::new(opening.file.clone(), script.text());
-        let mut session = Self::of(script, disk, ensemble, view);
-        session.player.speed = opening.speed;
-        session.player.look(session.view.lens(&session.player.frame));
-        session.player.seek(opening.at as f64);
+    pub(crate) fn open(options: &SessionOptions, catalog: &Catalog) -> Result<Self, ViewError> {
+        let document = ScenarioDocument::new(&options.recipe, &options.compare, catalog)
+            .map_err(ViewError::Input)?;
+        let plan = &document.panes()[0].plan;
+        let run_set = RunSet::new(
+            &document.pane_plans(),
+            options.seed.unwrap_or(plan.seed()),
+            options.memory,
+        )?;
+        let view = ViewState::new(options, &document).map_err(ViewError::Input)?;
+        let disk = ScenarioFile::new(options.file.clone(), document.text());
+        let mut session = Self::of(document, disk, run_set, view);
+        session.player.speed = options.speed;
+        session.player.set_query(session.view.query(&session.player.frame));
+        session.player.seek(options.at as f64);
         Ok(session)
     }
 
-    pub(crate) fn of(script: Script, disk: Disk, ensemble: Ensemble, view: View) -> Self {
-        let player = Player::new(ensemble);
+    pub(crate) fn of(
+        document: ScenarioDocument,
+        disk: ScenarioFile,
+        run_set: RunSet,
+        view: ViewState,
+    ) -> Self {
+        let player = Player::new(run_set);
         Self {
-            script,
+            document,
             disk,
             player,
             view,
             dialog: None,
             notice: None,
-            fault: None,
+            file_error: None,
             request: None,
-            since_glance: 0.0,
-            proposed: (None, Instant::now()),
+            since_poll: 0.0,
+            pending_edit: (None, Instant::now()),
         }
     }
 
     /// Lets this many real seconds pass.
     pub(crate) fn update(&mut self, seconds: f32) {
-        for news in self.player.advance(seconds) {
-            match news {
-                News::Parted(parting) => self.show_parting(parting),
-                News::Failed(error) => self.warn(error),
-                News::Ended => {
+        for notifications in self.player.advance(seconds) {
+            match notifications {
+                Notification::Diverged(divergence) => self.show_divergence(divergence),
+                Notification::Failed(error) => self.warn(error),
+                Notification::Ended => {
                     self.tell("The scenario ends here. Space plays on, and R starts again.")
                 }
             }
         }
-        self.aim(seconds);
+        self.update_camera(seconds);
         self.notice.take_if(|notice| {
             notice.left -= seconds;
             notice.left < 0.0
         });
-        self.since_glance += seconds;
-        if self.since_glance > GLANCE {
-            self.since_glance = 0.0;
-            self.glance();
+        self.since_poll += seconds;
+        if self.since_poll > POLL_SECONDS {
+            self.since_poll = 0.0;
+            self.poll_file();
         }
     }
 
     /// Moves the camera on, and asks for what it will need.
-    pub(crate) fn aim(&mut self, seconds: f32) {
+    pub(crate) fn update_camera(&mut self, seconds: f32) {
         let snap = self.view.snapping;
         self.view.snapping &= !self.player.is_settled() && !self.player.is_playing();
         if self.view.held.is_none() {
             self.view.camera.track(&self.player.frame, if snap { f32::INFINITY } else { seconds });
         }
-        self.player.look(self.view.lens(&self.player.frame));
+        self.player.set_query(self.view.query(&self.player.frame));
     }
 
     pub(crate) fn tell(&mut self, text: impl Into<String>) {
@@ -127,41 +135,45 @@ impl Session {
         self.notice = Some(Notice { text: text.into(), is_error: true, left: 12.0 });
     }
 
-    /// Changes the script and carries the runs on under it, or else says why not.
+    /// Changes the document and carries the runs on under it, or else says why not.
     pub(crate) fn change<T>(
         &mut self,
-        change: impl FnOnce(&mut Script) -> Result<T, String>,
+        change: impl FnOnce(&mut ScenarioDocument) -> Result<T, String>,
     ) -> Option<T> {
-        let outcome = change(&mut self.script).map_err(|error| self.warn(error)).ok()?;
+        let outcome = change(&mut self.document).map_err(|error| self.warn(error)).ok()?;
         self.notice.take_if(|notice| notice.is_error);
-        self.player.send(Order::Recast { cast: self.script.cast(), rebuilt: false });
+        self.player.send(RunCommand::SwitchPlans {
+            pane_plans: self.document.pane_plans(),
+            rebuilt: false,
+        });
         Some(outcome)
     }
 
     /// Edits the scenario as the pane in focus sees it.
     pub(crate) fn edit(&mut self, edit: &Edit) {
         let (pane, alone) = (self.view.focus, self.view.alone);
-        self.change(|script| script.edit(pane, edit, alone));
+        self.change(|document| document.edit(pane, edit, alone));
     }
 
-    pub(crate) fn propose(&mut self, edit: Option<Edit>) {
-        self.proposed.0 = edit.or(self.proposed.0.take());
+    pub(crate) fn queue_edit(&mut self, edit: Option<Edit>) {
+        self.pending_edit.0 = edit.or(self.pending_edit.0.take());
     }
 
     /// Building plans can take longer than a frame, so during a drag it is given only a third of the time.
-    pub(crate) fn make_proposed(&mut self, dragging: bool) {
+    pub(crate) fn apply_pending_edit(&mut self, dragging: bool) {
         let now = Instant::now();
-        if let Some(edit) = self.proposed.0.take_if(|_| !dragging || now >= self.proposed.1) {
+        if let Some(edit) = self.pending_edit.0.take_if(|_| !dragging || now >= self.pending_edit.1)
+        {
             self.edit(&edit);
-            self.proposed.1 = now + 3 * now.elapsed();
+            self.pending_edit.1 = now + 3 * now.elapsed();
         }
         if !dragging {
-            self.script.end_gesture();
+            self.document.end_gesture();
         }
     }
 
     pub(crate) fn fork(&mut self, pane: u32) {
-        if let Some(fork) = self.change(|script| script.fork(pane)) {
+        if let Some(fork) = self.change(|document| document.fork(pane)) {
             self.view.focus = fork;
             let time = self.player.frame.time();
             self.tell(format!(
@@ -173,13 +185,16 @@ impl Session {
     /// Runs the scenario as it now stands from its start, up to this tick.
     pub(crate) fn restart(&mut self, seed: u64, tick: f64) {
         self.player.seek(tick);
-        self.player.send(Order::Restart { cast: self.script.cast(), seed });
+        self.player.send(RunCommand::Restart { pane_plans: self.document.pane_plans(), seed });
     }
 
-    pub(crate) fn restock(&mut self, catalog: Catalog) {
-        match self.script.restock(catalog) {
+    pub(crate) fn reload_catalog(&mut self, catalog: Catalog) {
+        match self.document.reload_catalog(catalog) {
             Ok(()) => {
-                self.player.send(Order::Recast { cast: self.script.cast(), rebuilt: true });
+                self.player.send(RunCommand::SwitchPlans {
+                    pane_plans: self.document.pane_plans(),
+                    rebuilt: true,
+                });
                 self.tell("Reloaded the plugins.");
             }
             Err(error) => self
@@ -188,21 +203,21 @@ impl Session {
     }
 
     /// Looks for the first tick at which the pane in focus and another decide differently.
-    pub(crate) fn find_parting(&mut self) {
-        let mut panes: Vec<usize> = (0..self.script.panes().len()).collect();
-        panes.sort_by_key(|index| self.script.panes()[*index].id != self.view.focus);
+    pub(crate) fn find_divergence(&mut self) {
+        let mut panes: Vec<usize> = (0..self.document.panes().len()).collect();
+        panes.sort_by_key(|index| self.document.panes()[*index].id != self.view.focus);
         match panes.len() {
             1 => self.tell("There is only one pane. Fork it to have another to compare."),
-            _ => self.player.find_parting(panes),
+            _ => self.player.find_divergence(panes),
         }
     }
 
-    fn show_parting(&mut self, parting: Option<Parting>) {
-        let Some(Parting { id, population, choices }) = parting else {
+    fn show_divergence(&mut self, divergence: Option<Divergence>) {
+        let Some(Divergence { id, population, choices }) = divergence else {
             return self.tell("Every creature decides alike in these panes, to the end.");
         };
         let title = |pane: usize| {
-            self.script.panes().get(pane).map(|pane| pane.title()).unwrap_or_default()
+            self.document.panes().get(pane).map(|pane| pane.title()).unwrap_or_default()
         };
         let [one, other] = choices.map(|(pane, action)| format!("{action} in {}", title(pane)));
         self.view.selected = Some(id);
@@ -213,21 +228,21 @@ impl Session {
     }
 
     pub(crate) fn is_edited(&self) -> bool {
-        self.script.text() != self.disk.saved
+        self.document.text() != self.disk.saved
     }
 
     /// Takes in the file if it has changed.
-    pub(crate) fn glance(&mut self) {
+    pub(crate) fn poll_file(&mut self) {
         let Some(read) = self.disk.poll() else { return };
         let edited = self.is_edited();
-        match read.and_then(|text| self.script.rewrite(&text).map(|()| text)) {
+        match read.and_then(|text| self.document.rewrite(&text).map(|()| text)) {
             Ok(text) => {
-                (self.disk.saved, self.fault) = (text, None);
+                (self.disk.saved, self.file_error) = (text, None);
                 self.change(|_| Ok(()));
                 let undo = if edited { " Undo brings back your unsaved edits." } else { "" };
-                self.tell(format!("Reloaded {}.{undo}", self.script.file));
+                self.tell(format!("Reloaded {}.{undo}", self.document.file));
             }
-            Err(error) => self.fault = Some(error),
+            Err(error) => self.file_error = Some(error),
         }
     }
 
@@ -235,16 +250,17 @@ impl Session {
     pub(crate) fn save(&mut self, then: Option<Exit>) {
         match self.disk.file.clone().filter(|file| !self.disk.would_lose(file)) {
             Some(file) => self.save_as(&file, then),
-            None => self.dialog = Some(Dialog::SaveAs { name: self.script.file.clone(), then }),
+            None => self.dialog = Some(Dialog::SaveAs { name: self.document.file.clone(), then }),
         }
     }
 
     pub(crate) fn save_as(&mut self, file: &Path, then: Option<Exit>) {
-        match self.disk.save(file, self.script.text()) {
+        match self.disk.save(file, self.document.text()) {
             Ok(()) => {
-                self.script.file = file.display().to_string();
-                (self.dialog, self.fault, self.request) = (None, None, then.map(Request::Leave));
-                let left_out = self.script.panes().iter().any(Pane::has_overrides);
+                self.document.file = file.display().to_string();
+                (self.dialog, self.file_error, self.request) =
+                    (None, None, then.map(WindowRequest::Leave));
+                let left_out = self.document.panes().iter().any(Pane::has_overrides);
                 let note = " Swaps and --set values are not in it: choose Keep as a variant from a pane's menu.";
                 self.tell(format!("Saved {}.{}", file.display(), if left_out { note } else { "" }));
             }
@@ -260,7 +276,7 @@ impl Session {
         if self.is_edited() {
             self.dialog = Some(Dialog::Unsaved(exit));
         } else {
-            self.request = Some(Request::Leave(exit));
+            self.request = Some(WindowRequest::Leave(exit));
         }
     }
 }

@@ -1,8 +1,8 @@
 //! How the runs are being looked at. Nothing here bears on them.
 
-use crate::Opening;
-use crate::edit::Script;
-use crate::run::{Frame, Gauge, Lens, Patch, lead};
+use crate::SessionOptions;
+use crate::edit::ScenarioDocument;
+use crate::run::{FieldGrid, FrameQuery, Metric, RunFrame, main_population};
 use crate::scene::Camera;
 use egui::{Pos2, Rect, Vec2};
 use glam::Vec3;
@@ -14,13 +14,13 @@ use limbic_engine::Plan;
 pub(crate) enum Chrome {
     Full,
     /// The panes, plots and inspector, without the controls.
-    Exhibits,
+    NoControls,
     /// The panes alone.
     Bare,
 }
 
 #[derive(Clone)]
-pub(crate) struct View {
+pub(crate) struct ViewState {
     pub(crate) camera: Camera,
     /// Whether the camera goes straight to its mark, as it does until the first frame asked for is in.
     pub(crate) snapping: bool,
@@ -28,12 +28,12 @@ pub(crate) struct View {
     pub(crate) pane_size: Vec2,
     pub(crate) chrome: Chrome,
     /// The signal that creatures are coloured by.
-    pub(crate) tint: Option<String>,
+    pub(crate) colour_signal: Option<String>,
     pub(crate) trails: bool,
     pub(crate) air: bool,
     pub(crate) plots: bool,
     pub(crate) tuning: bool,
-    pub(crate) gauges: Vec<Gauge>,
+    pub(crate) metrics: Vec<Metric>,
     pub(crate) selected: Option<u32>,
     /// The pane that the inspector and the sliders are about.
     pub(crate) focus: u32,
@@ -60,9 +60,9 @@ pub(crate) fn signals<'a>(plans: impl Iterator<Item = &'a Plan>) -> Vec<&'a str>
 }
 
 /// What is likeliest to be worth plotting of the largest population, given which signals it has.
-fn telling(plan: &Plan, has: impl Fn(&str) -> bool) -> [&'static str; 3] {
+fn default_metrics(plan: &Plan, has: impl Fn(&str) -> bool) -> [&'static str; 3] {
     let (scenario, feels) = (plan.scenario(), has("fear"));
-    let own = &scenario["populations"][lead(plan)];
+    let own = &scenario["populations"][main_population(plan)];
     let present =
         plan.populations().iter().filter(|kind| scenario["populations"][kind.name()]["count"] != 0);
     let threatened = has("threat") && (present.count() > 1 || scenario.get("events").is_some());
@@ -74,67 +74,73 @@ fn telling(plan: &Plan, has: impl Fn(&str) -> bool) -> [&'static str; 3] {
     }
 }
 
-impl View {
-    pub(crate) fn new(opening: &Opening, script: &Script) -> Result<Self, String> {
-        let plans = || script.panes().iter().map(|pane| &*pane.plan);
-        let (plan, known) = (&script.panes()[0].plan, signals(plans()));
-        let tint = match opening.colour.as_deref() {
+impl ViewState {
+    pub(crate) fn new(
+        options: &SessionOptions,
+        document: &ScenarioDocument,
+    ) -> Result<Self, String> {
+        let plans = || document.panes().iter().map(|pane| &*pane.plan);
+        let (plan, known) = (&document.panes()[0].plan, signals(plans()));
+        let colour_signal = match options.colour.as_deref() {
             Some("none") => None,
             Some(name) if !known.contains(&name) => {
                 return Err(format!("--colour: {}", Problem::unknown("signal", name, known)));
             }
             name => Some(name.unwrap_or("action").to_owned()),
         };
-        let lead = lead(plan);
-        let gauges = telling(plan, |signal| {
+        let main_population = main_population(plan);
+        let metrics = default_metrics(plan, |signal| {
             plans()
                 .flat_map(Plan::populations)
-                .any(|kind| kind.name() == lead && kind.signal(signal).is_some())
+                .any(|kind| kind.name() == main_population && kind.signal(signal).is_some())
         });
         let mut camera = Camera::new(plan.space());
-        camera.orbiting |= opening.orbit;
+        camera.orbiting |= options.orbit;
         Ok(Self {
             camera,
             snapping: true,
             pane_size: Vec2::new(1280.0, 720.0),
-            chrome: if opening.bare { Chrome::Bare } else { Chrome::Full },
-            tint,
+            chrome: if options.bare { Chrome::Bare } else { Chrome::Full },
+            colour_signal,
             trails: true,
             air: true,
             plots: true,
             tuning: false,
-            gauges: gauges
-                .map(|name| Gauge { population: lead.to_owned(), name: name.to_owned() })
+            metrics: metrics
+                .map(|name| Metric {
+                    population: main_population.to_owned(),
+                    name: name.to_owned(),
+                })
                 .into(),
-            selected: opening.select,
+            selected: options.select,
             focus: 0,
-            population: Some(lead.to_owned()),
+            population: Some(main_population.to_owned()),
             alone: false,
             held: None,
         })
     }
 
     /// What the runs must hand over for this view to be drawn.
-    pub(crate) fn lens(&self, frame: &Frame) -> Lens {
+    pub(crate) fn query(&self, frame: &RunFrame) -> FrameQuery {
         let rect = Rect::from_min_size(Pos2::ZERO, self.pane_size);
         let with_fields =
-            frame.takes.iter().filter(|take| take.plan.signals().any(|signal| signal.is_field()));
+            frame.panes.iter().filter(|pane| pane.plan.signals().any(|signal| signal.is_field()));
         let grounds =
-            with_fields.map(|take| self.camera.eye(rect, take, 0.0).ground(&take.plan.space()));
+            with_fields.map(|pane| self.camera.eye(rect, pane, 0.0).ground(&pane.plan.space()));
         let seen = grounds.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
         let window = seen.map_or([Vec3::ZERO; 2], |[least, most]| {
             // Samples keep their places while the camera glides, so that a field does not shimmer.
-            let cells = (Patch::SIDE - 1) as f32;
+            let cells = (FieldGrid::SIDE - 1) as f32;
             let cell = ((most - least).max(Vec3::ONE) * 1.2 / cells)
                 .map(|side| ((side.log2() * 2.0).ceil() / 2.0).exp2());
             let centre = (least.midpoint(most) / (cell * 8.0)).round() * cell * 8.0;
             [centre - cell * cells / 2.0, centre + cell * cells / 2.0]
         });
-        Lens {
-            tint: self.tint.clone(),
+        FrameQuery {
+            colour_signal: self.colour_signal.clone(),
             selected: self.selected,
             window,
-            gauges: self.gauges.clone(),
+            metrics: self.metrics.clone(),
         }
     }
 }

@@ -200,7 +200,7 @@ pub(crate) struct ViewArgs {
     #[arg(long)]
     pub(crate) bare: bool,
     /// The most memory to keep for rewinding, in megabytes
-    #[arg(long, value_name = "MB", default_value_t = limbic_viewer::Opening::MEMORY)]
+    #[arg(long, value_name = "MB", default_value_t = limbic_viewer::SessionOptions::MEMORY)]
     pub(crate) memory: u32,
     /// Print the milliseconds that each of this many frames takes to compose, with no window
     #[arg(long, value_name = "N", hide = true)]

@@ -1,7 +1,7 @@
 //! Writing frames as PNG, GIF or MP4, on a thread of their own.
 
 use super::quantise::quantise;
-use super::{Film, Format, OVERSAMPLING};
+use super::{CaptureFormat, CaptureSettings, OVERSAMPLING};
 use crate::ViewError;
 use limbic_engine::files::PARTIAL;
 use std::error::Error;
@@ -14,27 +14,27 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
-type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
+type EncodeResult = Result<(), Box<dyn Error + Send + Sync>>;
 
 pub(super) struct Encoder {
     file: PathBuf,
     partial: PathBuf,
-    worker: Option<(Sender<Vec<u8>>, JoinHandle<Outcome>)>,
+    worker: Option<(Sender<Vec<u8>>, JoinHandle<EncodeResult>)>,
     /// How many frames have been sent and not yet taken up.
     waiting: Arc<AtomicUsize>,
 }
 
 impl Encoder {
     /// Fails at once if the file cannot be made.
-    pub(super) fn start(film: &Film) -> Result<Self, ViewError> {
-        let (file, size, format) = (film.file.clone(), film.size, film.format);
+    pub(super) fn start(settings: &CaptureSettings) -> Result<Self, ViewError> {
+        let (file, size, format) = (settings.file.clone(), settings.size, settings.format);
         let refuse = |reason: &str| {
-            ViewError::Input(format!("cannot write {}: {reason}", film.file.display()))
+            ViewError::Input(format!("cannot write {}: {reason}", settings.file.display()))
         };
         if file.is_dir() {
             return Err(refuse("it is a folder"));
         }
-        if format == Format::Mp4 && size.iter().any(|side| side % 2 == 1) {
+        if format == CaptureFormat::Mp4 && size.iter().any(|side| side % 2 == 1) {
             return Err(refuse("an MP4 needs an even width and height"));
         }
         let mut partial = file.clone().into_os_string();
@@ -42,7 +42,8 @@ impl Encoder {
         let out = File::create(&partial).map_err(|error| refuse(&error.to_string()))?;
         let mut encoder =
             Self { file, partial: partial.into(), worker: None, waiting: Arc::default() };
-        let ffmpeg = (format == Format::Mp4).then(|| ffmpeg(&encoder.partial, size)).transpose();
+        let ffmpeg =
+            (format == CaptureFormat::Mp4).then(|| ffmpeg(&encoder.partial, size)).transpose();
         let ffmpeg = ffmpeg.map_err(|error| {
             refuse(&format!("ffmpeg does not start ({error}); install it, or make a GIF"))
         })?;
@@ -53,7 +54,7 @@ impl Encoder {
         });
         let work = move || match ffmpeg {
             Some(ffmpeg) => write_mp4(ffmpeg, frames),
-            None if format == Format::Gif => write_gif(out, size, frames),
+            None if format == CaptureFormat::Gif => write_gif(out, size, frames),
             None => write_png(out, size, frames),
         };
         encoder.worker = Some((sender, std::thread::spawn(work)));
@@ -127,7 +128,7 @@ fn write_png(
     out: File,
     [width, height]: [u32; 2],
     mut frames: impl Iterator<Item = Vec<u8>>,
-) -> Outcome {
+) -> EncodeResult {
     let mut encoder = png::Encoder::new(out, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Default);
@@ -136,12 +137,12 @@ fn write_png(
     Ok(writer.finish()?)
 }
 
-fn write_gif(out: File, size: [u32; 2], frames: impl Iterator<Item = Vec<u8>>) -> Outcome {
+fn write_gif(out: File, size: [u32; 2], frames: impl Iterator<Item = Vec<u8>>) -> EncodeResult {
     let [width, height] = size.map(|side| side as u16);
     let mut encoder = gif::Encoder::new(BufWriter::new(out), width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     for pixels in frames {
-        let delay = (100.0 / Format::Gif.rate()) as u16;
+        let delay = (100.0 / CaptureFormat::Gif.rate()) as u16;
         let (palette, indices) = quantise(&pixels);
         encoder.write_frame(&gif::Frame {
             delay,
@@ -156,14 +157,14 @@ fn ffmpeg(file: &Path, [width, height]: [u32; 2]) -> std::io::Result<Child> {
     let arguments = format!(
         "-y -loglevel error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {} -i - \
          -threads 2 -pix_fmt yuv420p -crf 18 -bitexact -movflags +faststart -f mp4",
-        Format::Mp4.rate()
+        CaptureFormat::Mp4.rate()
     );
     let mut command = Command::new("ffmpeg");
     command.args(arguments.split_whitespace()).arg(std::path::absolute(file)?);
     command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()
 }
 
-fn write_mp4(mut ffmpeg: Child, mut frames: impl Iterator<Item = Vec<u8>>) -> Outcome {
+fn write_mp4(mut ffmpeg: Child, mut frames: impl Iterator<Item = Vec<u8>>) -> EncodeResult {
     let fed =
         ffmpeg.stdin.take().map(|mut pipe| frames.try_for_each(|pixels| pipe.write_all(&pixels)));
     let output = ffmpeg.wait_with_output()?;

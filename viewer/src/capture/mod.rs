@@ -1,4 +1,4 @@
-//! Pictures and films. They are drawn off the screen from a copy of the runs, on a clock of their own, so
+//! Pictures and videos. They are drawn off the screen from a copy of the runs, on a clock of their own, so
 //! they are the same whatever the window's size or the machine's speed.
 
 mod encode;
@@ -6,11 +6,11 @@ mod quantise;
 
 use crate::ViewError;
 use crate::run::Player;
-use crate::scene::Easel;
+use crate::scene::DrawList;
 use crate::session::Session;
 use crate::ui::{self, theme};
 use crate::view::Chrome;
-use crate::window::{Picture, Press};
+use crate::window::{Renderer, UiFrame};
 use egui::{Context, Pos2, RawInput, Rect, Vec2};
 use encode::Encoder;
 use std::path::{Path, PathBuf};
@@ -24,7 +24,7 @@ const OVERSAMPLING: u32 = 2;
 
 /// A kind of file that can be captured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum CaptureFormat {
     /// One picture.
     Png,
     /// A loop of 20 frames a second.
@@ -33,16 +33,16 @@ pub enum Format {
     Mp4,
 }
 
-impl Format {
+impl CaptureFormat {
     /// The format that a file's ending names.
     pub fn of(file: &Path) -> Option<Self> {
-        let ending = file.extension()?;
+        let extension = file.extension()?;
         [Self::Png, Self::Gif, Self::Mp4]
             .into_iter()
-            .find(|format| ending.eq_ignore_ascii_case(format.ending()))
+            .find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
-    pub(crate) fn ending(self) -> &'static str {
+    pub(crate) fn extension(self) -> &'static str {
         match self {
             Self::Png => "png",
             Self::Gif => "gif",
@@ -57,69 +57,69 @@ impl Format {
 
 /// What to capture.
 #[derive(Clone)]
-pub(crate) struct Film {
+pub(crate) struct CaptureSettings {
     pub(crate) file: PathBuf,
-    pub(crate) format: Format,
+    pub(crate) format: CaptureFormat,
     pub(crate) size: [u32; 2],
     pub(crate) chrome: Chrome,
     /// How long it lasts when it is played.
     pub(crate) seconds: f64,
 }
 
-impl Film {
+impl CaptureSettings {
     /// One of this moment, under a name in the current folder that is not taken.
-    pub(crate) fn beside(session: &Session, format: Format) -> Self {
+    pub(crate) fn for_session(session: &Session, format: CaptureFormat) -> Self {
         let stem = format!(
             "{}-{}",
-            session.script.panes()[0].plan.recipe().name(),
+            session.document.panes()[0].plan.recipe().name(),
             session.player.playhead.ceil()
         );
         let stems =
             [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
         let file = stems
-            .map(|stem| PathBuf::from(format!("{stem}.{}", format.ending())))
+            .map(|stem| PathBuf::from(format!("{stem}.{}", format.extension())))
             .find(|file| !file.exists());
         let chrome =
-            if session.view.chrome == Chrome::Bare { Chrome::Bare } else { Chrome::Exhibits };
+            if session.view.chrome == Chrome::Bare { Chrome::Bare } else { Chrome::NoControls };
         Self { file: file.unwrap_or_default(), format, size: [1920, 1080], chrome, seconds: 10.0 }
     }
 }
 
-/// A film being made.
-pub(crate) struct Shoot {
-    pub(crate) film: Film,
+/// A video being made.
+pub(crate) struct CaptureJob {
+    pub(crate) settings: CaptureSettings,
     pub(crate) session: Session,
     encoder: Encoder,
     ctx: Context,
-    easel: Easel,
+    draw_list: DrawList,
     /// The tick of the first frame.
     start: f64,
     /// How many frames are done, and how many there will be.
     pub(crate) progress: [u64; 2],
     /// Whether the camera has been moved for the next frame.
-    aimed: bool,
+    camera_updated: bool,
 }
 
-impl Shoot {
-    pub(crate) fn new(mut session: Session, film: Film) -> Result<Self, ViewError> {
-        let frames = if film.format == Format::Png {
+impl CaptureJob {
+    pub(crate) fn new(mut session: Session, settings: CaptureSettings) -> Result<Self, ViewError> {
+        let frames = if settings.format == CaptureFormat::Png {
             1
         } else {
-            (film.seconds * film.format.rate()).round().max(1.0) as u64
+            (settings.seconds * settings.format.rate()).round().max(1.0) as u64
         };
         let (ctx, start) = (theme::context(), session.player.playhead);
         ctx.style_mut(|style| style.animation_time = 0.0);
-        session.view.chrome = film.chrome;
-        let encoder = Encoder::start(&film)?;
+        session.view.chrome = settings.chrome;
+        let encoder = Encoder::start(&settings)?;
         Ok(Self {
-            film,
+            settings,
             session,
             encoder,
             ctx,
-            easel: Easel::default(),
+            draw_list: DrawList::default(),
             start,
             progress: [0, frames],
-            aimed: false,
+            camera_updated: false,
         })
     }
 
@@ -128,35 +128,39 @@ impl Shoot {
     }
 
     /// Makes the next frame, unless its runs or the encoder are not ready for it.
-    pub(crate) fn advance(&mut self, press: &mut Press) -> Result<(), ViewError> {
-        let interval = 1.0 / self.film.format.rate();
+    pub(crate) fn advance(&mut self, renderer: &mut Renderer) -> Result<(), ViewError> {
+        let interval = 1.0 / self.settings.format.rate();
         self.session.player.advance(0.0);
         if !self.session.player.is_settled() || self.is_done() || !self.encoder.is_ready() {
             return Ok(());
         }
-        let mut failed = self.session.player.frame.takes.iter().filter(|take| take.has_failed);
-        // A picture of a failure shows its message. In a film it could go unseen.
-        if let Some(reason) =
-            failed.find_map(|take| take.stop.as_ref()).filter(|_| self.film.format != Format::Png)
+        let mut failed = self.session.player.frame.panes.iter().filter(|pane| pane.has_failed);
+        // A picture of a failure shows its message. In a video it could go unseen.
+        if let Some(reason) = failed
+            .find_map(|pane| pane.stop.as_ref())
+            .filter(|_| self.settings.format != CaptureFormat::Png)
         {
             return Err(ViewError::Capture(format!("{reason}; the film was not written")));
         }
-        if !std::mem::replace(&mut self.aimed, true) {
+        if !std::mem::replace(&mut self.camera_updated, true) {
             // egui sizes some things from the pass before, and the camera needs the size of a pane.
             for _ in 0..if self.progress[0] == 0 { 3 } else { 0 } {
-                press.learn(&self.compose());
-                self.session.aim(0.0);
+                renderer.update_textures(&self.compose());
+                self.session.update_camera(0.0);
             }
-            self.session.aim(interval as f32);
+            self.session.update_camera(interval as f32);
             if !self.session.player.is_settled() {
                 return Ok(());
             }
         }
-        let picture = self.compose();
-        let pixels =
-            press.photograph(&picture, &self.easel, self.film.size.map(|side| side * OVERSAMPLING));
+        let ui_frame = self.compose();
+        let pixels = renderer.render_to_pixels(
+            &ui_frame,
+            &self.draw_list,
+            self.settings.size.map(|side| side * OVERSAMPLING),
+        );
         self.encoder.add(pixels)?;
-        (self.progress[0], self.aimed) = (self.progress[0] + 1, false);
+        (self.progress[0], self.camera_updated) = (self.progress[0] + 1, false);
         let Player { speed, ref frame, .. } = self.session.player;
         let ticks = self.progress[0] as f64 * interval * f64::from(speed) / frame.dt;
         if !self.is_done() {
@@ -166,10 +170,10 @@ impl Shoot {
         Ok(())
     }
 
-    fn compose(&mut self) -> Picture {
-        let pixels = Vec2::from(self.film.size.map(|side| (side * OVERSAMPLING) as f32));
+    fn compose(&mut self) -> UiFrame {
+        let pixels = Vec2::from(self.settings.size.map(|side| (side * OVERSAMPLING) as f32));
         // A larger picture is a sharper one of the same layout, so that its text can be read on a slide.
-        let least = if self.film.chrome == Chrome::Full {
+        let least = if self.settings.chrome == Chrome::Full {
             Vec2::new(1000.0, 560.0)
         } else {
             Vec2::new(800.0, 450.0)
@@ -180,8 +184,8 @@ impl Shoot {
         let screen = Rect::from_min_size(Pos2::ZERO, pixels / scale);
         let mut input = RawInput { screen_rect: Some(screen), ..RawInput::default() };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
-        Picture::compose(&self.ctx, input, &mut self.easel, |ctx, easel| {
-            ui::show(ctx, &mut self.session, easel)
+        UiFrame::compose(&self.ctx, input, &mut self.draw_list, |ctx, draw_list| {
+            ui::show(ctx, &mut self.session, draw_list)
         })
     }
 

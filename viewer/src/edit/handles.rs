@@ -8,13 +8,13 @@ use serde_json::Value;
 const SHOULDER: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Handle {
+pub(crate) struct CurveHandle {
     pub(crate) at: [f32; 2],
-    grip: Grip,
+    kind: HandleKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Grip {
+enum HandleKind {
     Point(usize),
     /// An end of a ramp.
     Ramp(usize),
@@ -34,45 +34,47 @@ fn range(curve: &Value) -> [f32; 2] {
 }
 
 /// The handles of a curve as a scenario writes it, when it is shown from `left` to `right`.
-pub(crate) fn handles(curve: &Value, [left, right]: [f32; 2]) -> Vec<Handle> {
+pub(crate) fn handles(curve: &Value, [left, right]: [f32; 2]) -> Vec<CurveHandle> {
     if serde_json::from_value::<Curve>(curve.clone()).is_err() {
         return Vec::new();
     }
     let [low, high] = range(curve);
-    let handle = |x: f32, share: f32, grip| Handle { at: [x, low + (high - low) * share], grip };
+    let handle =
+        |x: f32, share: f32, kind| CurveHandle { at: [x, low + (high - low) * share], kind };
     let levels = |rising: bool| {
         let ends = if rising { [left, right] } else { [right, left] };
-        let ends = [0, 1].map(|end| handle(ends[end], end as f32, Grip::Level(end)));
+        let ends = [0, 1].map(|end| handle(ends[end], end as f32, HandleKind::Level(end)));
         ends.into_iter().filter(|_| curve.get("range").is_some())
     };
     if let Some(points) = curve["points"].as_array() {
         let point = |(index, xy): (usize, &Value)| {
-            handle(number(&xy[0]), number(&xy[1]), Grip::Point(index))
+            handle(number(&xy[0]), number(&xy[1]), HandleKind::Point(index))
         };
         points.iter().enumerate().map(point).collect()
     } else if let Some(ends) = curve.get("linear") {
-        [0, 1].map(|end| handle(number(&ends[end]), end as f32, Grip::Ramp(end))).into()
+        [0, 1].map(|end| handle(number(&ends[end]), end as f32, HandleKind::Ramp(end))).into()
     } else if let Some(threshold) = curve.get("step") {
-        levels(true).chain([handle(number(threshold), 0.5, Grip::Step)]).collect()
+        levels(true).chain([handle(number(threshold), 0.5, HandleKind::Step)]).collect()
     } else if let Some(sigmoid) = curve.get("sigmoid") {
         let [mid, slope] = ["mid", "slope"].map(|key| number(&sigmoid[key]));
         let shoulder = (mid + SHOULDER / slope).clamp(left, right);
         let share = limbic_core::math::sigmoid((shoulder - mid) * slope);
-        let own = [handle(shoulder, share, Grip::Slope), handle(mid, 0.5, Grip::Middle)];
+        let own =
+            [handle(shoulder, share, HandleKind::Slope), handle(mid, 0.5, HandleKind::Middle)];
         levels(slope >= 0.0).chain(own).collect()
     } else {
         Vec::new()
     }
 }
 
-impl Handle {
+impl CurveHandle {
     /// The curve with this handle moved as near to a point as it can go, in a plot of this `size`.
     pub(crate) fn drag(&self, curve: &Value, [x, y]: [f32; 2], size: [f32; 2]) -> Value {
         let (mut new, [low, high], gap) = (curve.clone(), range(curve), size[0] / 30.0);
         let away_from =
             |other: f32| if (x - other).abs() < gap { other + gap.copysign(x - other) } else { x };
-        match self.grip {
-            Grip::Point(index) => {
+        match self.kind {
+            HandleKind::Point(index) => {
                 let beside = |other: usize| curve["points"][other][0].as_f64().map(|x| x as f32);
                 let least = beside(index.wrapping_sub(1)).map_or(f32::MIN, |x| x + gap);
                 let most = beside(index + 1).map_or(f32::MAX, |x| x - gap);
@@ -84,19 +86,20 @@ impl Handle {
                         rounded((y - low) / (high - low), size[1] / (high - low));
                 }
             }
-            Grip::Ramp(end) => {
+            HandleKind::Ramp(end) => {
                 new["linear"][end] = rounded(away_from(number(&curve["linear"][1 - end])), size[0]);
             }
-            Grip::Step => new["step"] = rounded(x, size[0]),
-            Grip::Middle => new["sigmoid"]["mid"] = rounded(x, size[0]),
-            Grip::Slope => {
+            HandleKind::Step => new["step"] = rounded(x, size[0]),
+            HandleKind::Middle => new["sigmoid"]["mid"] = rounded(x, size[0]),
+            HandleKind::Slope => {
                 let mid = number(&curve["sigmoid"]["mid"]);
                 let slope = SHOULDER / (away_from(mid) - mid);
                 new["sigmoid"]["slope"] = rounded(slope, slope * 3.0);
             }
-            Grip::Level(_) => {}
+            HandleKind::Level(_) => {}
         }
-        if let (Grip::Ramp(end) | Grip::Level(end), Some(ends)) = (self.grip, new.get_mut("range"))
+        if let (HandleKind::Ramp(end) | HandleKind::Level(end), Some(ends)) =
+            (self.kind, new.get_mut("range"))
         {
             ends[end] = rounded(y, size[1]);
         }
@@ -107,7 +110,7 @@ impl Handle {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::edit::alike;
+    use crate::edit::nearly_equal;
     use serde_json::json;
 
     #[test]
@@ -116,7 +119,10 @@ mod tests {
         let [_, top] = handles(&ramp, [0.0, 1.0])[..] else { panic!("a ramp has two ends") };
         assert_eq!(top.at, [0.8, 3.0]);
         let dragged = top.drag(&ramp, [0.601, 2.499], [1.0, 2.0]);
-        assert!(alike(&dragged, &json!({ "of": "fear", "linear": [0.2, 0.6], "range": [1, 2.5] })));
+        assert!(nearly_equal(
+            &dragged,
+            &json!({ "of": "fear", "linear": [0.2, 0.6], "range": [1, 2.5] })
+        ));
 
         let sigmoid = json!({ "of": "fear", "sigmoid": { "mid": 0.5, "slope": 10 } });
         let gentler = handles(&sigmoid, [0.0, 1.0])[0].drag(&sigmoid, [0.9, 0.0], [1.0, 1.0]);

@@ -2,18 +2,18 @@
 //! and every pane's plan is built from that again.
 
 mod cursor;
-mod disk;
+mod document;
+mod file;
 mod handles;
-mod knobs;
 mod overrides;
-mod script;
+mod parameters;
 mod splice;
 
 pub(crate) use cursor::{Cursor, model_name};
-pub(crate) use disk::Disk;
+pub(crate) use document::{MAX_PANES, Pane, ScenarioDocument};
+pub(crate) use file::ScenarioFile;
 pub(crate) use handles::handles;
-pub(crate) use knobs::{Dial, Knob, knobs};
-pub(crate) use script::{MOST_PANES, Pane, Script};
+pub(crate) use parameters::{Control, Parameter, parameters};
 
 use serde_json::Value;
 
@@ -33,16 +33,17 @@ fn at<'a>(value: &'a Value, path: &[String]) -> &'a Value {
 }
 
 /// Whether two values are equal in single precision, which is what models read.
-fn alike(one: &Value, other: &Value) -> bool {
+fn nearly_equal(one: &Value, other: &Value) -> bool {
     match (one, other) {
         (Value::Number(_), Value::Number(_)) if one.is_f64() || other.is_f64() => {
             one.as_f64().map(|one| one as f32) == other.as_f64().map(|other| other as f32)
         }
         (Value::Array(ones), Value::Array(others)) => {
-            ones.len() == others.len() && ones.iter().zip(others).all(|(a, b)| alike(a, b))
+            ones.len() == others.len() && ones.iter().zip(others).all(|(a, b)| nearly_equal(a, b))
         }
         (Value::Object(ones), Value::Object(others)) => {
-            ones.len() == others.len() && ones.iter().all(|(key, one)| alike(one, &other[key]))
+            ones.len() == others.len()
+                && ones.iter().all(|(key, one)| nearly_equal(one, &other[key]))
         }
         _ => one == other,
     }

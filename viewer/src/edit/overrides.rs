@@ -1,9 +1,9 @@
 //! What a pane lays over its variant: the command line's `--set`s, and models swapped in from its menu.
 
 use super::cursor::holds_model;
-use super::splice::{dotted, spelt};
-use super::{alike, model_name};
-use crate::run::RUN;
+use super::splice::{dotted, to_toml};
+use super::{model_name, nearly_equal};
+use crate::run::RUN_KEYS;
 use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,14 +28,14 @@ impl Override {
 
     pub(super) fn swap(path: Vec<String>, value: &Value) -> Self {
         let model = model_name(value).map(str::to_owned);
-        Self { assignment: format!("{}={}", dotted(&path), spelt(value)), path, model }
+        Self { assignment: format!("{}={}", dotted(&path), to_toml(value)), path, model }
     }
 }
 
 /// The lines of a variant that turns one scenario into another.
 pub(super) fn variant_between(base: &Value, wanted: &Value) -> Vec<String> {
     let mut lines = Vec::new();
-    for key in RUN {
+    for key in RUN_KEYS {
         differences(&base[key], &wanted[key], &[key.to_owned()], &mut lines);
     }
     lines
@@ -43,7 +43,7 @@ pub(super) fn variant_between(base: &Value, wanted: &Value) -> Vec<String> {
 
 fn differences(old: &Value, new: &Value, path: &[String], lines: &mut Vec<String>) {
     match new {
-        _ if alike(old, new) => {}
+        _ if nearly_equal(old, new) => {}
         Value::Null => lines.push(format!("{} = false", dotted(path))),
         Value::Object(table) if old.is_object() || holds_model(path) => {
             let swapped = holds_model(path) && model_name(old) != model_name(new);
@@ -58,6 +58,6 @@ fn differences(old: &Value, new: &Value, path: &[String], lines: &mut Vec<String
                 );
             }
         }
-        _ => lines.push(format!("{} = {}", dotted(path), spelt(new))),
+        _ => lines.push(format!("{} = {}", dotted(path), to_toml(new))),
     }
 }

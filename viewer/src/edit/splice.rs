@@ -1,13 +1,13 @@
 //! Setting a key in TOML by changing as few characters as will do, so that comments, order, spacing and
 //! line endings all stay as they were.
 
-use super::alike;
+use super::nearly_equal;
 use serde_json::Value;
 use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-type Node<'a> = Spanned<DeValue<'a>>;
+type TomlNode<'a> = Spanned<DeValue<'a>>;
 
 /// The text with `value` at `path`, unless something on the way there is not a table.
 pub(super) fn put(text: &str, path: &[String], value: &Value) -> Option<String> {
@@ -38,7 +38,7 @@ pub(super) fn put(text: &str, path: &[String], value: &Value) -> Option<String> 
         _ if reads_as(&body[node.span()], value) => Vec::new(),
         _ => {
             let (mark, span) = (text.len() - body.len(), node.span());
-            return Some(replaced(text, span.start + mark..span.end + mark, &spelt(value)));
+            return Some(replaced(text, span.start + mark..span.end + mark, &to_toml(value)));
         }
     };
     parts
@@ -46,7 +46,7 @@ pub(super) fn put(text: &str, path: &[String], value: &Value) -> Option<String> 
         .try_fold(text.to_owned(), |text, (key, part)| put(&text, &[path, &[key]].concat(), part))
 }
 
-fn child<'a, 'i>(node: &'a Node<'i>, key: &str) -> Option<&'a Node<'i>> {
+fn child<'a, 'i>(node: &'a TomlNode<'i>, key: &str) -> Option<&'a TomlNode<'i>> {
     match node.get_ref() {
         DeValue::Table(table) => table.get(key),
         DeValue::Array(items) => items.get(key.parse::<usize>().ok()?),
@@ -56,7 +56,9 @@ fn child<'a, 'i>(node: &'a Node<'i>, key: &str) -> Option<&'a Node<'i>> {
 
 fn reads_as(written: &str, value: &Value) -> bool {
     let parsed = written.parse::<toml::Value>().ok();
-    parsed.and_then(|old| serde_json::to_value(old).ok()).is_some_and(|old| alike(&old, value))
+    parsed
+        .and_then(|old| serde_json::to_value(old).ok())
+        .is_some_and(|old| nearly_equal(&old, value))
 }
 
 fn replaced(text: &str, span: Range<usize>, new: &str) -> String {
@@ -64,12 +66,12 @@ fn replaced(text: &str, span: Range<usize>, new: &str) -> String {
 }
 
 /// Adds a key to the last table of `chain`, which holds the tables on the way to it that exist.
-fn insert(text: &str, chain: &[&Node<'_>], path: &[String], value: &Value) -> Option<String> {
+fn insert(text: &str, chain: &[&TomlNode<'_>], path: &[String], value: &Value) -> Option<String> {
     let table = chain[chain.len() - 1];
     table.get_ref().as_table()?;
-    let opens = |node: &Node<'_>, with: char| text[node.span()].starts_with(with);
+    let opens = |node: &TomlNode<'_>, with: char| text[node.span()].starts_with(with);
     let depth = chain.iter().rposition(|node| opens(node, '[') || opens(node, '{')).unwrap_or(0);
-    let entry = |from: usize| format!("{} = {}", dotted(&path[from..]), spelt(value));
+    let entry = |from: usize| format!("{} = {}", dotted(&path[from..]), to_toml(value));
     let last = last_value(text, table);
     if opens(chain[depth], '{') {
         return Some(match last {
@@ -87,8 +89,8 @@ fn insert(text: &str, chain: &[&Node<'_>], path: &[String], value: &Value) -> Op
 }
 
 /// Where the last value ends that is written in a table, and not under a header of its own.
-fn last_value(text: &str, table: &Node<'_>) -> Option<usize> {
-    let end = |node: &Node<'_>| match (node.get_ref(), text[node.span()].as_bytes()) {
+fn last_value(text: &str, table: &TomlNode<'_>) -> Option<usize> {
+    let end = |node: &TomlNode<'_>| match (node.get_ref(), text[node.span()].as_bytes()) {
         (DeValue::Table(_), [b'[', ..]) => None,
         (DeValue::Array(items), _)
             if items
@@ -123,7 +125,7 @@ pub(super) fn dotted(path: &[String]) -> String {
 }
 
 /// A value as TOML, on one line.
-pub(super) fn spelt(value: &Value) -> String {
+pub(super) fn to_toml(value: &Value) -> String {
     match value {
         Value::Number(number) if number.is_f64() => {
             match number.as_f64().unwrap_or_default() as f32 {
@@ -132,12 +134,13 @@ pub(super) fn spelt(value: &Value) -> String {
             }
         }
         Value::Array(items) => {
-            format!("[{}]", items.iter().map(spelt).collect::<Vec<_>>().join(", "))
+            format!("[{}]", items.iter().map(to_toml).collect::<Vec<_>>().join(", "))
         }
         Value::Object(table) if !table.is_empty() => {
             let entries = table.iter().filter(|(_, value)| !value.is_null());
-            let entry =
-                |(key, value)| format!("{} = {}", dotted(std::slice::from_ref(key)), spelt(value));
+            let entry = |(key, value)| {
+                format!("{} = {}", dotted(std::slice::from_ref(key)), to_toml(value))
+            };
             format!("{{ {} }}", entries.map(entry).collect::<Vec<_>>().join(", "))
         }
         _ => value.to_string(),

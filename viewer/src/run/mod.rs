@@ -1,15 +1,18 @@
-//! The runs behind the panes. Nothing here draws: it steps, rewinds, and hands over [`Frame`]s.
+//! The runs behind the panes. Nothing here draws: it steps, rewinds, and hands over [`RunFrame`]s.
 
-mod ensemble;
 mod frame;
+mod intervention;
+mod pane_run;
 mod player;
-mod reel;
+mod run_set;
 mod runner;
 mod series;
-mod touch;
 
-pub(crate) use ensemble::{Casting, Ensemble, Parting, RUN};
-pub(crate) use frame::{Creature, Frame, Herd, Lens, Manner, Moment, Patch, Subject, Take, lead};
-pub(crate) use player::{News, Player, SPEEDS};
-pub(crate) use runner::Order;
-pub(crate) use series::{Gauge, MEASURES};
+pub(crate) use frame::{
+    AnimationState, Creature, FieldGrid, FrameQuery, HistoryEntry, PaneFrame, PopulationFrame,
+    RunFrame, SelectedCreature, main_population,
+};
+pub(crate) use player::{Notification, Player, SPEEDS};
+pub(crate) use run_set::{Divergence, PanePlan, RUN_KEYS, RunSet};
+pub(crate) use runner::RunCommand;
+pub(crate) use series::{MEASURES, Metric};

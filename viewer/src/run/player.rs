@@ -1,22 +1,22 @@
 //! The clock that the user works. It asks the runner for ticks, and keeps the latest frame.
 
-use super::runner::{Report, Runner};
-use super::{Ensemble, Frame, Lens, Order, Parting};
+use super::runner::{RunUpdate, Runner};
+use super::{Divergence, FrameQuery, RunCommand, RunFrame, RunSet};
 use std::sync::Arc;
 
 /// The speeds on offer, in simulated seconds to a real one.
 pub(crate) const SPEEDS: [f32; 9] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0];
 
 /// Something that the user should be told.
-pub(crate) enum News {
-    Parted(Option<Parting>),
+pub(crate) enum Notification {
+    Diverged(Option<Divergence>),
     Failed(String),
     Ended,
 }
 
 pub(crate) struct Player {
     runner: Runner,
-    pub(crate) frame: Arc<Frame>,
+    pub(crate) frame: Arc<RunFrame>,
     /// The moment being shown, in ticks. The runs are at the next whole one.
     pub(crate) playhead: f64,
     playing: bool,
@@ -24,31 +24,31 @@ pub(crate) struct Player {
     /// The speed that the runs have lately managed.
     pub(crate) pace: f32,
     pub(crate) searching: bool,
-    /// How many orders had been carried out when the runner last had nothing to do.
-    obeyed: Option<u64>,
-    lens: Lens,
-    news: Vec<News>,
+    /// How many commands had been carried out when the runner last had nothing to do.
+    executed: Option<u64>,
+    query: FrameQuery,
+    notifications: Vec<Notification>,
 }
 
 impl Player {
-    pub(crate) fn new(mut ensemble: Ensemble) -> Self {
-        let frame = Arc::new(ensemble.frame());
+    pub(crate) fn new(mut run_set: RunSet) -> Self {
+        let frame = Arc::new(run_set.frame());
         Self {
-            runner: Runner::start(ensemble),
+            runner: Runner::start(run_set),
             playhead: frame.tick as f64,
-            lens: frame.lens.clone(),
+            query: frame.query.clone(),
             frame,
             playing: false,
             speed: 1.0,
             pace: 1.0,
             searching: false,
-            obeyed: Some(0),
-            news: Vec::new(),
+            executed: Some(0),
+            notifications: Vec::new(),
         }
     }
 
-    pub(crate) fn send(&mut self, order: Order) {
-        self.runner.send(order);
+    pub(crate) fn send(&mut self, command: RunCommand) {
+        self.runner.send(command);
     }
 
     pub(crate) fn is_playing(&self) -> bool {
@@ -57,7 +57,7 @@ impl Player {
 
     /// Whether the frame shows all that has been asked for.
     pub(crate) fn is_settled(&self) -> bool {
-        self.obeyed == Some(self.runner.sent)
+        self.executed == Some(self.runner.sent)
     }
 
     /// How many seconds before the frame's tick the playhead is. While the next frame is on its way, motion
@@ -67,17 +67,17 @@ impl Player {
         ((self.frame.tick as f64 - self.playhead).clamp(least, 1.0) * self.frame.dt) as f32
     }
 
-    pub(crate) fn look(&mut self, lens: Lens) {
-        if lens != self.lens {
-            self.lens = lens.clone();
-            self.send(Order::Look(lens));
+    pub(crate) fn set_query(&mut self, query: FrameQuery) {
+        if query != self.query {
+            self.query = query.clone();
+            self.send(RunCommand::SetQuery(query));
         }
     }
 
     pub(crate) fn seek(&mut self, playhead: f64) {
         let old = std::mem::replace(&mut self.playhead, playhead.max(0.0));
         if std::mem::take(&mut self.searching) || old.ceil() != self.playhead.ceil() {
-            self.send(Order::Goto(self.playhead.ceil() as u64));
+            self.send(RunCommand::Goto(self.playhead.ceil() as u64));
         }
     }
 
@@ -92,7 +92,7 @@ impl Player {
     pub(crate) fn pause(&mut self) {
         let far = !self.playing && self.playhead > self.frame.tick as f64 + 1.0;
         if std::mem::take(&mut self.searching) || far {
-            self.send(Order::Halt);
+            self.send(RunCommand::Halt);
         }
         (self.playing, self.playhead) = (false, self.playhead.ceil());
     }
@@ -102,21 +102,21 @@ impl Player {
         self.seek(self.playhead.ceil() + ticks);
     }
 
-    pub(crate) fn find_parting(&mut self, panes: Vec<usize>) {
+    pub(crate) fn find_divergence(&mut self, panes: Vec<usize>) {
         (self.playing, self.searching) = (false, true);
-        self.send(Order::FindParting(panes));
+        self.send(RunCommand::FindDivergence(panes));
     }
 
     /// Takes in what the runner has sent, and lets this many real seconds pass.
-    pub(crate) fn advance(&mut self, seconds: f32) -> Vec<News> {
+    pub(crate) fn advance(&mut self, seconds: f32) -> Vec<Notification> {
         let before = self.frame.time();
-        while let Ok(report) = self.runner.reports.try_recv() {
-            self.take(report);
+        while let Ok(update) = self.runner.updates.try_recv() {
+            self.receive(update);
         }
         let (tick, end) = (self.frame.tick as f64, self.frame.end as f64);
         if self.is_settled()
             && self.playhead > tick
-            && self.frame.takes.iter().all(|take| take.stop.is_some())
+            && self.frame.panes.iter().all(|pane| pane.stop.is_some())
         {
             self.playing = false;
             self.seek(tick);
@@ -128,29 +128,33 @@ impl Player {
             let stride = f64::from(seconds * self.speed) / self.frame.dt;
             let next = (self.playhead + stride).min(tick + 1.0 + 3.0 * stride).max(self.playhead);
             self.playing = self.playhead >= end || next < end;
-            self.news.extend((!self.playing).then_some(News::Ended));
+            self.notifications.extend((!self.playing).then_some(Notification::Ended));
             self.seek(if self.playing { next } else { end });
         }
-        std::mem::take(&mut self.news)
+        std::mem::take(&mut self.notifications)
     }
 
     /// Blocks until the frame shows all that has been asked for.
     pub(crate) fn wait(&mut self) {
         while !self.is_settled() {
-            let Ok(report) = self.runner.reports.recv() else { return };
-            self.take(report);
+            let Ok(update) = self.runner.updates.recv() else { return };
+            self.receive(update);
         }
     }
 
-    fn take(&mut self, report: Report) {
-        match report {
-            Report::Frame(frame, obeyed) => (self.frame, self.obeyed) = (Arc::new(frame), obeyed),
-            Report::Settled(tick) => self.playhead = tick as f64,
-            Report::Parted(parting) => {
-                self.searching = false;
-                self.news.push(News::Parted(parting));
+    fn receive(&mut self, update: RunUpdate) {
+        match update {
+            RunUpdate::Frame(frame, executed) => {
+                (self.frame, self.executed) = (Arc::new(frame), executed)
             }
-            Report::Failed(error) => self.news.push(News::Failed(error.to_string())),
+            RunUpdate::Settled(tick) => self.playhead = tick as f64,
+            RunUpdate::Diverged(divergence) => {
+                self.searching = false;
+                self.notifications.push(Notification::Diverged(divergence));
+            }
+            RunUpdate::Failed(error) => {
+                self.notifications.push(Notification::Failed(error.to_string()))
+            }
         }
     }
 }

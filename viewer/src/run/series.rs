@@ -8,13 +8,13 @@ use std::collections::BTreeMap;
 pub(crate) const MEASURES: [&str; 5] =
     ["spread", "nearest_neighbour", "polarisation", "speed", "count"];
 /// Past this many rows, every other one is dropped.
-const MOST_ROWS: usize = 1500;
+const MAX_ROWS: usize = 1500;
 /// A run is measured once for each so many agent-steps, so that measuring never outweighs it.
 const AGENTS_PER_READING: usize = 12_500;
 
 /// Something that can be plotted: one of the [`MEASURES`], or the mean of a signal.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Gauge {
+pub(crate) struct Metric {
     pub(crate) population: String,
     pub(crate) name: String,
 }
@@ -49,7 +49,7 @@ impl Series {
                 column.push(value);
             }
         }
-        if self.ticks.len() > MOST_ROWS {
+        if self.ticks.len() > MAX_ROWS {
             self.every *= 2;
             let every = self.every;
             self.retain(|tick| tick.is_multiple_of(every));
@@ -65,8 +65,8 @@ impl Series {
     }
 
     /// Seconds and values.
-    pub(super) fn points(&self, gauge: &Gauge, dt: f64) -> Vec<[f32; 2]> {
-        let column = self.columns.get(&gauge.population).and_then(|all| all.get(&gauge.name));
+    pub(super) fn points(&self, metric: &Metric, dt: f64) -> Vec<[f32; 2]> {
+        let column = self.columns.get(&metric.population).and_then(|all| all.get(&metric.name));
         let rows = self.ticks.iter().zip(column.into_iter().flatten());
         rows.map(|(tick, value)| [(*tick as f64 * dt) as f32, *value]).collect()
     }

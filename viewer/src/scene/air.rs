@@ -1,10 +1,10 @@
 //! What hangs and blows above the ground: scent and wind.
 
+use super::geometry::{DrawLayer, PaneGeometry, SOFT, Shading, vertex};
 use super::land::is_grass;
-use super::noise::{dice, strew};
+use super::noise::{random, scatter};
 use super::rgb;
-use super::sketch::{Finish, Layer, SOFT, Sketch, vertex};
-use crate::run::{Patch, Take};
+use crate::run::{FieldGrid, PaneFrame};
 use egui::Color32;
 use glam::{IVec2, Vec3};
 
@@ -13,8 +13,8 @@ const DECADES: f32 = 3.0;
 const SCENTS: [Color32; 4] = [rgb(0xc46bff), rgb(0xffb84d), rgb(0x5cd0ff), rgb(0xff6f91)];
 
 /// Each field that is drawn as a scent, and its colour.
-pub(crate) fn scents(take: &Take) -> impl Iterator<Item = (&Patch, Color32)> {
-    take.patches.iter().filter(|patch| !is_grass(patch)).zip(SCENTS.into_iter().cycle())
+pub(crate) fn scents(pane: &PaneFrame) -> impl Iterator<Item = (&FieldGrid, Color32)> {
+    pane.fields.iter().filter(|field| !is_grass(field)).zip(SCENTS.into_iter().cycle())
 }
 
 /// From 0 for the faintest that is shown to 1 for the strongest.
@@ -26,45 +26,45 @@ fn strength(value: f32, peak: f32) -> f32 {
     }
 }
 
-pub(super) fn draw_scents(sketch: &mut Sketch, take: &Take, time: f32) {
-    for (patch, colour) in scents(take).filter(|(patch, _)| patch.peak > 0.0) {
-        let opacity = if sketch.eye.distance.is_some() { 0.3 } else { 0.62 };
+pub(super) fn draw_scents(geometry: &mut PaneGeometry, pane: &PaneFrame, time: f32) {
+    for (field, colour) in scents(pane).filter(|(field, _)| field.peak > 0.0) {
+        let opacity = if geometry.eye.distance.is_some() { 0.3 } else { 0.62 };
         let shades: [Color32; 256] = std::array::from_fn(|step| {
             colour.gamma_multiply((step as f32 / 255.0).powf(1.5) * opacity)
         });
-        let points = patch.values.iter().enumerate().map(|(index, value)| {
-            let strength = strength(*value, patch.peak);
+        let points = field.values.iter().enumerate().map(|(index, value)| {
+            let strength = strength(*value, field.peak);
             vertex(
-                Patch::point(patch.corners, index),
+                FieldGrid::point(field.corners, index),
                 shades[(strength * 255.0) as usize],
-                Finish::Plain,
+                Shading::Plain,
             )
         });
-        sketch.sheet(Layer::Ground, [Patch::SIDE; 2], false, points);
-        if sketch.eye.distance.is_some() {
-            draw_cloud(sketch, patch, colour, time);
+        geometry.grid_mesh(DrawLayer::Ground, [FieldGrid::SIDE; 2], false, points);
+        if geometry.eye.distance.is_some() {
+            draw_cloud(geometry, field, colour, time);
         }
     }
 }
 
-/// Puffs that rise, higher where the scent is stronger. A field that thins exponentially with height
+/// Soft spots that rise, higher where the scent is stronger. A field that thins exponentially with height
 /// has this shape, since the strength is a logarithm.
-fn draw_cloud(sketch: &mut Sketch, patch: &Patch, colour: Color32, time: f32) {
-    let (reach, focus) = (sketch.eye.rect.width() * 0.5 / sketch.eye.scale, sketch.eye.focus);
+fn draw_cloud(geometry: &mut PaneGeometry, field: &FieldGrid, colour: Color32, time: f32) {
+    let (reach, focus) = (geometry.eye.rect.width() * 0.5 / geometry.eye.scale, geometry.eye.focus);
     // From far off a cloud would be too low to see, and one drawn to be seen would tower over the land.
     let nearness = (2.0 - reach / 100.0).clamp(0.0, 1.0);
-    let near = patch
+    let near = field
         .corners
         .map(|corner| corner.clamp(focus - reach * 1.2, focus + reach * 1.2).with_z(corner.z));
     let colour = colour.lerp_to_gamma(Color32::WHITE, 0.4);
-    strew(near, reach / 20.0, 9, |foot, dice, share| {
-        let strength = strength(patch.at(foot).unwrap_or(0.0), patch.peak);
-        let risen = (dice.x + time * (0.1 + 0.1 * dice.y)).fract();
+    scatter(near, reach / 20.0, 9, |foot, random, share| {
+        let strength = strength(field.at(foot).unwrap_or(0.0), field.peak);
+        let risen = (random.x + time * (0.1 + 0.1 * random.y)).fract();
         let opacity = 1.1 * nearness * strength * strength * share * risen * risen * (1.0 - risen);
         if opacity > 0.008 {
             let centre = foot + Vec3::Z * risen * strength * reach.min(50.0) * 0.5;
-            sketch.puff(
-                Layer::Mist,
+            geometry.billboard(
+                DrawLayer::Translucent,
                 centre,
                 reach * (0.05 + 0.08 * risen),
                 SOFT,
@@ -75,21 +75,26 @@ fn draw_cloud(sketch: &mut Sketch, patch: &Patch, colour: Color32, time: f32) {
 }
 
 /// Streaks that each drift with the wind for a few seconds.
-pub(super) fn draw_wind(sketch: &mut Sketch, take: &Take, time: f32) {
+pub(super) fn draw_wind(geometry: &mut PaneGeometry, pane: &PaneFrame, time: f32) {
     const LIFE: f32 = 4.0;
-    let Some(wind) = take.wind.filter(|wind| wind.length() > 0.05) else { return };
-    let (space, point_size) = (take.plan.space(), 1.0 / sketch.eye.scale);
+    let Some(wind) = pane.wind.filter(|wind| wind.length() > 0.05) else { return };
+    let (space, point_size) = (pane.plan.space(), 1.0 / geometry.eye.scale);
     let tail = wind.normalize() * (14.0 + 10.0 * wind.length()).min(60.0) * point_size;
-    let gap = if sketch.eye.distance.is_some() { 300.0 } else { 150.0 };
-    strew(sketch.eye.ground(&space), gap * point_size, 3, |start, own, strength| {
+    let gap = if geometry.eye.distance.is_some() { 300.0 } else { 150.0 };
+    scatter(geometry.eye.ground(&space), gap * point_size, 3, |start, own, strength| {
         let (lives, age) = ((time / LIFE + own.x).floor(), (time / LIFE + own.x).fract());
-        let moved = dice(IVec2::new(lives as i32, (own.y * 1024.0) as i32), 0).with_z(0.0)
+        let moved = random(IVec2::new(lives as i32, (own.y * 1024.0) as i32), 0).with_z(0.0)
             * 60.0
             * point_size;
         let head = start + moved + wind * age * LIFE + Vec3::Z * 6.0 * point_size;
         if space.contains(head.with_z(0.0)) {
             let colour = Color32::WHITE.gamma_multiply(1.5 * strength * age * (1.0 - age));
-            sketch.line(Layer::Mist, [head - tail, head], 1.2, [Color32::TRANSPARENT, colour]);
+            geometry.line(
+                DrawLayer::Translucent,
+                [head - tail, head],
+                1.2,
+                [Color32::TRANSPARENT, colour],
+            );
         }
     });
 }

@@ -1,6 +1,6 @@
 //! From the world to a pane: a map on which things stand up, or a view in perspective from an orbit.
 
-use crate::run::{Frame, Take};
+use crate::run::{PaneFrame, RunFrame};
 use egui::{Pos2, Rect};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use limbic_core::Space;
@@ -13,9 +13,9 @@ const GLIDE: f32 = 0.45;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Follow {
     /// Keep the main population in view, in every pane.
-    Herd,
+    Population,
     /// Keep the selected creature in the middle of each pane.
-    Subject,
+    Selected,
     Nothing,
 }
 
@@ -53,7 +53,7 @@ impl Camera {
         let orbiting = space.dimensions() == 3;
         let (focus, reach) = (Vec3::ZERO, space.size.truncate() * 0.5);
         let pitch = 0.42;
-        Self { space, focus, reach, yaw: 0.3, pitch, orbiting, follow: Follow::Herd }
+        Self { space, focus, reach, yaw: 0.3, pitch, orbiting, follow: Follow::Population }
     }
 
     /// Right, up and forward.
@@ -67,9 +67,10 @@ impl Camera {
         [right, right.cross(forward), forward]
     }
 
-    pub(crate) fn eye(&self, rect: Rect, take: &Take, lag: f32) -> Eye {
-        let subject = take.subject.as_ref().filter(|_| self.follow == Follow::Subject);
-        let focus = subject.map_or(self.focus, |one| one.agent.position - one.agent.velocity * lag);
+    pub(crate) fn eye(&self, rect: Rect, pane: &PaneFrame, lag: f32) -> Eye {
+        let selection = pane.selection.as_ref().filter(|_| self.follow == Follow::Selected);
+        let focus =
+            selection.map_or(self.focus, |one| one.agent.position - one.agent.velocity * lag);
         let half = Vec2::new(rect.width(), rect.height()).max(Vec2::ONE) * 0.5;
         let (scale, [right, up, forward]) = ((half / self.reach).min_element(), self.axes());
         let distance = self.orbiting.then(|| 2.6 * half.y.max(half.x * 0.6) / scale);
@@ -91,15 +92,15 @@ impl Camera {
     }
 
     /// Glides toward what it follows, for this many seconds.
-    pub(crate) fn track(&mut self, frame: &Frame, seconds: f32) {
-        let space = frame.takes[0].plan.space();
+    pub(crate) fn track(&mut self, frame: &RunFrame, seconds: f32) {
+        let space = frame.panes[0].plan.space();
         if space != self.space {
             *self = Self::new(space);
         }
         let share = 1.0 - 0.5_f32.powf(seconds / GLIDE);
-        match (self.follow, frame.takes.iter().find_map(|take| take.subject.as_ref())) {
-            (Follow::Herd, _) => {
-                let [least, most] = interest(frame);
+        match (self.follow, frame.panes.iter().find_map(|pane| pane.selection.as_ref())) {
+            (Follow::Population, _) => {
+                let [least, most] = region_of_interest(frame);
                 let ([right, up, _], half) = (self.axes(), (most - least) * 0.5);
                 let reach = Vec2::new(right.abs().dot(half), up.abs().dot(half));
                 let tallness = half.z / half.max_element();
@@ -120,7 +121,7 @@ impl Camera {
                 self.focus = self.focus.lerp(middle, share);
                 self.reach = self.reach.lerp(reach * fit, share);
             }
-            (Follow::Subject, Some(subject)) => self.focus = subject.agent.position,
+            (Follow::Selected, Some(selection)) => self.focus = selection.agent.position,
             _ => {}
         }
     }
@@ -146,15 +147,15 @@ impl Camera {
         let shrink =
             (widest / factor).clamp(0.5, self.space.size.max_element().max(1.0) * 1.5) / widest;
         self.reach *= shrink;
-        if self.follow != Follow::Subject {
+        if self.follow != Follow::Selected {
             self.follow = Follow::Nothing;
             self.look_at(eye.under(pointer, eye.focus.z).lerp(eye.focus, shrink));
         }
     }
 
     /// Follows the selected creature, from near enough to see what it does.
-    pub(crate) fn close_in(&mut self, length: f32) {
-        self.follow = Follow::Subject;
+    pub(crate) fn zoom_to_selection(&mut self, length: f32) {
+        self.follow = Follow::Selected;
         self.reach *= (12.0 * length / self.reach.max_element()).min(1.0);
     }
 
@@ -168,25 +169,35 @@ impl Camera {
 }
 
 /// Opposite corners of what is worth seeing: the main population, and whoever is coming near it.
-fn interest(frame: &Frame) -> [Vec3; 2] {
-    let space = frame.takes[0].plan.space();
+fn region_of_interest(frame: &RunFrame) -> [Vec3; 2] {
+    let space = frame.panes[0].plan.space();
     let world = [space.size * -0.5, space.size * 0.5];
-    let herds =
-        || frame.takes.iter().flat_map(|take| take.plan.populations().iter().zip(&take.herds));
-    let lead =
-        || herds().filter(|(kind, herd)| kind.name() == frame.lead() && !herd.creatures.is_empty());
+    let populations = || {
+        frame.panes.iter().flat_map(|pane| pane.plan.populations().iter().zip(&pane.populations))
+    };
+    let main_population = || {
+        populations().filter(|(kind, members)| {
+            kind.name() == frame.main_population() && !members.creatures.is_empty()
+        })
+    };
     let union = |a: [Vec3; 2], b: [Vec3; 2]| [a[0].min(b[0]), a[1].max(b[1])];
-    let Some(core) = lead().map(|(_, herd)| herd.bounds).reduce(union) else { return world };
-    if space.dimensions() == 3 || space.wraps || lead().all(|(_, herd)| herd.creatures.len() < 3) {
+    let Some(core) = main_population().map(|(_, members)| members.bounds).reduce(union) else {
+        return world;
+    };
+    if space.dimensions() == 3
+        || space.wraps
+        || main_population().all(|(_, members)| members.creatures.len() < 3)
+    {
         return world;
     }
-    let body = lead().map(|(kind, _)| super::figures::length(kind.look())).fold(0.0, f32::max);
+    let body =
+        main_population().map(|(kind, _)| super::figures::length(kind.look())).fold(0.0, f32::max);
     if space.size.max_element() <= 32.0 * body {
         return world;
     }
     let near = 14.0 * body;
-    let others = herds().filter(|(_, herd)| herd.creatures.len() <= 16);
-    let visitors = others.flat_map(|(_, herd)| &herd.creatures).map(|visitor| {
+    let others = populations().filter(|(_, members)| members.creatures.len() <= 16);
+    let visitors = others.flat_map(|(_, members)| &members.creatures).map(|visitor| {
         // The view opens gradually as a visitor comes in, and is not dragged off by one that leaves.
         let nearest = visitor.position.clamp(core[0], core[1]);
         let pull = (2.0 - visitor.position.distance(nearest) / near).clamp(0.0, 1.0);

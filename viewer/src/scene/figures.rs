@@ -1,8 +1,8 @@
 //! The creatures' bodies. Each is modelled one unit long, facing along x with z up.
 
+use super::geometry::{DrawLayer, PaneGeometry, Shading, vertex};
 use super::rgb;
-use super::sketch::{Finish, Layer, Sketch, vertex};
-use crate::run::Manner;
+use crate::run::AnimationState;
 use egui::Color32;
 use glam::{Mat3, Vec3, vec3};
 use limbic_engine::{Figure, Look};
@@ -47,37 +47,48 @@ pub(super) fn clothes(id: u32) -> Color32 {
 }
 
 /// One creature as it stands at this instant.
-pub(super) struct Pose {
+pub(super) struct CreaturePose {
     pub(super) id: u32,
     pub(super) at: Vec3,
     /// Ahead, left and up, each as long as the creature is drawn.
     pub(super) axes: Mat3,
     pub(super) colours: [Color32; 2],
-    pub(super) manner: Manner,
+    pub(super) animation: AnimationState,
     /// In its own lengths a second.
     pub(super) pace: f32,
     pub(super) time: f32,
 }
 
-impl Pose {
+impl CreaturePose {
     #[inline]
     fn point(&self, own: Vec3) -> Vec3 {
         self.at + self.axes * own
     }
 
-    fn blob(&self, sketch: &mut Sketch, centre: Vec3, radii: Vec3, colour: Color32) {
-        sketch.blob(self.point(centre), self.axes * Mat3::from_diagonal(radii), colour);
+    fn ellipsoid(&self, geometry: &mut PaneGeometry, centre: Vec3, radii: Vec3, colour: Color32) {
+        geometry.ellipsoid(self.point(centre), self.axes * Mat3::from_diagonal(radii), colour);
     }
 
-    fn rod(&self, sketch: &mut Sketch, ends: [Vec3; 2], radii: [f32; 2], colours: [Color32; 2]) {
+    fn rod(
+        &self,
+        geometry: &mut PaneGeometry,
+        ends: [Vec3; 2],
+        radii: [f32; 2],
+        colours: [Color32; 2],
+    ) {
         let size = self.axes.z_axis.length();
-        sketch.rod(ends.map(|end| self.point(end)), radii.map(|radius| radius * size), colours);
+        geometry.rod(ends.map(|end| self.point(end)), radii.map(|radius| radius * size), colours);
     }
 
-    fn fin<const N: usize>(&self, sketch: &mut Sketch, corners: [Vec3; N], colour: Color32) {
+    fn fin<const N: usize>(
+        &self,
+        geometry: &mut PaneGeometry,
+        corners: [Vec3; N],
+        colour: Color32,
+    ) {
         // Lit as if it faced up, or it would flash dark as the fish turns.
-        let finish = Finish::Lit(Vec3::Z);
-        sketch.fan(Layer::Solids, corners.map(|at| vertex(self.point(at), colour, finish)));
+        let shading = Shading::Lit(Vec3::Z);
+        geometry.fan(DrawLayer::Solids, corners.map(|at| vertex(self.point(at), colour, shading)));
     }
 
     /// How far forward a limb is, from −1 to 1. A walk and a run each keep their own beat, and blend.
@@ -87,60 +98,60 @@ impl Pose {
         (self.pace * 2.5).min(1.0) * (beat(7.0) * (1.0 - running) * 0.7 + beat(14.0) * running)
     }
 
-    fn legs(&self, sketch: &mut Sketch, hip: Vec3, radius: f32, colours: [Color32; 2]) {
+    fn legs(&self, geometry: &mut PaneGeometry, hip: Vec3, radius: f32, colours: [Color32; 2]) {
         for (fore, side) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
             let hip = hip * vec3(fore, side, 1.0) - Vec3::X * 0.05;
             let foot = vec3(hip.x + 0.16 * self.swing(fore * side * 1.57), hip.y, 0.0);
-            self.rod(sketch, [hip, foot], [radius, radius * 0.6], colours);
+            self.rod(geometry, [hip, foot], [radius, radius * 0.6], colours);
         }
     }
 
-    pub(super) fn draw(&self, sketch: &mut Sketch, look: &Look) {
+    pub(super) fn draw(&self, geometry: &mut PaneGeometry, look: &Look) {
         match look.shape {
-            Figure::Arrow => self.dart(sketch),
-            Figure::Sheep => self.sheep(sketch),
-            Figure::Wolf | Figure::Dog => self.wolf(sketch),
-            Figure::Fish => self.fish(sketch, look.striped),
-            Figure::Shark => self.shark(sketch),
-            Figure::Person => self.person(sketch),
+            Figure::Arrow => self.dart(geometry),
+            Figure::Sheep => self.sheep(geometry),
+            Figure::Wolf | Figure::Dog => self.wolf(geometry),
+            Figure::Fish => self.fish(geometry, look.striped),
+            Figure::Shark => self.shark(geometry),
+            Figure::Person => self.person(geometry),
         }
     }
 
     /// The fewest triangles that still suggest its shape, for one in a multitude.
-    pub(super) fn token(&self, sketch: &mut Sketch, shape: Figure) {
+    pub(super) fn draw_low_detail(&self, geometry: &mut PaneGeometry, shape: Figure) {
         let [coat, markings] = self.colours;
         match shape {
-            Figure::Arrow => self.dart(sketch),
+            Figure::Arrow => self.dart(geometry),
             Figure::Fish | Figure::Shark => {
                 let waist = vec3(-0.3, 0.0, 0.0);
                 self.fin(
-                    sketch,
+                    geometry,
                     [vec3(0.5, 0.0, 0.0), vec3(0.15, 0.06, 0.2), waist, vec3(0.15, -0.06, -0.2)],
                     coat,
                 );
                 self.fin(
-                    sketch,
+                    geometry,
                     [waist * 0.7, vec3(-0.52, 0.06, 0.18), vec3(-0.52, -0.06, -0.18)],
                     coat,
                 );
             }
             Figure::Person => {
                 let [aside, up] =
-                    [sketch.eye.right * self.axes.z_axis.length() * 0.15, self.axes.z_axis];
+                    [geometry.eye.right * self.axes.z_axis.length() * 0.15, self.axes.z_axis];
                 let body =
                     [(0.0, 0.0, markings), (1.0, 0.7, coat), (0.0, 1.0, coat), (-1.0, 0.7, coat)];
-                sketch.fan(
-                    Layer::Solids,
+                geometry.fan(
+                    DrawLayer::Solids,
                     body.map(|(x, z, colour)| {
-                        vertex(self.at + aside * x + up * z, colour, Finish::Plain)
+                        vertex(self.at + aside * x + up * z, colour, Shading::Plain)
                     }),
                 );
             }
             Figure::Sheep | Figure::Wolf | Figure::Dog => {
                 let back = [(0.35, 0.0), (0.15, 0.26), (-0.4, 0.22), (-0.4, -0.22), (0.15, -0.26)];
-                self.fin(sketch, back.map(|(x, y)| vec3(x, y, 0.4 - y * y * 3.0)), coat);
+                self.fin(geometry, back.map(|(x, y)| vec3(x, y, 0.4 - y * y * 3.0)), coat);
                 self.fin(
-                    sketch,
+                    geometry,
                     [vec3(0.58, 0.0, 0.42), vec3(0.28, 0.12, 0.5), vec3(0.28, -0.12, 0.5)],
                     markings,
                 );
@@ -149,79 +160,79 @@ impl Pose {
     }
 
     /// An arrowhead folded along its middle.
-    fn dart(&self, sketch: &mut Sketch) {
+    fn dart(&self, geometry: &mut PaneGeometry) {
         let [nose, keel] = [vec3(0.55, 0.0, 0.05), vec3(-0.25, 0.0, 0.16)].map(|at| self.point(at));
         for side in [1.0, -1.0] {
-            let finish = Finish::Lit(self.axes * vec3(0.0, side * 0.6, 1.0));
+            let shading = Shading::Lit(self.axes * vec3(0.0, side * 0.6, 1.0));
             let wing = [nose, keel, self.point(vec3(-0.45, side * 0.3, 0.0))];
-            sketch.fan(Layer::Solids, wing.map(|at| vertex(at, self.colours[0], finish)));
+            geometry.fan(DrawLayer::Solids, wing.map(|at| vertex(at, self.colours[0], shading)));
         }
     }
 
-    fn sheep(&self, sketch: &mut Sketch) {
+    fn sheep(&self, geometry: &mut PaneGeometry) {
         let [wool, face] = self.colours;
-        let grazing = self.manner.eating.clamp(0.0, 1.0);
+        let grazing = self.animation.eating.clamp(0.0, 1.0);
         // One that is still and drowsy lies down.
-        let lying = ((-0.25 - self.manner.arousal) * 8.0)
+        let lying = ((-0.25 - self.animation.arousal) * 8.0)
             .min(1.0 - self.pace * 20.0)
             .min(1.0 - grazing)
             .max(0.0);
         let bob = 0.025 * self.swing(0.0).abs() - 0.22 * lying;
-        self.blob(sketch, vec3(-0.06, 0.0, 0.42 + bob), vec3(0.37, 0.25, 0.22), wool);
-        let alert = 0.07 * self.manner.arousal.max(0.0) - 0.1 * lying;
+        self.ellipsoid(geometry, vec3(-0.06, 0.0, 0.42 + bob), vec3(0.37, 0.25, 0.22), wool);
+        let alert = 0.07 * self.animation.arousal.max(0.0) - 0.1 * lying;
         let head = vec3(0.38, 0.0, 0.56 + bob + alert).lerp(vec3(0.42, 0.0, 0.17), grazing);
-        self.blob(sketch, head, vec3(0.15, 0.09, 0.095), face);
-        if sketch.sides == 5 {
+        self.ellipsoid(geometry, head, vec3(0.15, 0.09, 0.095), face);
+        if geometry.sides == 5 {
             return;
         }
-        self.legs(sketch, vec3(0.2, 0.12, 0.3 + bob), 0.04, [face; 2]);
+        self.legs(geometry, vec3(0.2, 0.12, 0.3 + bob), 0.04, [face; 2]);
         for (x, y, z) in [(0.14, 0.1, 0.5), (-0.07, 0.13, 0.5), (-0.27, 0.1, 0.48)] {
             for side in [y, -y] {
-                self.blob(sketch, vec3(x, side, z + bob), Vec3::splat(0.15), wool);
+                self.ellipsoid(geometry, vec3(x, side, z + bob), Vec3::splat(0.15), wool);
             }
         }
-        self.blob(sketch, head + vec3(-0.08, 0.0, 0.06), Vec3::splat(0.085), wool);
+        self.ellipsoid(geometry, head + vec3(-0.08, 0.0, 0.06), Vec3::splat(0.085), wool);
         self.rod(
-            sketch,
+            geometry,
             [vec3(-0.4, 0.0, 0.5 + bob), vec3(-0.5, 0.0, 0.36 + bob)],
             [0.05, 0.03],
             [wool; 2],
         );
         for side in [0.05, -0.05] {
             let ear = [vec3(-0.04, side, 0.04), vec3(-0.06, side * 3.8, 0.02 + alert * 0.7)];
-            self.rod(sketch, ear.map(|end| head + end), [0.04, 0.018], [face; 2]);
+            self.rod(geometry, ear.map(|end| head + end), [0.04, 0.018], [face; 2]);
         }
     }
 
-    fn wolf(&self, sketch: &mut Sketch) {
+    fn wolf(&self, geometry: &mut PaneGeometry) {
         let [coat, ruff] = self.colours;
         // It slinks when it creeps, and stretches out to run.
         let level = 0.36 + 0.02 * self.swing(0.0) - 0.04 * (self.pace * 3.0).min(1.0);
-        self.blob(sketch, vec3(-0.08, 0.0, level), vec3(0.26, 0.085, 0.085), coat);
-        self.blob(
-            sketch,
+        self.ellipsoid(geometry, vec3(-0.08, 0.0, level), vec3(0.26, 0.085, 0.085), coat);
+        self.ellipsoid(
+            geometry,
             vec3(0.11, 0.0, level),
             vec3(0.15, 0.11, 0.12),
             coat.lerp_to_gamma(ruff, 0.25),
         );
-        self.blob(sketch, vec3(0.21, 0.0, level + 0.02), vec3(0.08, 0.1, 0.105), ruff);
+        self.ellipsoid(geometry, vec3(0.21, 0.0, level + 0.02), vec3(0.08, 0.1, 0.105), ruff);
         let head = vec3(0.31, 0.0, level + 0.08);
-        self.blob(sketch, head, vec3(0.085, 0.075, 0.07), coat);
+        self.ellipsoid(geometry, head, vec3(0.085, 0.075, 0.07), coat);
         self.rod(
-            sketch,
+            geometry,
             [head + vec3(0.04, 0.0, -0.01), head + vec3(0.19, 0.0, -0.03)],
             [0.05, 0.02],
             [coat, ruff],
         );
         let tail = vec3(-0.45, 0.04 * self.swing(1.0), level - 0.05);
-        self.rod(sketch, [vec3(-0.3, 0.0, level + 0.02), tail], [0.025, 0.055], [coat; 2]);
-        self.rod(sketch, [tail, tail * vec3(1.3, 2.0, 0.85)], [0.055, 0.005], [coat, ruff]);
-        self.legs(sketch, vec3(0.18, 0.06, level), 0.04, [coat, coat.lerp_to_gamma(ruff, 0.5)]);
+        self.rod(geometry, [vec3(-0.3, 0.0, level + 0.02), tail], [0.025, 0.055], [coat; 2]);
+        self.rod(geometry, [tail, tail * vec3(1.3, 2.0, 0.85)], [0.055, 0.005], [coat, ruff]);
+        self.legs(geometry, vec3(0.18, 0.06, level), 0.04, [coat, coat.lerp_to_gamma(ruff, 0.5)]);
         for side in [0.045, -0.045] {
             let ear = [vec3(-0.02, side, 0.04), vec3(-0.04, side * 1.5, 0.15)];
-            self.rod(sketch, ear.map(|end| head + end), [0.035, 0.003], [coat; 2]);
-            self.blob(
-                sketch,
+            self.rod(geometry, ear.map(|end| head + end), [0.035, 0.003], [coat; 2]);
+            self.ellipsoid(
+                geometry,
                 head + vec3(0.06, side * 0.9, 0.03),
                 Vec3::splat(0.013),
                 rgb(0xffd45e),
@@ -238,7 +249,7 @@ impl Pose {
     /// A swimmer's body, through sections that each have an x, a half-height and a colour.
     fn hull<const N: usize>(
         &self,
-        sketch: &mut Sketch,
+        geometry: &mut PaneGeometry,
         rate: f32,
         slim: f32,
         sections: [(f32, f32, Color32); N],
@@ -251,12 +262,12 @@ impl Pose {
                 colour,
             )
         });
-        sketch.tube(sketch.sides.min(8) & !1, &sections);
+        geometry.tube(geometry.sides.min(8) & !1, &sections);
     }
 
-    fn fish(&self, sketch: &mut Sketch, striped: bool) {
+    fn fish(&self, geometry: &mut PaneGeometry, striped: bool) {
         let ([coat, fins], spine) = (self.colours, |x, z| self.spine(x, z, 11.0));
-        if striped && sketch.sides > 5 {
+        if striped && geometry.sides > 5 {
             let edges = [
                 (0.5, 0.01),
                 (0.42, 0.11),
@@ -268,31 +279,36 @@ impl Pose {
             ];
             for (band, ends) in edges.windows(2).enumerate() {
                 let colour = if band == 2 || band == 4 { fins } else { coat };
-                self.hull(sketch, 11.0, 0.45, [0, 1].map(|end| (ends[end].0, ends[end].1, colour)));
+                self.hull(
+                    geometry,
+                    11.0,
+                    0.45,
+                    [0, 1].map(|end| (ends[end].0, ends[end].1, colour)),
+                );
             }
         } else {
             let outline = [(0.5, 0.01), (0.38, 0.13), (0.15, 0.21), (-0.1, 0.16), (-0.3, 0.035)];
-            self.hull(sketch, 11.0, 0.45, outline.map(|(x, height)| (x, height, coat)));
+            self.hull(geometry, 11.0, 0.45, outline.map(|(x, height)| (x, height, coat)));
         }
         let fins = if striped { coat } else { fins };
         self.fin(
-            sketch,
+            geometry,
             [spine(-0.42, 0.0), spine(-0.54, 0.21), spine(-0.26, 0.0), spine(-0.54, -0.21)],
             fins,
         );
-        if sketch.sides > 5 {
+        if geometry.sides > 5 {
             for (side, z) in [(1.0, 0.33), (-1.0, -0.28)] {
                 self.fin(
-                    sketch,
+                    geometry,
                     [spine(0.22, z * 0.5), spine(-0.12, z), spine(-0.2, z * 0.25)],
                     fins,
                 );
-                self.blob(sketch, vec3(0.36, side * 0.05, 0.04), Vec3::splat(0.03), DARK);
+                self.ellipsoid(geometry, vec3(0.36, side * 0.05, 0.04), Vec3::splat(0.03), DARK);
             }
         }
     }
 
-    fn shark(&self, sketch: &mut Sketch) {
+    fn shark(&self, geometry: &mut PaneGeometry) {
         let ([coat, belly], spine) = (self.colours, |x, z| self.spine(x, z, 4.5));
         let outline = [
             (0.5, 0.004),
@@ -303,41 +319,41 @@ impl Pose {
             (-0.26, 0.036),
             (-0.38, 0.015),
         ];
-        self.hull(sketch, 4.5, 0.9, outline.map(|(x, height)| (x, height, coat)));
-        self.blob(sketch, vec3(0.18, 0.0, -0.03), vec3(0.27, 0.072, 0.064), belly);
+        self.hull(geometry, 4.5, 0.9, outline.map(|(x, height)| (x, height, coat)));
+        self.ellipsoid(geometry, vec3(0.18, 0.0, -0.03), vec3(0.27, 0.072, 0.064), belly);
         let fins = coat.lerp_to_gamma(DARK, 0.25);
         self.fin(
-            sketch,
+            geometry,
             [spine(-0.43, 0.0), spine(-0.55, 0.2), spine(-0.34, 0.0), spine(-0.48, -0.11)],
             fins,
         );
-        self.fin(sketch, [spine(0.17, 0.07), spine(0.0, 0.22), spine(0.01, 0.06)], fins);
-        self.fin(sketch, [spine(-0.19, 0.04), spine(-0.26, 0.08), spine(-0.25, 0.03)], fins);
+        self.fin(geometry, [spine(0.17, 0.07), spine(0.0, 0.22), spine(0.01, 0.06)], fins);
+        self.fin(geometry, [spine(-0.19, 0.04), spine(-0.26, 0.08), spine(-0.25, 0.03)], fins);
         for side in [1.0, -1.0] {
             let fin = [vec3(0.26, 0.05, -0.03), vec3(0.07, 0.26, -0.1), vec3(0.14, 0.05, -0.03)];
-            self.fin(sketch, fin.map(|at| at * vec3(1.0, side, 1.0)), fins);
-            self.blob(sketch, vec3(0.41, side * 0.04, 0.012), Vec3::splat(0.009), DARK);
+            self.fin(geometry, fin.map(|at| at * vec3(1.0, side, 1.0)), fins);
+            self.ellipsoid(geometry, vec3(0.41, side * 0.04, 0.012), Vec3::splat(0.009), DARK);
         }
     }
 
     /// Low spirits bow the head and shorten the step. High ones put a spring in it and swing the arms.
-    fn person(&self, sketch: &mut Sketch) {
+    fn person(&self, geometry: &mut PaneGeometry) {
         const SKINS: [u32; 4] = [0xf0c8a0, 0xc68e62, 0x8d5a3b, 0xe2b088];
         const HAIRS: [u32; 5] = [0x2a1f1a, 0x5b3a22, 0x17161a, 0xb98f4a, 0x8b8b8b];
-        let ([shirt, trousers], Manner { pleasure, arousal, encounter, .. }) =
-            (self.colours, self.manner);
+        let ([shirt, trousers], AnimationState { pleasure, arousal, encounter, .. }) =
+            (self.colours, self.animation);
         let skin = rgb(SKINS[self.id as usize % SKINS.len()]);
         let (stoop, vigour) =
             ((-pleasure * 1.6).clamp(-0.2, 1.0), (1.0 + arousal + 0.5 * pleasure).clamp(0.35, 1.8));
         let lift = 0.02 * vigour * self.swing(1.57).abs();
         let shoulders = vec3(0.07 * stoop, 0.0, 0.74 + lift - 0.03 * stoop);
         let head = shoulders + vec3(0.08 * stoop, 0.0, 0.16 - 0.05 * stoop);
-        self.blob(sketch, shoulders * vec3(0.5, 0.0, 0.82), vec3(0.105, 0.14, 0.22), shirt);
-        self.blob(sketch, head, Vec3::splat(0.092), skin);
+        self.ellipsoid(geometry, shoulders * vec3(0.5, 0.0, 0.82), vec3(0.105, 0.14, 0.22), shirt);
+        self.ellipsoid(geometry, head, Vec3::splat(0.092), skin);
         for side in [1.0, -1.0] {
             let stride = self.swing(0.0) * side * vigour;
             let leg = [vec3(0.0, side * 0.06, 0.48), vec3(0.2 * stride, side * 0.06, 0.0)];
-            self.rod(sketch, leg, [0.062, 0.042], [trousers; 2]);
+            self.rod(geometry, leg, [0.062, 0.042], [trousers; 2]);
             let reach = match encounter {
                 Some(_) if side < 0.0 => {
                     vec3(0.28, 0.06, -0.06 + 0.06 * (self.time * 5.0 + self.id as f32).sin())
@@ -345,11 +361,11 @@ impl Pose {
                 _ => vec3(-0.17 * stride, side * 0.04, -0.3),
             };
             let shoulder = shoulders + Vec3::Y * side * 0.125;
-            self.rod(sketch, [shoulder, shoulder + reach], [0.045, 0.03], [shirt, skin]);
+            self.rod(geometry, [shoulder, shoulder + reach], [0.045, 0.03], [shirt, skin]);
         }
-        if sketch.sides > 5 {
+        if geometry.sides > 5 {
             let hair = rgb(HAIRS[self.id as usize % HAIRS.len()]);
-            self.blob(sketch, head + vec3(-0.025, 0.0, 0.028), Vec3::splat(0.088), hair);
+            self.ellipsoid(geometry, head + vec3(-0.025, 0.0, 0.028), Vec3::splat(0.088), hair);
         }
     }
 }

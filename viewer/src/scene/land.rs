@@ -1,31 +1,31 @@
-//! The ground: a meadow, paving, the seabed, or a plain sheet.
+//! The ground: a meadow, paving, the seabed, or a blank plane.
 
-use super::noise::{hills, strew};
-use super::sketch::{DISC, Finish, Layer, Sketch, vertex};
+use super::geometry::{DISC, DrawLayer, PaneGeometry, Shading, vertex};
+use super::noise::{scatter, value_noise};
 use super::{Terrain, rgb, round_length};
-use crate::run::{Patch, Take};
+use crate::run::{FieldGrid, PaneFrame};
 use egui::Color32;
 use glam::{Vec2, Vec3};
 
 /// The field that is drawn as the ground's own colour, where 1 is lush and 0 is bare.
-pub(super) fn is_grass(patch: &Patch) -> bool {
-    patch.name.rsplit('.').next() == Some(Patch::GRASS)
+pub(super) fn is_grass(field: &FieldGrid) -> bool {
+    field.name.rsplit('.').next() == Some(FieldGrid::GRASS)
 }
 
-pub(super) fn draw(sketch: &mut Sketch, take: &Take, terrain: Terrain, time: f32) {
-    let (space, grass) = (take.plan.space(), take.patches.iter().find(|patch| is_grass(patch)));
-    let seen = sketch.eye.ground(&space);
-    if sketch.eye.distance.is_some() && terrain != Terrain::Seabed {
-        draw_plinth(sketch, space.size * 0.5);
+pub(super) fn draw(geometry: &mut PaneGeometry, pane: &PaneFrame, terrain: Terrain, time: f32) {
+    let (space, grass) = (pane.plan.space(), pane.fields.iter().find(|field| is_grass(field)));
+    let seen = geometry.eye.ground(&space);
+    if geometry.eye.distance.is_some() && terrain != Terrain::Seabed {
+        draw_slab(geometry, space.size * 0.5);
     }
     let lushness =
-        |point: Vec3| grass.and_then(|patch| patch.at(point)).unwrap_or(1.0).clamp(0.0, 1.0);
+        |point: Vec3| grass.and_then(|field| field.at(point)).unwrap_or(1.0).clamp(0.0, 1.0);
     // Open water has no edge, so its floor runs on and fades away.
     let margin =
         if terrain == Terrain::Seabed { (space.size * 0.3).with_z(0.0) } else { Vec3::ZERO };
     let [least, most] = [seen[0] - margin, seen[1] + margin];
     // Cells are at least nine points wide, unless there is grazing to be seen.
-    let finest = if grass.is_some() { 0.0 } else { 9.0 / sketch.eye.scale };
+    let finest = if grass.is_some() { 0.0 } else { 9.0 / geometry.eye.scale };
     let cell = ((most - least).max_element() / 110.0).max(finest).max(1e-4).log2().ceil().exp2();
     let first = (least.truncate() / cell).floor();
     let counts = ((most.truncate() / cell).ceil() - first + 1.0).as_uvec2();
@@ -35,7 +35,7 @@ pub(super) fn draw(sketch: &mut Sketch, take: &Take, terrain: Terrain, time: f32
         let point = ((first + step) * cell).extend(least.z).clamp(least, most);
         let octave = |size: f32| {
             if size > cell {
-                hills(point.truncate() / size) * (size / cell - 1.0).min(1.0)
+                value_noise(point.truncate() / size) * (size / cell - 1.0).min(1.0)
             } else {
                 0.0
             }
@@ -53,9 +53,10 @@ pub(super) fn draw(sketch: &mut Sketch, take: &Take, terrain: Terrain, time: f32
                 }
             }
             Terrain::Paving => rgb(0x585a60).lerp_to_gamma(rgb(0x67666a), mottle([11.0, 2.5])),
-            Terrain::Sheet => rgb(0x1f2a38),
+            Terrain::Blank => rgb(0x1f2a38),
             Terrain::Seabed => {
-                let ripple = |drift: Vec2| 1.0 - 4.0 * hills(point.truncate() / 1.9 + drift).abs();
+                let ripple =
+                    |drift: Vec2| 1.0 - 4.0 * value_noise(point.truncate() / 1.9 + drift).abs();
                 let dapple = (ripple(Vec2::new(time * 0.2, 7.0))
                     + ripple(Vec2::new(3.3, time * -0.17)))
                     * 0.5;
@@ -67,26 +68,26 @@ pub(super) fn draw(sketch: &mut Sketch, take: &Take, terrain: Terrain, time: f32
                     .gamma_multiply(fade * fade * (3.0 - 2.0 * fade))
             }
         };
-        vertex(point, colour, Finish::Lit(Vec3::Z))
+        vertex(point, colour, Shading::Lit(Vec3::Z))
     });
-    sketch.sheet(Layer::Ground, [counts.x as usize, counts.y as usize], false, points);
+    geometry.grid_mesh(DrawLayer::Ground, [counts.x as usize, counts.y as usize], false, points);
     match terrain {
-        Terrain::Meadow => draw_tufts(sketch, seen, lushness),
-        Terrain::Paving => draw_grid(sketch, seen, 22.0, Color32::from_black_alpha(26)),
-        Terrain::Sheet => draw_grid(sketch, seen, 90.0, Color32::from_white_alpha(3)),
-        Terrain::Seabed => strew(seen, 1.6, 5, |point, dice, strength| {
-            let shell = if dice.y < 0.5 {
+        Terrain::Meadow => draw_tufts(geometry, seen, lushness),
+        Terrain::Paving => draw_grid(geometry, seen, 22.0, Color32::from_black_alpha(26)),
+        Terrain::Blank => draw_grid(geometry, seen, 90.0, Color32::from_white_alpha(3)),
+        Terrain::Seabed => scatter(seen, 1.6, 5, |point, random, strength| {
+            let shell = if random.y < 0.5 {
                 Color32::from_black_alpha(40)
             } else {
                 Color32::from_white_alpha(22)
             };
-            sketch.stain(point, 0.05 + 0.12 * dice.x, DISC, shell.gamma_multiply(strength));
+            geometry.decal(point, 0.05 + 0.12 * random.x, DISC, shell.gamma_multiply(strength));
         }),
     }
 }
 
 /// The sides of the slab that a flat world lies on.
-fn draw_plinth(sketch: &mut Sketch, half: Vec3) {
+fn draw_slab(geometry: &mut PaneGeometry, half: Vec3) {
     let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
         .map(|(x, y)| half * Vec3::new(x, y, -1.0));
     let down = Vec3::NEG_Z * half.max_element() * 0.04;
@@ -94,40 +95,42 @@ fn draw_plinth(sketch: &mut Sketch, half: Vec3) {
         let [from, to] = [side, (side + 1) % 4].map(|corner| corners[corner]);
         let [top, bottom] = [rgb([0x3d3429, 0x4b4031][side % 2]), rgb(0x211d19)];
         let face = [(from, top), (to, top), (to + down, bottom), (from + down, bottom)];
-        sketch.fan(Layer::Ground, face.map(|(at, colour)| vertex(at, colour, Finish::Plain)));
+        geometry
+            .fan(DrawLayer::Ground, face.map(|(at, colour)| vertex(at, colour, Shading::Plain)));
     }
 }
 
-fn draw_tufts(sketch: &mut Sketch, seen: [Vec3; 2], lushness: impl Fn(Vec3) -> f32) {
-    let (right, point_size) = (sketch.eye.right, 1.0 / sketch.eye.scale);
+fn draw_tufts(geometry: &mut PaneGeometry, seen: [Vec3; 2], lushness: impl Fn(Vec3) -> f32) {
+    let (right, point_size) = (geometry.eye.right, 1.0 / geometry.eye.scale);
     // In perspective far more ground is seen than is worth planting.
-    let (focus, reach) = (sketch.eye.focus, sketch.eye.rect.size().max_elem() * point_size);
+    let (focus, reach) = (geometry.eye.focus, geometry.eye.rect.size().max_elem() * point_size);
     let near = seen.map(|corner| corner.clamp(focus - reach, focus + reach).with_z(corner.z));
-    strew(near, 44.0 * point_size, 1, |root, dice, strength| {
+    scatter(near, 44.0 * point_size, 1, |root, random, strength| {
         let strength = strength * (4.0 - 4.0 * root.distance(focus) / reach).clamp(0.0, 1.0);
-        let height = (4.5 + 4.0 * dice.x) * point_size * lushness(root);
+        let height = (4.5 + 4.0 * random.x) * point_size * lushness(root);
         let colour =
-            rgb(if dice.y < 0.5 { 0x2f5530 } else { 0x7ba35a }).gamma_multiply(strength * 0.8);
+            rgb(if random.y < 0.5 { 0x2f5530 } else { 0x7ba35a }).gamma_multiply(strength * 0.8);
         for lean in [-0.55, 0.05, 0.6] {
             let (foot, tip) = (
                 root + right * lean * height * 0.3,
                 root + (right * lean + Vec3::Z * (1.3 - lean.abs())) * height,
             );
             let blade = [foot - right * point_size * 0.8, foot + right * point_size * 0.8, tip];
-            sketch.fan(Layer::Ground, blade.map(|at| vertex(at, colour, Finish::Lit(Vec3::Z))));
+            geometry
+                .fan(DrawLayer::Ground, blade.map(|at| vertex(at, colour, Shading::Lit(Vec3::Z))));
         }
     });
 }
 
 /// Lines a round number of metres apart, and at least about `gap` points.
-fn draw_grid(sketch: &mut Sketch, [least, most]: [Vec3; 2], gap: f32, colour: Color32) {
+fn draw_grid(geometry: &mut PaneGeometry, [least, most]: [Vec3; 2], gap: f32, colour: Color32) {
     let spacing =
-        round_length((2.0 * gap / sketch.eye.scale).max((most - least).max_element() / 60.0));
+        round_length((2.0 * gap / geometry.eye.scale).max((most - least).max_element() / 60.0));
     for axis in 0..2 {
         for line in (least[axis] / spacing).ceil() as i32..=(most[axis] / spacing).floor() as i32 {
             let mut ends = [least, most];
             ends.iter_mut().for_each(|end| end[axis] = line as f32 * spacing);
-            sketch.line(Layer::Ground, ends, 1.0, [colour; 2]);
+            geometry.line(DrawLayer::Ground, ends, 1.0, [colour; 2]);
         }
     }
 }

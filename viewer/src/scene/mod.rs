@@ -3,26 +3,26 @@
 mod air;
 mod camera;
 mod figures;
-mod herds;
+mod geometry;
 mod land;
 mod noise;
 mod palette;
+mod populations;
 mod props;
-mod sketch;
 mod sky;
 
 pub(crate) use air::scents;
 pub(crate) use camera::{Camera, Eye, Follow};
 pub(crate) use figures::{colours, length};
-pub(crate) use herds::{ENCOUNTERS, outline};
+pub(crate) use geometry::{CAPACITY, DrawLayer, PaneGeometry};
 pub(crate) use palette::Palette;
-pub(crate) use sketch::{CAPACITY, Layer, Sketch};
+pub(crate) use populations::{ENCOUNTERS, outline};
 
-use crate::run::{Creature, Take, lead};
+use crate::run::{Creature, PaneFrame, main_population};
 use egui::{Color32, ColorImage, Painter, TextureHandle, TextureOptions};
+use geometry::MeshBuffers;
 use glam::Vec3;
 use limbic_engine::Figure;
-use sketch::Reams;
 
 pub(crate) const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
@@ -44,83 +44,85 @@ enum Terrain {
     Meadow,
     Paving,
     Seabed,
-    Sheet,
+    Blank,
 }
 
 impl Terrain {
-    fn of(take: &Take) -> Self {
-        let lead = lead(&take.plan);
-        let lead = take.plan.populations().iter().find(|population| population.name() == lead);
-        match lead.map(|population| population.look().shape).unwrap_or_default() {
-            _ if take.patches.iter().any(land::is_grass) => Self::Meadow,
+    fn of(pane: &PaneFrame) -> Self {
+        let main_population = main_population(&pane.plan);
+        let main_population =
+            pane.plan.populations().iter().find(|population| population.name() == main_population);
+        match main_population.map(|population| population.look().shape).unwrap_or_default() {
+            _ if pane.fields.iter().any(land::is_grass) => Self::Meadow,
             Figure::Sheep | Figure::Wolf | Figure::Dog => Self::Meadow,
             Figure::Person => Self::Paving,
             Figure::Fish | Figure::Shark => Self::Seabed,
-            Figure::Arrow => Self::Sheet,
+            Figure::Arrow => Self::Blank,
         }
     }
 }
 
 /// What one pane is to show.
-pub(crate) struct Shot<'a> {
-    pub(crate) take: &'a Take,
+pub(crate) struct PaneScene<'a> {
+    pub(crate) pane: &'a PaneFrame,
     pub(crate) eye: Eye,
     pub(crate) palette: &'a Palette,
-    /// How many seconds before the take's tick it is, so that motion is smooth between ticks.
+    /// How many seconds before the frame's tick it is, so that motion is smooth between ticks.
     pub(crate) lag: f32,
     /// How many panes share the time that drawing may take.
-    pub(crate) panes: usize,
+    pub(crate) pane_count: usize,
     pub(crate) trails: bool,
     pub(crate) air: bool,
 }
 
-impl Shot<'_> {
+impl PaneScene<'_> {
     /// The clock for what sways and flickers. It goes round before single precision would show.
     fn time(&self) -> f32 {
-        (self.take.time % 3600.0) as f32 - self.lag
+        (self.pane.time % 3600.0) as f32 - self.lag
     }
 
     pub(crate) fn position(&self, creature: &Creature) -> Vec3 {
-        self.take.plan.space().confine(creature.position - creature.velocity * self.lag)
+        self.pane.plan.space().confine(creature.position - creature.velocity * self.lag)
     }
 }
 
 /// The worlds of one picture, which are drawn under the interface.
 #[derive(Default)]
-pub(crate) struct Easel {
-    pub(crate) sketches: Vec<Sketch>,
-    spare: Vec<Reams>,
+pub(crate) struct DrawList {
+    pub(crate) panes: Vec<PaneGeometry>,
+    spare: Vec<MeshBuffers>,
     specks: Vec<TextureHandle>,
     specks_used: usize,
 }
 
-impl Easel {
+impl DrawList {
     pub(crate) fn clear(&mut self) {
-        self.spare = self.sketches.drain(..).rev().map(|sketch| sketch.reams).collect();
+        self.spare = self.panes.drain(..).rev().map(|geometry| geometry.buffers).collect();
         self.specks.truncate(std::mem::take(&mut self.specks_used));
     }
 
-    pub(crate) fn draw(&mut self, painter: &Painter, shot: &Shot<'_>) {
-        let (take, terrain, time) = (shot.take, Terrain::of(shot.take), shot.time());
-        let light = sky::Light::of(take, terrain);
-        let mut sketch = Sketch::new(shot.eye, light, self.spare.pop().unwrap_or_default());
-        sky::draw(&mut sketch, terrain);
-        land::draw(&mut sketch, take, terrain, time);
-        if shot.air {
-            air::draw_scents(&mut sketch, take, time);
-            air::draw_wind(&mut sketch, take, time);
+    pub(crate) fn draw(&mut self, painter: &Painter, scene: &PaneScene<'_>) {
+        let (pane, terrain, time) = (scene.pane, Terrain::of(scene.pane), scene.time());
+        let light = sky::Light::of(pane, terrain);
+        let mut geometry =
+            PaneGeometry::new(scene.eye, light, self.spare.pop().unwrap_or_default());
+        sky::draw(&mut geometry, terrain);
+        land::draw(&mut geometry, pane, terrain, time);
+        if scene.air {
+            air::draw_scents(&mut geometry, pane, time);
+            air::draw_wind(&mut geometry, pane, time);
         }
-        props::draw(&mut sketch, take, time);
-        if let Some(specks) = herds::draw(&mut sketch, shot) {
-            self.lay_over(painter, shot.eye.rect, specks);
+        props::draw(&mut geometry, pane, time);
+        if let Some(specks) = populations::draw(&mut geometry, scene) {
+            self.draw_overlay(painter, scene.eye.rect, specks);
         }
-        if terrain == Terrain::Seabed && shot.eye.distance.is_some() {
-            sky::draw_beams(&mut sketch, time);
+        if terrain == Terrain::Seabed && scene.eye.distance.is_some() {
+            sky::draw_beams(&mut geometry, time);
         }
-        self.sketches.push(sketch);
+        self.panes.push(geometry);
     }
 
-    fn lay_over(&mut self, painter: &Painter, rect: egui::Rect, image: ColorImage) {
+    fn draw_overlay(&mut self, painter: &Painter, rect: egui::Rect, image: ColorImage) {
         let rect = egui::Rect::from_min_size(
             rect.min,
             egui::vec2(image.size[0] as f32, image.size[1] as f32),

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, Vec3};
 
 /// Three numbers from 0 to 1 that look unrelated to those of any other key.
 #[inline]
-pub(super) fn dice(key: IVec2, salt: u32) -> Vec3 {
+pub(super) fn random(key: IVec2, salt: u32) -> Vec3 {
     let mut bits = (key.x as u32).wrapping_mul(0x9e37_79b1)
         ^ (key.y as u32).wrapping_mul(0x85eb_ca77)
         ^ salt.wrapping_mul(0xc2b2_ae3d);
@@ -14,26 +14,27 @@ pub(super) fn dice(key: IVec2, salt: u32) -> Vec3 {
     Vec3::new((bits & 1023) as f32, (bits >> 10 & 1023) as f32, (bits >> 20 & 1023) as f32) / 1024.0
 }
 
-/// The dice for the `index`th part of the thing at a point.
-pub(super) fn dice_at(point: Vec3, index: usize) -> Vec3 {
-    dice((point.truncate() * 10.0).as_ivec2(), index as u32)
+/// The random numbers for the `index`th part of the thing at a point.
+pub(super) fn random_at(point: Vec3, index: usize) -> Vec3 {
+    random((point.truncate() * 10.0).as_ivec2(), index as u32)
 }
 
-/// Smooth hills from −½ to ½, about a unit apart.
+/// Smooth noise from −½ to ½, with peaks about a unit apart.
 #[inline]
-pub(super) fn hills(point: Vec2) -> f32 {
+pub(super) fn value_noise(point: Vec2) -> f32 {
     let cell = point.floor();
     let (key, t) = (cell.as_ivec2(), point - cell);
     let t = t * t * (3.0 - 2.0 * t);
     let row = |y: i32| {
-        dice(key + IVec2::new(0, y), 0).x * (1.0 - t.x) + dice(key + IVec2::new(1, y), 0).x * t.x
+        random(key + IVec2::new(0, y), 0).x * (1.0 - t.x)
+            + random(key + IVec2::new(1, y), 0).x * t.x
     };
     row(0) * (1.0 - t.y) + row(1) * t.y - 0.5
 }
 
-/// Visits points strewn over the ground about `spacing` apart, each with its dice and its strength.
+/// Visits points scattered over the ground about `spacing` apart, each with its random numbers and its strength.
 /// They keep their places as the spacing changes: one set fades out as the next fades in.
-pub(super) fn strew(
+pub(super) fn scatter(
     [least, most]: [Vec3; 2],
     spacing: f32,
     salt: u32,
@@ -47,9 +48,9 @@ pub(super) fn strew(
         for key in
             (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
         {
-            let point = ((key.as_vec2() + dice(key, salt).truncate()) * cell).extend(least.z);
+            let point = ((key.as_vec2() + random(key, salt).truncate()) * cell).extend(least.z);
             if point.cmpge(least).all() && point.cmple(most).all() {
-                visit(point, dice(key, salt.wrapping_add(1)), 1.0 - (level - step).abs());
+                visit(point, random(key, salt.wrapping_add(1)), 1.0 - (level - step).abs());
             }
         }
     }

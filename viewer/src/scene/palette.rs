@@ -1,7 +1,7 @@
 //! What the colours mean. They mean the same in every pane.
 
 use super::rgb;
-use crate::run::{Frame, Herd};
+use crate::run::{PopulationFrame, RunFrame};
 use egui::Color32;
 
 const HUES: [u32; 20] = [
@@ -27,16 +27,23 @@ pub(crate) struct Palette {
 
 impl Palette {
     /// For the signal that creatures are coloured by.
-    pub(crate) fn of(frame: &Frame) -> Self {
-        let ranges = frame.takes.iter().flat_map(|take| &take.herds).filter_map(|herd| herd.range);
+    pub(crate) fn of(frame: &RunFrame) -> Self {
+        let ranges = frame
+            .panes
+            .iter()
+            .flat_map(|pane| &pane.populations)
+            .filter_map(|members| members.range);
         let range = ranges.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        Self { range, ..Self::of_labels(frame, frame.lens.tint.as_deref().unwrap_or_default()) }
+        Self {
+            range,
+            ..Self::of_labels(frame, frame.query.colour_signal.as_deref().unwrap_or_default())
+        }
     }
 
-    pub(crate) fn of_labels(frame: &Frame, signal: &str) -> Self {
+    pub(crate) fn of_labels(frame: &RunFrame, signal: &str) -> Self {
         let mut populations: Vec<_> =
-            frame.takes.iter().flat_map(|take| take.plan.populations()).collect();
-        populations.sort_by_key(|population| population.name() != frame.lead());
+            frame.panes.iter().flat_map(|pane| pane.plan.populations()).collect();
+        populations.sort_by_key(|population| population.name() != frame.main_population());
         let mut labels: Vec<(String, usize)> = Vec::new();
         for own in populations
             .iter()
@@ -74,16 +81,21 @@ impl Palette {
         rgb(stops[place as usize]).lerp_to_gamma(rgb(stops[place as usize + 1]), place.fract())
     }
 
-    /// The colour for each value that a member of this herd may have, worked out once for them all.
-    pub(super) fn for_herd(&self, herd: &Herd) -> impl Fn(f32) -> Option<Color32> + use<> {
+    /// The colour for each value that a member of this population may have, worked out once for them all.
+    pub(super) fn for_population(
+        &self,
+        members: &PopulationFrame,
+    ) -> impl Fn(f32) -> Option<Color32> + use<> {
         const STEPS: u8 = 64;
-        let (table, low, scale): (Vec<_>, _, _) = match self.range.filter(|_| herd.range.is_some())
+        let (table, low, scale): (Vec<_>, _, _) = match self
+            .range
+            .filter(|_| members.range.is_some())
         {
             Some([low, high]) => {
                 let table = (0..=STEPS).map(|step| self.along(f32::from(step) / f32::from(STEPS)));
                 (table.collect(), low, f32::from(STEPS) / (high - low).max(f32::MIN_POSITIVE))
             }
-            None => (herd.tally.iter().map(|(label, _)| self.label(label)).collect(), 0.0, 1.0),
+            None => (members.tally.iter().map(|(label, _)| self.label(label)).collect(), 0.0, 1.0),
         };
         move |shade| {
             table

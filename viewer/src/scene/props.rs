@@ -1,9 +1,9 @@
 //! Places, obstacles and fences, as the things that the scenario says they look like.
 
-use super::noise::dice_at;
+use super::geometry::{DISC, DrawLayer, PaneGeometry, SOFT, Shading, ring, vertex};
+use super::noise::random_at;
 use super::rgb;
-use super::sketch::{DISC, Finish, Layer, SOFT, Sketch, ring, vertex};
-use crate::run::Take;
+use crate::run::PaneFrame;
 use egui::Color32;
 use glam::{Mat3, Vec2, Vec3};
 use limbic_core::Solid;
@@ -28,8 +28,8 @@ fn look(table: &Value) -> Option<Prop> {
     serde_json::from_value(table.get("look")?.clone()).ok()
 }
 
-pub(super) fn draw(sketch: &mut Sketch, take: &Take, time: f32) {
-    let (scenario, floor) = (take.plan.scenario(), sketch.light.floor);
+pub(super) fn draw(geometry: &mut PaneGeometry, pane: &PaneFrame, time: f32) {
+    let (scenario, floor) = (pane.plan.scenario(), geometry.light.floor);
     let tables = |key: &str| scenario[key].as_object().into_iter().flat_map(|all| all.values());
     // Solids come in the order written: the obstacles, and then each stretch of each fence.
     let stretches = |fence: &Value| {
@@ -38,43 +38,43 @@ pub(super) fn draw(sketch: &mut Sketch, take: &Take, time: f32) {
     let fences =
         tables("fences").flat_map(|fence| std::iter::repeat_n(look(fence), stretches(fence)));
     let looks = tables("obstacles").map(look).chain(fences).chain(std::iter::repeat(None));
-    sketch.sides = if take.solids.len() + take.places.len() > 100 { 5 } else { 14 };
-    for place in &take.places {
-        let radius = place.radius.max(4.0 / sketch.eye.scale);
+    geometry.sides = if pane.solids.len() + pane.places.len() > 100 { 5 } else { 14 };
+    for place in &pane.places {
+        let radius = place.radius.max(4.0 / geometry.eye.scale);
         let (foot, prop) = (place.at.with_z(floor), look(&scenario["places"][&place.name]));
         let half = Vec3::new(radius, radius, (place.at.z - floor + radius) * 0.5);
         match prop {
-            Some(Prop::Water) => pond(sketch, Site { foot, half, time }),
+            Some(Prop::Water) => pond(geometry, Site { foot, half, time }),
             Some(Prop::House) => house(
-                sketch,
+                geometry,
                 Site {
                     foot: foot + Vec3::Y * radius * 0.9,
                     half: half * Vec3::new(0.9, 0.6, 1.0),
                     time,
                 },
             ),
-            Some(prop) => draw_prop(sketch, prop, Site { foot, half, time }),
-            None => sketch.stain(foot, radius, DISC, Color32::from_black_alpha(34)),
+            Some(prop) => draw_prop(geometry, prop, Site { foot, half, time }),
+            None => geometry.decal(foot, radius, DISC, Color32::from_black_alpha(34)),
         }
         if prop.is_none() {
-            sketch.stain(
+            geometry.decal(
                 foot,
                 radius,
-                ring(radius * sketch.eye.scale),
+                ring(radius * geometry.eye.scale),
                 Color32::WHITE.gamma_multiply(0.3),
             );
         }
     }
-    for (solid, look) in take.solids.iter().zip(looks) {
+    for (solid, look) in pane.solids.iter().zip(looks) {
         match (*solid, look) {
             (Solid::Fence { from, to }, _) => {
-                fence(sketch, [from, to].map(|end| end.extend(floor)), look)
+                fence(geometry, [from, to].map(|end| end.extend(floor)), look)
             }
             (Solid::Round { at, radius }, None | Some(Prop::Rock)) => {
-                rock(sketch, at, Vec3::splat(radius), 1.0)
+                rock(geometry, at, Vec3::splat(radius), 1.0)
             }
             (Solid::Block { at, size }, None | Some(Prop::Rock)) if size.z > 0.0 => {
-                rock(sketch, at, size * 0.5, 0.35)
+                rock(geometry, at, size * 0.5, 0.35)
             }
             (Solid::Block { at, size }, None | Some(Prop::Rock | Prop::Wall)) => {
                 let height = if size.z > 0.0 {
@@ -83,7 +83,7 @@ pub(super) fn draw(sketch: &mut Sketch, take: &Take, time: f32) {
                     size.truncate().min_element().clamp(0.6, 1.2)
                 };
                 let colour = if look == Some(Prop::Wall) { PLASTER } else { STONE };
-                sketch.block(
+                geometry.block(
                     at,
                     [Vec3::X * size.x * 0.5, Vec3::Y * size.y * 0.5, Vec3::Z * height],
                     colour,
@@ -91,45 +91,46 @@ pub(super) fn draw(sketch: &mut Sketch, take: &Take, time: f32) {
             }
             (Solid::Round { at, radius }, Some(prop)) => {
                 draw_prop(
-                    sketch,
+                    geometry,
                     prop,
                     Site { foot: at.with_z(floor), half: Vec3::splat(radius), time },
                 );
             }
             (Solid::Block { at, size }, Some(prop)) => {
                 let half = size.with_z(size.z.max(size.x.min(size.y))) * 0.5;
-                draw_prop(sketch, prop, Site { foot: at.with_z(floor), half, time });
+                draw_prop(geometry, prop, Site { foot: at.with_z(floor), half, time });
             }
         }
     }
 }
 
-fn draw_prop(sketch: &mut Sketch, prop: Prop, site: Site) {
+fn draw_prop(geometry: &mut PaneGeometry, prop: Prop, site: Site) {
     match prop {
-        Prop::Rock => rock(sketch, site.foot, site.half, 1.0),
-        Prop::Wall => sketch.block(site.foot, Vec3::AXES.map(|axis| axis * site.half), PLASTER),
-        Prop::Table => table(sketch, site),
-        Prop::Tree => tree(sketch, site),
-        Prop::House => house(sketch, site),
-        Prop::Water => fountain(sketch, site),
-        Prop::Fire => fire(sketch, site),
+        Prop::Rock => rock(geometry, site.foot, site.half, 1.0),
+        Prop::Wall => geometry.block(site.foot, Vec3::AXES.map(|axis| axis * site.half), PLASTER),
+        Prop::Table => table(geometry, site),
+        Prop::Tree => tree(geometry, site),
+        Prop::House => house(geometry, site),
+        Prop::Water => fountain(geometry, site),
+        Prop::Fire => fire(geometry, site),
         Prop::Coral => {
             for trunk in 0..5 {
-                let (root, dice) = site.spot(trunk, 0.6);
+                let (root, random) = site.spot(trunk, 0.6);
                 let colours = [[0xb8506a, 0xffb3a7], [0xc9783f, 0xffe0a8]][trunk % 2].map(rgb);
                 let up =
-                    ((root - site.foot) * 0.25 + Vec3::Z * site.half.z) * (0.6 + 0.25 * dice.z);
-                branch(sketch, root, up, 3, colours);
+                    ((root - site.foot) * 0.25 + Vec3::Z * site.half.z) * (0.6 + 0.25 * random.z);
+                branch(geometry, root, up, 3, colours);
             }
         }
-        Prop::Anemone => fronds(sketch, site, 46, 0.045, [rgb(0x8f4a9c), rgb(0xf7c6f2)]),
-        Prop::Weed => fronds(sketch, site, 24, 0.06, [rgb(0x1f6a45), rgb(0x86cf6a)]),
+        Prop::Anemone => fronds(geometry, site, 46, 0.045, [rgb(0x8f4a9c), rgb(0xf7c6f2)]),
+        Prop::Weed => fronds(geometry, site, 24, 0.06, [rgb(0x1f6a45), rgb(0x86cf6a)]),
         Prop::Sponge => {
-            for (root, dice) in (0..5).map(|index| site.spot(index, 0.8)) {
-                let top = root + (root - site.foot) * 0.5 + Vec3::Z * site.half.z * (1.0 + dice.z);
+            for (root, random) in (0..5).map(|index| site.spot(index, 0.8)) {
+                let top =
+                    root + (root - site.foot) * 0.5 + Vec3::Z * site.half.z * (1.0 + random.z);
                 let radius = site.half.x * 0.34;
-                sketch.rod([root, top], [radius * 0.6, radius], [rgb(0xb06a28), rgb(0xffc94f)]);
-                sketch.rod(
+                geometry.rod([root, top], [radius * 0.6, radius], [rgb(0xb06a28), rgb(0xffc94f)]);
+                geometry.rod(
                     [top, top.lerp(root, 0.1)],
                     [radius, radius * 0.1],
                     [rgb(0x8a5a20), rgb(0x3a2410)],
@@ -137,11 +138,11 @@ fn draw_prop(sketch: &mut Sketch, prop: Prop, site: Site) {
             }
         }
         Prop::Plankton => {
-            for (root, dice) in (0..60).map(|index| site.spot(index, 1.0)) {
-                let height = 2.0 * (site.half.z - site.half.x * dice.z)
-                    + 0.15 * (site.time * 0.5 + dice.x * 40.0).sin();
-                sketch.puff(
-                    Layer::Mist,
+            for (root, random) in (0..60).map(|index| site.spot(index, 1.0)) {
+                let height = 2.0 * (site.half.z - site.half.x * random.z)
+                    + 0.15 * (site.time * 0.5 + random.x * 40.0).sin();
+                geometry.billboard(
+                    DrawLayer::Translucent,
                     root + Vec3::Z * height,
                     0.07,
                     SOFT,
@@ -153,142 +154,150 @@ fn draw_prop(sketch: &mut Sketch, prop: Prop, site: Site) {
 }
 
 impl Site {
-    /// The `index`th of some spots within a share of its ground, and dice for it.
+    /// The `index`th of some spots within a share of its ground, and random numbers for it.
     fn spot(&self, index: usize, share: f32) -> (Vec3, Vec3) {
-        let dice = dice_at(self.foot, index);
-        let offset = Vec2::from_angle(index as f32 * 2.4 + dice.x) * dice.y.sqrt() * share;
-        (self.foot + offset.extend(0.0) * self.half, dice)
+        let random = random_at(self.foot, index);
+        let offset = Vec2::from_angle(index as f32 * 2.4 + random.x) * random.y.sqrt() * share;
+        (self.foot + offset.extend(0.0) * self.half, random)
     }
 }
 
 /// A `roundness` of 1 gives a ball, and less gives something nearer a box.
-fn rock(sketch: &mut Sketch, at: Vec3, half: Vec3, roundness: f32) {
-    let is_flat = sketch.light.floor == 0.0;
+fn rock(geometry: &mut PaneGeometry, at: Vec3, half: Vec3, roundness: f32) {
+    let is_flat = geometry.light.floor == 0.0;
     let half = if is_flat { half.with_z(half.z * 0.7) } else { half };
-    sketch.shadow(at.with_z(sketch.light.floor), half.x.min(half.y), half.z * 0.4);
+    geometry.shadow(at.with_z(geometry.light.floor), half.x.min(half.y), half.z * 0.4);
     let corner = |ring: usize, side: usize| {
-        let dice = dice_at(at, if ring.is_multiple_of(6) { ring } else { ring * 9 + side % 9 });
+        let random = random_at(at, if ring.is_multiple_of(6) { ring } else { ring * 9 + side % 9 });
         let (level, height) = (ring as f32 * TAU / 12.0).sin_cos();
         let around = Vec2::from_angle((side as f32 + 0.5 * ring as f32) * TAU / 9.0) * level;
         at + around.extend(height).map(|part| part.abs().powf(roundness).copysign(part))
             * half
-            * (0.88 + 0.17 * dice.x)
+            * (0.88 + 0.17 * random.x)
     };
     for (ring, side) in
         (0..if is_flat { 3 } else { 6 }).flat_map(|ring| (0..9).map(move |side| (ring, side)))
     {
-        let colour = STONE.lerp_to_gamma(rgb(0x6b7168), dice_at(at, ring * 9 + side).y);
-        sketch.face([corner(ring, side), corner(ring + 1, side), corner(ring, side + 1)], colour);
-        sketch.face(
+        let colour = STONE.lerp_to_gamma(rgb(0x6b7168), random_at(at, ring * 9 + side).y);
+        geometry.face([corner(ring, side), corner(ring + 1, side), corner(ring, side + 1)], colour);
+        geometry.face(
             [corner(ring, side + 1), corner(ring + 1, side), corner(ring + 1, side + 1)],
             colour,
         );
     }
-    encrust(sketch, at + Vec3::Z * half.z * (1.0 - 0.22 * roundness), (half * 0.55).with_z(0.0));
+    add_coral(
+        geometry,
+        at + Vec3::Z * half.z * (1.0 - 0.22 * roundness),
+        (half * 0.55).with_z(0.0),
+    );
 }
 
 /// Under water, knobs of coral on top of a stone.
-fn encrust(sketch: &mut Sketch, top: Vec3, half: Vec3) {
-    if sketch.light.floor < 0.0 && sketch.sides > 5 {
-        for (index, (at, dice)) in
+fn add_coral(geometry: &mut PaneGeometry, top: Vec3, half: Vec3) {
+    if geometry.light.floor < 0.0 && geometry.sides > 5 {
+        for (index, (at, random)) in
             (0..7).map(|index| Site { foot: top, half, time: 0.0 }.spot(index, 1.0)).enumerate()
         {
-            let radius = half.x.min(half.y) * (0.22 + 0.2 * dice.z);
+            let radius = half.x.min(half.y) * (0.22 + 0.2 * random.z);
             let colour = rgb([0xd9857a, 0xd8b862, 0x9c7fc0, 0x6fb58f][index % 4]);
-            sketch.blob(at, Mat3::from_diagonal(Vec3::new(radius, radius, radius * 0.7)), colour);
+            geometry.ellipsoid(
+                at,
+                Mat3::from_diagonal(Vec3::new(radius, radius, radius * 0.7)),
+                colour,
+            );
         }
     }
 }
 
-fn fence(sketch: &mut Sketch, [from, to]: [Vec3; 2], look: Option<Prop>) {
-    let (along, least) = (to - from, 1.0 / sketch.eye.scale);
+fn fence(geometry: &mut PaneGeometry, [from, to]: [Vec3; 2], look: Option<Prop>) {
+    let (along, least) = (to - from, 1.0 / geometry.eye.scale);
     if matches!(look, Some(Prop::Wall | Prop::House | Prop::Rock)) {
         let thickness = 0.12_f32.max(2.0 * least);
         let ahead = along.normalize_or(Vec3::X) * thickness;
         let colour = if look == Some(Prop::Rock) { STONE } else { PLASTER };
-        return sketch.block(
+        return geometry.block(
             from.midpoint(to),
             [along * 0.5 + ahead, ahead.cross(Vec3::Z), Vec3::Z * 0.7_f32.max(-from.z * 2.0)],
             colour,
         );
     }
     let (height, radius) = (1.1_f32.max(7.0 * least).max(-2.0 * from.z), 0.05_f32.max(0.8 * least));
-    sketch.line(Layer::Ground, [from, to], 3.0, [Color32::from_black_alpha(45); 2]);
+    geometry.line(DrawLayer::Ground, [from, to], 3.0, [Color32::from_black_alpha(45); 2]);
     for rail in [0.45, 0.85] {
-        sketch.rod([from, to].map(|end| end + Vec3::Z * height * rail), [radius; 2], [TIMBER; 2]);
+        geometry.rod([from, to].map(|end| end + Vec3::Z * height * rail), [radius; 2], [TIMBER; 2]);
     }
     let bays = (along.length() / (2.2 * height)).clamp(1.0, 200.0) as u16;
     for post in (0..=bays).map(|bay| from + along * f32::from(bay) / f32::from(bays)) {
-        sketch.rod([post, post + Vec3::Z * height], [radius * 1.6; 2], [rgb(0x8a6d45), TIMBER]);
+        geometry.rod([post, post + Vec3::Z * height], [radius * 1.6; 2], [rgb(0x8a6d45), TIMBER]);
     }
 }
 
-fn table(sketch: &mut Sketch, Site { foot, half, .. }: Site) {
+fn table(geometry: &mut PaneGeometry, Site { foot, half, .. }: Site) {
     let (top, half) = (Vec3::Z * 0.72, (half * 0.9).with_z(0.0));
-    sketch.round(
-        Layer::Ground,
+    geometry.round(
+        DrawLayer::Ground,
         foot,
         [Vec3::X * half * 1.4, Vec3::Y * half * 1.4],
         SOFT,
         Color32::from_black_alpha(110),
     );
-    sketch.block(foot + top, [Vec3::X * half, Vec3::Y * half, Vec3::Z * 0.03], TIMBER);
+    geometry.block(foot + top, [Vec3::X * half, Vec3::Y * half, Vec3::Z * 0.03], TIMBER);
     for (x, y) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
         let leg = foot + (half - 0.06) * Vec3::new(x, y, 0.0);
-        sketch.rod([leg, leg + top], [0.04; 2], [rgb(0x8a6d45); 2]);
+        geometry.rod([leg, leg + top], [0.04; 2], [rgb(0x8a6d45); 2]);
     }
 }
 
-fn tree(sketch: &mut Sketch, site: Site) {
+fn tree(geometry: &mut PaneGeometry, site: Site) {
     let size = site.half.x;
-    sketch.shadow(site.foot, size * 1.6, size * 1.5);
-    sketch.stain(site.foot, size, DISC, rgb(0x3b3226).gamma_multiply(0.8));
-    sketch.rod(
+    geometry.shadow(site.foot, size * 1.6, size * 1.5);
+    geometry.decal(site.foot, size, DISC, rgb(0x3b3226).gamma_multiply(0.8));
+    geometry.rod(
         [site.foot, site.foot + Vec3::Z * size * 2.6],
         [size * 0.28, size * 0.18],
         [rgb(0x6b4f35); 2],
     );
-    for (spot, dice) in (0..7).map(|index| site.spot(index, 1.0)) {
-        let leaves = rgb(0x3f8048).lerp_to_gamma(rgb(0x7fb65c), dice.z);
-        sketch.ball(spot + Vec3::Z * size * (2.5 + dice.z), size * 0.85, leaves);
+    for (spot, random) in (0..7).map(|index| site.spot(index, 1.0)) {
+        let leaves = rgb(0x3f8048).lerp_to_gamma(rgb(0x7fb65c), random.z);
+        geometry.ball(spot + Vec3::Z * size * (2.5 + random.z), size * 0.85, leaves);
     }
 }
 
-fn house(sketch: &mut Sketch, Site { foot, half, .. }: Site) {
+fn house(geometry: &mut PaneGeometry, Site { foot, half, .. }: Site) {
     let [along, across] = if half.x >= half.y {
         [Vec3::X * half.x, Vec3::Y * half.y]
     } else {
         [Vec3::Y * half.y, Vec3::X * half.x]
     };
     let up = Vec3::Z * across.length().min(4.0) * 0.8;
-    sketch.round(
-        Layer::Ground,
-        foot - sketch.light.sun.with_z(0.0) * up.z,
+    geometry.round(
+        DrawLayer::Ground,
+        foot - geometry.light.sun.with_z(0.0) * up.z,
         [along * 1.45, across * 1.55],
         [-2.0, -1.0, 0.6],
         Color32::from_black_alpha(70),
     );
-    sketch.block(foot + up * 0.5, [along, across, up * 0.5], PLASTER);
+    geometry.block(foot + up * 0.5, [along, across, up * 0.5], PLASTER);
     let (eaves, ridge) = (foot + up, foot + up * 1.7);
     for side in [1.0, -1.0] {
-        sketch.face(
+        geometry.face(
             [eaves + along * side + across, eaves + along * side - across, ridge + along * side],
             PLASTER,
         );
         let (overhang, edge) = (along * 1.06, eaves + across * side * 1.08 - up * 0.05);
-        sketch.face(
+        geometry.face(
             [ridge + overhang, ridge - overhang, edge - overhang, edge + overhang],
             rgb(0xb0553f),
         );
     }
     let (sill, jamb) = (foot - across * 1.02, along.normalize_or(Vec3::X) * up.z * 0.3);
-    sketch.face(
+    geometry.face(
         [sill - jamb, sill + jamb, sill + jamb + up * 0.75, sill - jamb + up * 0.75],
         rgb(0x4a3626),
     );
 }
 
-fn pond(sketch: &mut Sketch, site: Site) {
+fn pond(geometry: &mut PaneGeometry, site: Site) {
     let radius = site.half.x;
     for (share, colour) in [
         (1.08, rgb(0x6e6444)),
@@ -297,21 +306,21 @@ fn pond(sketch: &mut Sketch, site: Site) {
     ] {
         let corners = [Vec3::X, Vec3::Y].map(|axis| axis * radius * share);
         let profile = if share < 1.0 { SOFT } else { [-2.0, -1.0, 0.96] };
-        sketch.round(Layer::Ground, site.foot, corners, profile, sketch.light.on(colour));
+        geometry.round(DrawLayer::Ground, site.foot, corners, profile, geometry.light.on(colour));
     }
-    for (spot, dice) in (0..5).map(|index| site.spot(index, 0.7)) {
-        let age = (dice.z + site.time * 0.2).fract();
+    for (spot, random) in (0..5).map(|index| site.spot(index, 0.7)) {
+        let age = (random.z + site.time * 0.2).fract();
         let size = radius * (0.03 + 0.2 * age);
-        sketch.stain(
+        geometry.decal(
             spot,
             size,
-            ring(size * sketch.eye.scale),
+            ring(size * geometry.eye.scale),
             Color32::WHITE.gamma_multiply(0.25 * (1.0 - age)),
         );
     }
 }
 
-fn fountain(sketch: &mut Sketch, site: Site) {
+fn fountain(geometry: &mut PaneGeometry, site: Site) {
     let ring = |radius: f32, height: f32, colour| {
         (
             site.foot + Vec3::Z * height * site.half.x,
@@ -320,13 +329,13 @@ fn fountain(sketch: &mut Sketch, site: Site) {
             colour,
         )
     };
-    sketch.shadow(site.foot, site.half.x, 0.3);
-    sketch.tube(24, &[ring(1.0, 0.0, PLASTER), ring(1.0, 0.2, PLASTER)]);
+    geometry.shadow(site.foot, site.half.x, 0.3);
+    geometry.tube(24, &[ring(1.0, 0.0, PLASTER), ring(1.0, 0.2, PLASTER)]);
     for (radius, height, colour) in [(1.0, 0.2, PLASTER), (0.85, 0.22, WATER)] {
         let (centre, u, v, _) = ring(radius, height, colour);
-        sketch.blob(centre, Mat3::from_cols(Vec3::Z * 0.01, u, v), colour);
+        geometry.ellipsoid(centre, Mat3::from_cols(Vec3::Z * 0.01, u, v), colour);
     }
-    sketch.tube(
+    geometry.tube(
         14,
         &[
             ring(0.1, 0.2, PLASTER),
@@ -335,21 +344,23 @@ fn fountain(sketch: &mut Sketch, site: Site) {
             ring(0.01, 0.6, WATER),
         ],
     );
-    for (spot, dice) in (0..40).map(|index| site.spot(index, 0.7)) {
-        let age = (dice.z + site.time * 0.6).fract();
+    for (spot, random) in (0..40).map(|index| site.spot(index, 0.7)) {
+        let age = (random.z + site.time * 0.6).fract();
         let drop = site.foot.lerp(spot, age)
             + Vec3::Z * site.half.x * (0.62 + 1.8 * age - 2.2 * age * age);
-        sketch.puff(Layer::Mist, drop, site.half.x * 0.05, SOFT, rgb(0xdff3ff));
+        geometry.billboard(DrawLayer::Translucent, drop, site.half.x * 0.05, SOFT, rgb(0xdff3ff));
     }
 }
 
-fn fire(sketch: &mut Sketch, site: Site) {
-    sketch.stain(site.foot, site.half.x * 1.5, SOFT, rgb(0xff7a2e).gamma_multiply(0.55));
-    for (root, dice) in (0..26).map(|index| site.spot(index, 0.85)) {
-        let (flicker, size) =
-            (site.time * (5.0 + 3.0 * dice.x) + dice.z * 30.0, site.half.x * (0.45 - 0.2 * dice.y));
+fn fire(geometry: &mut PaneGeometry, site: Site) {
+    geometry.decal(site.foot, site.half.x * 1.5, SOFT, rgb(0xff7a2e).gamma_multiply(0.55));
+    for (root, random) in (0..26).map(|index| site.spot(index, 0.85)) {
+        let (flicker, size) = (
+            site.time * (5.0 + 3.0 * random.x) + random.z * 30.0,
+            site.half.x * (0.45 - 0.2 * random.y),
+        );
         let (aside, tall) =
-            (sketch.eye.right * size * 0.32, Vec3::Z * size * (1.9 + 0.4 * flicker.sin()));
+            (geometry.eye.right * size * 0.32, Vec3::Z * size * (1.9 + 0.4 * flicker.sin()));
         let tip = root + tall + aside * 0.6 * (flicker * 0.7).cos();
         let flame = [
             (root, 0xffe680),
@@ -357,32 +368,46 @@ fn fire(sketch: &mut Sketch, site: Site) {
             (tip, 0xf0452a),
             (root - aside + tall * 0.22, 0xff9d2e),
         ];
-        sketch.fan(
-            Layer::Mist,
-            flame.map(|(at, colour)| vertex(at, rgb(colour).gamma_multiply(0.85), Finish::Plain)),
+        geometry.fan(
+            DrawLayer::Translucent,
+            flame.map(|(at, colour)| vertex(at, rgb(colour).gamma_multiply(0.85), Shading::Plain)),
         );
     }
 }
 
-fn branch(sketch: &mut Sketch, root: Vec3, growth: Vec3, forks: usize, colours: [Color32; 2]) {
+fn branch(
+    geometry: &mut PaneGeometry,
+    root: Vec3,
+    growth: Vec3,
+    forks: usize,
+    colours: [Color32; 2],
+) {
     let (tip, radius) = (root + growth, growth.length() * 0.09);
     let shades =
         [forks + 1, forks].map(|left| colours[1].lerp_to_gamma(colours[0], left as f32 / 4.0));
-    sketch.rod([root, tip], [radius, radius * if forks == 0 { 0.3 } else { 0.68 }], shades);
-    let aside = Vec2::from_angle(dice_at(tip, forks).x * TAU).extend(0.0) * growth.length() * 0.36;
+    geometry.rod([root, tip], [radius, radius * if forks == 0 { 0.3 } else { 0.68 }], shades);
+    let aside =
+        Vec2::from_angle(random_at(tip, forks).x * TAU).extend(0.0) * growth.length() * 0.36;
     for side in [aside, -aside].into_iter().filter(|_| forks > 0) {
-        branch(sketch, tip, growth * 0.56 + side, forks - 1, colours);
+        branch(geometry, tip, growth * 0.56 + side, forks - 1, colours);
     }
 }
 
 /// Stalks that sway in the current.
-fn fronds(sketch: &mut Sketch, site: Site, count: usize, thickness: f32, colours: [Color32; 2]) {
-    for (root, dice) in (0..count).map(|index| site.spot(index, 0.8)) {
+fn fronds(
+    geometry: &mut PaneGeometry,
+    site: Site,
+    count: usize,
+    thickness: f32,
+    colours: [Color32; 2],
+) {
+    for (root, random) in (0..count).map(|index| site.spot(index, 0.8)) {
         let sections = [0.0, 0.25, 0.5, 0.75, 1.0_f32].map(|up| {
-            let sway = (site.time * 0.9 + dice.x * 3.0 - up * 4.0).sin() * 0.09 * up * site.half.z;
+            let sway =
+                (site.time * 0.9 + random.x * 3.0 - up * 4.0).sin() * 0.09 * up * site.half.z;
             let centre = root
                 + (root - site.foot) * up * up * 0.7
-                + Vec3::new(sway * 2.0, sway, up * site.half.z * (1.1 + 0.9 * dice.z));
+                + Vec3::new(sway * 2.0, sway, up * site.half.z * (1.1 + 0.9 * random.z));
             let radius = thickness * (1.5 - up * up * 1.1) * site.half.x.max(1.0);
             (
                 centre,
@@ -391,6 +416,6 @@ fn fronds(sketch: &mut Sketch, site: Site, count: usize, thickness: f32, colours
                 colours[0].lerp_to_gamma(colours[1], up),
             )
         });
-        sketch.tube(4, &sections);
+        geometry.tube(4, &sections);
     }
 }

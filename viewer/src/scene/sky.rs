@@ -1,8 +1,8 @@
 //! The light, and what lies behind the world.
 
-use super::sketch::{Finish, Layer, Sketch, vertex};
+use super::geometry::{DrawLayer, PaneGeometry, Shading, vertex};
 use super::{Terrain, rgb};
-use crate::run::Take;
+use crate::run::PaneFrame;
 use egui::Color32;
 use glam::Vec3;
 use std::f32::consts::PI;
@@ -26,8 +26,8 @@ impl Light {
         Color32::from_rgb(lit.x as u8, lit.y as u8, lit.z as u8)
     }
 
-    pub(super) fn of(take: &Take, terrain: Terrain) -> Self {
-        let angle = (take.hour.unwrap_or(10.0) - 6.0) / 12.0 * PI;
+    pub(super) fn of(pane: &PaneFrame, terrain: Terrain) -> Self {
+        let angle = (pane.hour.unwrap_or(10.0) - 6.0) / 12.0 * PI;
         let height = angle.sin();
         let [night, dusk, day] =
             [Vec3::new(0.56, 0.66, 0.86), Vec3::new(1.08, 0.86, 0.72), Vec3::ONE];
@@ -39,31 +39,31 @@ impl Light {
         let east = angle.cos() * (height * 8.0).clamp(-1.0, 1.0) * 0.6;
         let haze =
             if terrain == Terrain::Seabed { (rgb(0x14608a), 0.95) } else { (rgb(0x26323d), 0.3) };
-        let floor = take.plan.space().size.z * -0.5;
+        let floor = pane.plan.space().size.z * -0.5;
         Self { sun: Vec3::new(east, -0.35, 0.8).normalize(), tint, haze, floor }
     }
 }
 
-pub(super) fn draw(sketch: &mut Sketch, terrain: Terrain) {
+pub(super) fn draw(geometry: &mut PaneGeometry, terrain: Terrain) {
     let [top, bottom] = match terrain {
         Terrain::Seabed => [0x1f7fab, 0x082c4a],
-        _ if sketch.eye.distance.is_some() => [0x33475a, 0x151a20],
+        _ if geometry.eye.distance.is_some() => [0x33475a, 0x151a20],
         _ => [0x1a2026; 2],
     };
     let corners = [(-1.0, 1.0, top), (1.0, 1.0, top), (1.0, -1.0, bottom), (-1.0, -1.0, bottom)];
-    let gloom = 1.0 - sketch.light.tint.y;
+    let gloom = 1.0 - geometry.light.tint.y;
     let corner = |(x, y, colour)| {
         vertex(
             Vec3::new(x, y, 0.0),
             rgb(colour).lerp_to_gamma(Color32::BLACK, gloom * 1.5),
-            Finish::Backdrop,
+            Shading::Backdrop,
         )
     };
-    sketch.fan(Layer::Ground, corners.map(corner));
+    geometry.fan(DrawLayer::Ground, corners.map(corner));
 }
 
 /// Sunbeams that slant down through water.
-pub(super) fn draw_beams(sketch: &mut Sketch, time: f32) {
+pub(super) fn draw_beams(geometry: &mut PaneGeometry, time: f32) {
     for beam in 0..6 {
         let (x, swell) = (beam as f32 * 0.37 - 0.75, (time * 0.3 + beam as f32 * 2.4).sin());
         let (width, glow) = (0.09 + 0.03 * swell, (7.0 + 4.0 * swell) as u8);
@@ -78,10 +78,10 @@ pub(super) fn draw_beams(sketch: &mut Sketch, time: f32) {
                 vertex(
                     Vec3::new(x + slant + side * width * (2.0 - y), y, 0.0),
                     colour,
-                    Finish::Backdrop,
+                    Shading::Backdrop,
                 )
             })
         });
-        sketch.sheet(Layer::Mist, [3, 2], false, points);
+        geometry.grid_mesh(DrawLayer::Translucent, [3, 2], false, points);
     }
 }

@@ -1,24 +1,29 @@
 //! What is drawn.
 
 use super::*;
-use crate::scene::Layer;
+use crate::scene::DrawLayer;
 use crate::session::Dialog;
 
 #[test]
 fn every_shipped_scenario_is_drawn_and_explained_at_any_size() {
     for name in limbic::shipped_names() {
-        let mut seat = Seat::new(&Opening { at: 3, ..opening(name, &[]) });
-        let mut creatures =
-            seat.session.player.frame.takes[0].herds.iter().flat_map(|herd| &herd.creatures);
-        (seat.session.view.selected, seat.session.view.tuning) =
+        let mut harness = Harness::new(&SessionOptions { at: 3, ..options(name, &[]) });
+        let mut creatures = harness.session.player.frame.panes[0]
+            .populations
+            .iter()
+            .flat_map(|members| &members.creatures);
+        (harness.session.view.selected, harness.session.view.tuning) =
             (creatures.next().map(|first| first.id), true);
         for size in [vec2(200.0, 120.0), vec2(1920.0, 1080.0)] {
-            seat.size = size;
-            seat.press(Key::Num3);
-            seat.settle();
+            harness.size = size;
+            harness.press(Key::Num3);
+            harness.settle();
         }
-        let meshes = |layer| seat.easel.sketches[0].reams.meshes(layer);
-        for mesh in [Layer::Ground, Layer::Solids, Layer::Mist].into_iter().flat_map(meshes) {
+        let meshes = |layer| harness.draw_list.panes[0].buffers.meshes(layer);
+        for mesh in [DrawLayer::Ground, DrawLayer::Solids, DrawLayer::Translucent]
+            .into_iter()
+            .flat_map(meshes)
+        {
             assert!(
                 mesh.vertices
                     .iter()
@@ -30,10 +35,12 @@ fn every_shipped_scenario_is_drawn_and_explained_at_any_size() {
                 "{name}"
             );
         }
-        assert!(meshes(Layer::Ground).count() > 0, "{name}");
-        let subject = &seat.session.player.frame.takes[0].subject;
+        assert!(meshes(DrawLayer::Ground).count() > 0, "{name}");
+        let selection = &harness.session.player.frame.panes[0].selection;
         assert!(
-            subject.iter().all(|subject| subject.explanation.as_ref().is_some_and(Result::is_ok)),
+            selection
+                .iter()
+                .all(|selection| selection.explanation.as_ref().is_some_and(Result::is_ok)),
             "{name}"
         );
     }
@@ -41,25 +48,25 @@ fn every_shipped_scenario_is_drawn_and_explained_at_any_size() {
 
 #[test]
 fn the_ground_under_the_pointer_is_where_it_appears_on_a_map_and_in_3d() {
-    let mut seat = Seat::new(&opening("sheep", &[]));
+    let mut harness = Harness::new(&options("sheep", &[]));
     for _ in 0..2 {
-        let (eye, point) = (seat.easel.sketches[0].eye, glam::Vec3::new(4.0, 3.0, 0.0));
+        let (eye, point) = (harness.draw_list.panes[0].eye, glam::Vec3::new(4.0, 3.0, 0.0));
         let (spot, _) = eye.project(point).unwrap();
         assert!(
             spot.x > eye.rect.center().x && spot.y < eye.rect.center().y,
             "north-east is up and to the right"
         );
         assert!(eye.under(spot, 0.0).abs_diff_eq(point, 0.01));
-        seat.press(Key::Num3);
+        harness.press(Key::Num3);
     }
 }
 
 #[test]
 fn the_question_mark_lists_the_keys() {
-    let mut seat = Seat::new(&opening("boids", &[]));
-    seat.frame(vec![Event::Text("?".to_owned())]);
-    assert!(matches!(seat.session.dialog, Some(Dialog::Keys)));
-    seat.frame(Vec::new());
-    seat.press(Key::Escape);
-    assert!(seat.session.dialog.is_none());
+    let mut harness = Harness::new(&options("boids", &[]));
+    harness.frame(vec![Event::Text("?".to_owned())]);
+    assert!(matches!(harness.session.dialog, Some(Dialog::Keys)));
+    harness.frame(Vec::new());
+    harness.press(Key::Escape);
+    assert!(harness.session.dialog.is_none());
 }

@@ -6,11 +6,11 @@ mod time;
 mod tuning;
 
 use crate::edit::Edit;
-use crate::run::Order;
-use crate::scene::Easel;
+use crate::run::RunCommand;
+use crate::scene::DrawList;
 use crate::session::Session;
-use crate::window::Picture;
-use crate::{Opening, ui};
+use crate::window::UiFrame;
+use crate::{SessionOptions, ui};
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
 use limbic_engine::{Catalog, Plan, Recipe, Simulation};
 use serde_json::Value;
@@ -18,9 +18,9 @@ use std::sync::{Arc, LazyLock, mpsc};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(limbic::built_in);
 
-fn opening(scenario: &str, compare: &[&str]) -> Opening {
+fn options(scenario: &str, compare: &[&str]) -> SessionOptions {
     let compare = compare.iter().map(ToString::to_string).collect();
-    Opening { compare, ..Opening::new(limbic::shipped(scenario).unwrap()) }
+    SessionOptions { compare, ..SessionOptions::new(limbic::shipped(scenario).unwrap()) }
 }
 
 /// A run with nobody watching, after this many ticks.
@@ -36,24 +36,24 @@ fn edit(path: &str, value: impl Into<Value>) -> Edit {
 }
 
 /// A session with a screen, a pointer and keys.
-struct Seat {
+struct Harness {
     session: Session,
     ctx: Context,
-    easel: Easel,
+    draw_list: DrawList,
     size: egui::Vec2,
 }
 
-impl Seat {
-    fn new(opening: &Opening) -> Self {
-        let session = Session::open(opening, &CATALOG).unwrap();
-        let mut seat = Self {
+impl Harness {
+    fn new(options: &SessionOptions) -> Self {
+        let session = Session::open(options, &CATALOG).unwrap();
+        let mut harness = Self {
             session,
             ctx: ui::theme::context(),
-            easel: Easel::default(),
+            draw_list: DrawList::default(),
             size: vec2(1280.0, 720.0),
         };
-        seat.settle();
-        seat
+        harness.settle();
+        harness
     }
 
     fn frame(&mut self, events: Vec<Event>) {
@@ -63,8 +63,8 @@ impl Seat {
             events,
             ..RawInput::default()
         };
-        Picture::compose(&self.ctx, input, &mut self.easel, |ctx, easel| {
-            ui::show(ctx, &mut self.session, easel)
+        UiFrame::compose(&self.ctx, input, &mut self.draw_list, |ctx, draw_list| {
+            ui::show(ctx, &mut self.session, draw_list)
         });
     }
 
@@ -111,12 +111,13 @@ impl Seat {
 
     /// Where a creature is drawn in a pane.
     fn spot(&self, pane: usize, id: u32) -> Pos2 {
-        let take = &self.session.player.frame.takes[pane];
-        let mut herds = take.plan.populations().iter().zip(&take.herds);
-        let found = herds
-            .find_map(|(kind, herd)| Some((kind, herd.creatures.iter().find(|one| one.id == id)?)));
+        let pane_frame = &self.session.player.frame.panes[pane];
+        let mut populations = pane_frame.plan.populations().iter().zip(&pane_frame.populations);
+        let found = populations.find_map(|(kind, members)| {
+            Some((kind, members.creatures.iter().find(|one| one.id == id)?))
+        });
         let (kind, creature) = found.unwrap();
-        crate::scene::outline(kind.look(), &self.easel.sketches[pane].eye, creature.position)
+        crate::scene::outline(kind.look(), &self.draw_list.panes[pane].eye, creature.position)
             .unwrap()
             .0
     }
@@ -126,7 +127,7 @@ impl Seat {
         let (sender, hashes) = mpsc::channel();
         self.session
             .player
-            .send(Order::Lend(Box::new(move |runs| sender.send(runs.hashes()).unwrap())));
+            .send(RunCommand::WithCopy(Box::new(move |runs| sender.send(runs.hashes()).unwrap())));
         hashes.recv().unwrap()
     }
 
@@ -137,6 +138,6 @@ impl Seat {
     /// The lines of the scenario that are not in it as last saved.
     fn new_lines(&self) -> Vec<&str> {
         let is_new = |line: &&str| !self.session.disk.saved.lines().any(|old| old == *line);
-        self.session.script.text().lines().filter(is_new).collect()
+        self.session.document.text().lines().filter(is_new).collect()
     }
 }

@@ -2,8 +2,8 @@
 
 use super::keys::{BINDINGS, POINTER};
 use super::theme::{ACCENT, ALARM, INK, faint, stroke};
-use crate::capture::{Film, Format, LARGEST, SMALLEST};
-use crate::session::{Dialog, Exit, Request, Session};
+use crate::capture::{CaptureFormat, CaptureSettings, LARGEST, SMALLEST};
+use crate::session::{Dialog, Exit, Session, WindowRequest};
 use crate::view::Chrome;
 use egui::{
     Align2, Area, Button, Context, DragValue, Frame, Grid, Id, Key, Label, Modal, Order,
@@ -20,7 +20,7 @@ pub(super) fn show(ctx: &Context, session: &mut Session) {
             Dialog::Keys => keys(ui),
             Dialog::Unsaved(exit) => unsaved(ui, session, *exit),
             Dialog::SaveAs { name, then } => save_as(ui, session, name, *then),
-            Dialog::Capture(film) => capture(ui, session, film),
+            Dialog::Capture(settings) => capture(ui, session, settings),
         }
     });
     if !modal.inner && !modal.should_close() {
@@ -49,12 +49,12 @@ fn keys(ui: &mut Ui) -> bool {
 
 fn unsaved(ui: &mut Ui, session: &mut Session, exit: Exit) -> bool {
     ui.heading("Save your edits first?");
-    ui.label(format!("{} has changes that are not saved.", session.script.file));
+    ui.label(format!("{} has changes that are not saved.", session.document.file));
     let buttons = ui.horizontal(|ui| {
         if ui.button("Save").clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
             session.save(Some(exit));
         } else if ui.button("Discard them").clicked() {
-            session.request = Some(Request::Leave(exit));
+            session.request = Some(WindowRequest::Leave(exit));
         } else {
             return ui.button("Go back").clicked();
         }
@@ -90,7 +90,7 @@ fn save_as(ui: &mut Ui, session: &mut Session, name: &mut String, then: Option<E
     buttons.inner
 }
 
-fn capture(ui: &mut Ui, session: &mut Session, film: &mut Film) -> bool {
+fn capture(ui: &mut Ui, session: &mut Session, settings: &mut CaptureSettings) -> bool {
     ui.heading("Capture");
     Grid::new("capture").spacing([14.0, 9.0]).show(ui, |ui| {
         let mut row = |title: &str, contents: &mut dyn FnMut(&mut Ui)| {
@@ -99,36 +99,43 @@ fn capture(ui: &mut Ui, session: &mut Session, film: &mut Film) -> bool {
             ui.end_row();
         };
         row("Format", &mut |ui| {
-            for format in [Format::Png, Format::Gif, Format::Mp4] {
+            for format in [CaptureFormat::Png, CaptureFormat::Gif, CaptureFormat::Mp4] {
                 if ui
-                    .selectable_label(film.format == format, format.ending().to_uppercase())
+                    .selectable_label(settings.format == format, format.extension().to_uppercase())
                     .clicked()
                 {
-                    *film = Film {
-                        size: film.size,
-                        chrome: film.chrome,
-                        seconds: film.seconds,
-                        ..Film::beside(session, format)
+                    *settings = CaptureSettings {
+                        size: settings.size,
+                        chrome: settings.chrome,
+                        seconds: settings.seconds,
+                        ..CaptureSettings::for_session(session, format)
                     };
                 }
             }
         });
         row("Size", &mut |ui| {
-            for side in &mut film.size {
+            for side in &mut settings.size {
                 ui.add(DragValue::new(side).range(SMALLEST..=LARGEST).update_while_editing(false));
             }
             for size in [[640, 360], [1280, 720], [1920, 1080], [3840, 2160]] {
-                ui.selectable_value(&mut film.size, size, format!("{}p", size[1]));
+                ui.selectable_value(&mut settings.size, size, format!("{}p", size[1]));
             }
         });
         row("Show", &mut |ui| {
-            ui.selectable_value(&mut film.chrome, Chrome::Bare, "the panes alone");
-            ui.selectable_value(&mut film.chrome, Chrome::Exhibits, "with plots and inspector");
+            ui.selectable_value(&mut settings.chrome, Chrome::Bare, "the panes alone");
+            ui.selectable_value(
+                &mut settings.chrome,
+                Chrome::NoControls,
+                "with plots and inspector",
+            );
         });
-        if film.format != Format::Png {
+        if settings.format != CaptureFormat::Png {
             row("Length", &mut |ui| {
                 ui.add(
-                    DragValue::new(&mut film.seconds).range(0.1..=3600.0).speed(0.2).suffix(" s"),
+                    DragValue::new(&mut settings.seconds)
+                        .range(0.1..=3600.0)
+                        .speed(0.2)
+                        .suffix(" s"),
                 );
                 ui.label(faint(format!("from now, at {}×", session.player.speed)));
             });
@@ -136,17 +143,17 @@ fn capture(ui: &mut Ui, session: &mut Session, film: &mut Film) -> bool {
     });
     ui.label(faint(format!(
         "It will be saved as {}",
-        std::path::absolute(&film.file).unwrap_or_default().display()
+        std::path::absolute(&settings.file).unwrap_or_default().display()
     )));
     let buttons = ui.horizontal(|ui| {
         let go = ui.button("Capture").clicked();
-        session.request = go.then(|| Request::Film(film.clone()));
+        session.request = go.then(|| WindowRequest::Capture(settings.clone()));
         go || ui.button("Cancel").clicked()
     });
     buttons.inner
 }
 
-/// Shows how far a film has got. Says whether the user wants it stopped.
+/// Shows how far a video has got. Says whether the user wants it stopped.
 pub(crate) fn progress(ctx: &Context, file: &Path, [done, total]: [u64; 2]) -> bool {
     let area = Area::new(Id::new("progress"))
         .anchor(Align2::RIGHT_TOP, [-16.0, 84.0])
@@ -166,7 +173,7 @@ pub(crate) fn progress(ctx: &Context, file: &Path, [done, total]: [u64; 2]) -> b
 }
 
 /// What is wrong with the file, which stays until it is mended, and the latest message, which fades.
-pub(super) fn notices(ctx: &Context, stage: Rect, session: &mut Session) {
+pub(super) fn notices(ctx: &Context, panes_rect: Rect, session: &mut Session) {
     let card = |id: &str,
                 (anchor, offset): (Align2, f32),
                 title: Option<&str>,
@@ -175,8 +182,8 @@ pub(super) fn notices(ctx: &Context, stage: Rect, session: &mut Session) {
         let area =
             Area::new(Id::new((id, text))).order(Order::Foreground).fade_in(false).pivot(anchor);
         let area = area
-            .fixed_pos(anchor.pos_in_rect(&stage) + vec2(0.0, offset))
-            .default_width(stage.width() - 60.0);
+            .fixed_pos(anchor.pos_in_rect(&panes_rect) + vec2(0.0, offset))
+            .default_width(panes_rect.width() - 60.0);
         let shown = area.show(ctx, |ui| {
             Frame::popup(ui.style())
                 .stroke(stroke(1.0, if is_error { ALARM } else { ACCENT }))
@@ -192,12 +199,12 @@ pub(super) fn notices(ctx: &Context, stage: Rect, session: &mut Session) {
         });
         shown.response.clicked()
     };
-    if let Some(fault) = &session.fault {
+    if let Some(file_error) = &session.file_error {
         card(
             "fault",
             (Align2::CENTER_TOP, 40.0),
             Some("The file has a mistake. Its last good version is still running."),
-            fault,
+            file_error,
             true,
         );
     }

@@ -1,11 +1,11 @@
 //! The shipped scenarios, each as a small world that comes alive under the pointer.
 
 use super::theme::{ACCENT, BODY, FAINT, INK, LARGE, PANEL, SMALL, WELL, stroke, tag};
-use crate::Opening;
+use crate::SessionOptions;
 use crate::run::Player;
-use crate::scene::{Easel, Palette, Shot};
+use crate::scene::{DrawList, Palette, PaneScene};
 use crate::session::Session;
-use crate::view::View;
+use crate::view::ViewState;
 use egui::text::LayoutJob;
 use egui::{
     Align2, CentralPanel, Context, CursorIcon, FontId, Frame, Id, Rect, Sense, StrokeKind, Ui, vec2,
@@ -32,21 +32,21 @@ struct Card {
 
 struct Preview {
     player: Player,
-    view: View,
-    /// The tick that it is to be wound on to, when its turn comes.
-    moment: Option<f64>,
+    view: ViewState,
+    /// The tick that it is to seek to, when its turn comes.
+    preview_tick: Option<f64>,
 }
 
 impl Preview {
     fn of(recipe: &Recipe, catalog: &Catalog) -> Result<Self, String> {
-        let opening = Opening { memory: 0, ..Opening::new(recipe.clone()) };
+        let options = SessionOptions { memory: 0, ..SessionOptions::new(recipe.clone()) };
         let Session { player, mut view, .. } =
-            Session::open(&opening, catalog).map_err(|error| error.to_string())?;
-        view.gauges.clear();
+            Session::open(&options, catalog).map_err(|error| error.to_string())?;
+        view.metrics.clear();
         let agents: usize =
-            player.frame.takes[0].herds.iter().map(|herd| herd.creatures.len()).sum();
-        let moment = (player.frame.end / 3).min((WARM_UP / agents.max(1)) as u64) as f64;
-        Ok(Self { player, view, moment: Some(moment) })
+            player.frame.panes[0].populations.iter().map(|members| members.creatures.len()).sum();
+        let preview_tick = (player.frame.end / 3).min((WARM_UP / agents.max(1)) as u64) as f64;
+        Ok(Self { player, view, preview_tick: Some(preview_tick) })
     }
 }
 
@@ -57,7 +57,7 @@ impl Gallery {
                 .variants()
                 .unwrap_or_default()
                 .into_iter()
-                .take(crate::edit::MOST_PANES)
+                .take(crate::edit::MAX_PANES)
                 .collect();
             Card { recipe: recipe.clone(), variants, preview: None }
         };
@@ -85,18 +85,19 @@ impl Gallery {
     pub(crate) fn show(
         &mut self,
         ctx: &Context,
-        easel: &mut Easel,
+        draw_list: &mut DrawList,
         seconds: f32,
-    ) -> Option<Opening> {
+    ) -> Option<SessionOptions> {
         for (index, preview) in self.arrivals.try_iter() {
             self.cards[index].preview = Some(preview);
         }
-        // One card is wound on at a time, from the top, so that the first are soon worth looking at.
+        // One card is advanced at a time, from the top, so that the first are soon worth looking at.
         let mut previews =
             self.cards.iter_mut().filter_map(|card| card.preview.as_mut()?.as_mut().ok());
-        if let Some(Preview { player, moment, .. }) = previews.find(|preview| preview.view.snapping)
+        if let Some(Preview { player, preview_tick, .. }) =
+            previews.find(|preview| preview.view.snapping)
         {
-            moment.take().into_iter().for_each(|moment| player.seek(moment));
+            preview_tick.take().into_iter().for_each(|preview_tick| player.seek(preview_tick));
         }
         let page = CentralPanel::default().frame(Frame::new().inner_margin(22)).show(ctx, |ui| {
             let (page, painter) = (ui.max_rect(), ui.painter());
@@ -109,7 +110,7 @@ impl Gallery {
             let cards = self.cards.iter_mut().enumerate().filter_map(|(index, card)| {
                 let corner = grid.min + pitch(columns) * vec2((index % columns) as f32, (index / columns) as f32);
                 let rect = Rect::from_min_size(corner.round(), (pitch(columns) - vec2(GAP, GAP)).floor());
-                card.show(ui, rect, easel, seconds)
+                card.show(ui, rect, draw_list, seconds)
             });
             cards.last()
         });
@@ -118,32 +119,38 @@ impl Gallery {
 }
 
 impl Card {
-    fn show(&mut self, ui: &Ui, rect: Rect, easel: &mut Easel, seconds: f32) -> Option<Opening> {
+    fn show(
+        &mut self,
+        ui: &Ui,
+        rect: Rect,
+        draw_list: &mut DrawList,
+        seconds: f32,
+    ) -> Option<SessionOptions> {
         let (id, painter) = (Id::new(&self.recipe.file), ui.painter_at(rect));
         let response =
             ui.interact(rect, id, Sense::click()).on_hover_cursor(CursorIcon::PointingHand);
         let (picture, caption) =
             rect.split_top_bottom_at_y((rect.bottom() - CAPTION).max(rect.top() + 1.0));
-        let lively = response.contains_pointer();
+        let hovered = response.contains_pointer();
         let about = match &mut self.preview {
-            Some(Ok(Preview { player, view, moment })) => {
-                if lively != player.is_playing() && !view.snapping {
-                    if lively { player.play() } else { player.pause() }
+            Some(Ok(Preview { player, view, preview_tick })) => {
+                if hovered != player.is_playing() && !view.snapping {
+                    if hovered { player.play() } else { player.pause() }
                 }
                 player.advance(seconds);
                 view.pane_size = picture.size();
                 view.camera
                     .track(&player.frame, if view.snapping { f32::INFINITY } else { seconds });
-                view.snapping &= moment.is_some() || !player.is_settled();
-                player.look(view.lens(&player.frame));
-                let (take, lag, palette) =
-                    (&player.frame.takes[0], player.lag(), &Palette::of(&player.frame));
-                let eye = view.camera.closer(1.15).eye(picture, take, lag);
-                easel.draw(
+                view.snapping &= preview_tick.is_some() || !player.is_settled();
+                player.set_query(view.query(&player.frame));
+                let (pane, lag, palette) =
+                    (&player.frame.panes[0], player.lag(), &Palette::of(&player.frame));
+                let eye = view.camera.closer(1.15).eye(picture, pane, lag);
+                draw_list.draw(
                     &painter,
-                    &Shot { take, eye, palette, lag, panes: 3, trails: true, air: true },
+                    &PaneScene { pane, eye, palette, lag, pane_count: 3, trails: true, air: true },
                 );
-                take.plan.description().to_owned()
+                pane.plan.description().to_owned()
             }
             Some(Err(error)) => error.clone(),
             None => {
@@ -174,10 +181,10 @@ impl Card {
                 compare.clone_from(&self.variants);
             }
         }
-        if lively || response.has_focus() {
+        if hovered || response.has_focus() {
             painter.rect_stroke(rect, 0, stroke(1.5, ACCENT), StrokeKind::Inside);
         }
         (response.clicked() || !compare.is_empty())
-            .then(|| Opening { compare, ..Opening::new(self.recipe.clone()) })
+            .then(|| SessionOptions { compare, ..SessionOptions::new(self.recipe.clone()) })
     }
 }

@@ -1,10 +1,10 @@
 //! Why did it do that? One creature's step, from its senses to its motion.
 
-use super::panels::{self, Desk};
+use super::panels::{self, PanelContext};
 use super::theme::{ACCENT, ALARM, BODY, COOL, FAINT, INK, LARGE, PANES, WELL, faint, label};
 use super::{history, keys};
 use crate::edit::Cursor;
-use crate::run::{Frame, Subject, Take};
+use crate::run::{PaneFrame, RunFrame, SelectedCreature};
 use crate::scene::{Follow, Palette};
 use crate::session::Session;
 use crate::view::Chrome;
@@ -16,13 +16,14 @@ use std::sync::Arc;
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let frame = Arc::clone(&session.player.frame);
-    let pane = session.script.pane(session.view.focus).clone();
-    let take = frame.takes.iter().find(|take| take.pane == pane.id).unwrap_or(&frame.takes[0]);
+    let pane = session.document.pane(session.view.focus).clone();
+    let pane_frame =
+        frame.panes.iter().find(|pane_frame| pane_frame.id == pane.id).unwrap_or(&frame.panes[0]);
     let [affects, actions] = ["affect", "action"].map(|signal| Palette::of_labels(&frame, signal));
     heading(ui, session, &frame);
-    verdicts(ui, session, &frame, [&affects, &actions]);
-    let Some(subject) = &take.subject else {
-        let waiting = frame.lens.selected != session.view.selected;
+    pane_summaries(ui, session, &frame, [&affects, &actions]);
+    let Some(selection) = &pane_frame.selection else {
+        let waiting = frame.query.selected != session.view.selected;
         ui.label(faint(if waiting {
             "Looking…"
         } else {
@@ -30,15 +31,15 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         }));
         return ui.expand_to_include_rect(ui.max_rect());
     };
-    if take.plan.populations()[subject.population].replay().is_some() {
+    if pane_frame.plan.populations()[selection.population].replay().is_some() {
         ui.label(faint("It follows tracks that are given, so it decides nothing."));
     }
-    let catalog = Arc::clone(&session.script.catalog);
-    let mut desk = Desk { scenario: Cursor::new(&pane.plan, &catalog), edit: None };
-    let mut moment = None;
+    let catalog = Arc::clone(&session.document.catalog);
+    let mut context = PanelContext { scenario: Cursor::new(&pane.plan, &catalog), edit: None };
+    let mut clicked_time = None;
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
-        moment = history::show(ui, &subject.memoir, [&affects, &actions]);
-        let explanation = match &subject.explanation {
+        clicked_time = history::show(ui, &selection.history, [&affects, &actions]);
+        let explanation = match &selection.explanation {
             Some(Ok(explanation)) => explanation,
             Some(Err(error)) => {
                 return drop(ui.colored_label(
@@ -49,26 +50,25 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
             None => return,
         };
         if ui.available_width() < 580.0 {
-            feeling(ui, explanation, &mut desk);
-            return doing(ui, explanation, &actions, &mut desk);
+            feeling(ui, explanation, &mut context);
+            return doing(ui, explanation, &actions, &mut context);
         }
         ui.spacing_mut().item_spacing.x = 16.0;
         ui.columns(2, |columns| {
-            feeling(&mut columns[0], explanation, &mut desk);
-            doing(&mut columns[1], explanation, &actions, &mut desk);
+            feeling(&mut columns[0], explanation, &mut context);
+            doing(&mut columns[1], explanation, &actions, &mut context);
         });
     });
-    session.propose(desk.edit);
-    if let Some(time) = moment {
+    session.queue_edit(context.edit);
+    if let Some(time) = clicked_time {
         session.player.step((f64::from(time) / frame.dt).round() - session.player.playhead.ceil());
     }
 }
 
-fn heading(ui: &mut Ui, session: &mut Session, frame: &Frame) {
-    let kind = frame
-        .takes
-        .iter()
-        .find_map(|take| Some(take.plan.populations()[take.subject.as_ref()?.population].name()));
+fn heading(ui: &mut Ui, session: &mut Session, frame: &RunFrame) {
+    let kind = frame.panes.iter().find_map(|pane_frame| {
+        Some(pane_frame.plan.populations()[pane_frame.selection.as_ref()?.population].name())
+    });
     ui.horizontal(|ui| {
         let id = session.view.selected.unwrap_or_default();
         ui.label(RichText::new(format!("{} {id}", kind.unwrap_or("creature"))).font(LARGE));
@@ -80,7 +80,7 @@ fn heading(ui: &mut Ui, session: &mut Session, frame: &Frame) {
                 session.view.selected = None;
             }
             if ui
-                .selectable_label(session.view.camera.follow == Follow::Subject, "Follow it")
+                .selectable_label(session.view.camera.follow == Follow::Selected, "Follow it")
                 .clicked()
             {
                 keys::follow(session);
@@ -90,19 +90,19 @@ fn heading(ui: &mut Ui, session: &mut Session, frame: &Frame) {
 }
 
 /// What it feels and does in each pane.
-fn verdicts(ui: &mut Ui, session: &mut Session, frame: &Frame, palettes: [&Palette; 2]) {
+fn pane_summaries(ui: &mut Ui, session: &mut Session, frame: &RunFrame, palettes: [&Palette; 2]) {
     let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
-    for (take, colour) in frame.takes.iter().zip(PANES) {
+    for (pane_frame, colour) in frame.panes.iter().zip(PANES) {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 19.0), Sense::CLICK);
         let (painter, third) = (ui.painter(), rect.width() / 3.0);
         if response.clicked() {
-            session.view.focus = take.pane;
+            session.view.focus = pane_frame.id;
         }
-        if session.script.pane(session.view.focus).id == take.pane || response.hovered() {
+        if session.document.pane(session.view.focus).id == pane_frame.id || response.hovered() {
             painter.rect_filled(rect, 4, WELL);
         }
-        let title = session.script.pane(take.pane).title();
+        let title = session.document.pane(pane_frame.id).title();
         label(
             painter,
             rect.left_center() + vec2(6.0, 0.0),
@@ -111,9 +111,12 @@ fn verdicts(ui: &mut Ui, session: &mut Session, frame: &Frame, palettes: [&Palet
             third * 0.85,
             colour,
         );
-        let Some(subject) = &take.subject else { continue };
-        for (((verb, word), palette), left) in
-            ["feels", "→"].into_iter().zip(words(take, subject)).zip(palettes).zip([0.9, 1.9])
+        let Some(selection) = &pane_frame.selection else { continue };
+        for (((verb, word), palette), left) in ["feels", "→"]
+            .into_iter()
+            .zip(words(pane_frame, selection))
+            .zip(palettes)
+            .zip([0.9, 1.9])
         {
             let Some(word) = word else { continue };
             let at = rect.left_center() + vec2(third * left, 0.0);
@@ -127,13 +130,16 @@ fn verdicts(ui: &mut Ui, session: &mut Session, frame: &Frame, palettes: [&Palet
 }
 
 /// Its affect and its action.
-fn words<'a>(take: &'a Take, subject: &Subject) -> [Option<&'a String>; 2] {
-    let population = &take.plan.populations()[subject.population];
-    [population.affects().get(subject.agent.affect), population.actions().get(subject.agent.action)]
+fn words<'a>(pane_frame: &'a PaneFrame, selection: &SelectedCreature) -> [Option<&'a String>; 2] {
+    let population = &pane_frame.plan.populations()[selection.population];
+    [
+        population.affects().get(selection.agent.affect),
+        population.actions().get(selection.agent.action),
+    ]
 }
 
 /// A numbered part of the story, with its outcome in its heading.
-fn part(ui: &mut Ui, title: &str, outcome: Option<&String>, body: impl FnOnce(&mut Ui)) {
+fn section_header(ui: &mut Ui, title: &str, outcome: Option<&String>, body: impl FnOnce(&mut Ui)) {
     let mut text = egui::text::LayoutJob::default();
     for (words, gap, colour) in
         [(title, 0.0, INK), (outcome.map_or("", String::as_str), 10.0, ACCENT)]
@@ -148,19 +154,24 @@ fn has(explanation: &Explanation, role: Role) -> bool {
 }
 
 /// The panels of the models that play this part.
-fn accounts(ui: &mut Ui, explanation: &Explanation, role: Option<Role>, desk: &mut Desk<'_>) {
+fn model_panels(
+    ui: &mut Ui,
+    explanation: &Explanation,
+    role: Option<Role>,
+    context: &mut PanelContext<'_>,
+) {
     for section in explanation.sections.iter().filter(|section| section.role == role) {
         for (index, panel) in section.panels.iter().enumerate() {
-            let namesakes =
+            let duplicates =
                 section.panels[..index].iter().filter(|other| other.title == panel.title).count();
             let named = matches!(role, Some(Role::Sensor | Role::Rule));
             let source = section.path.last().filter(|_| named).unwrap_or(&section.model);
             let header = CollapsingHeader::new(faint(format!("{source}: {}", panel.title)));
-            let id = (&section.path, &section.model, &panel.title, namesakes);
+            let id = (&section.path, &section.model, &panel.title, duplicates);
             header
                 .id_salt(id)
                 .default_open(!named)
-                .show_unindented(ui, |ui| ui.push_id(id, |ui| panels::show(ui, panel, desk)));
+                .show_unindented(ui, |ui| ui.push_id(id, |ui| panels::show(ui, panel, context)));
         }
     }
 }
@@ -183,35 +194,42 @@ fn senses(ui: &mut Ui, senses: &[Bar]) {
     }
 }
 
-fn feeling(ui: &mut Ui, explanation: &Explanation, desk: &mut Desk<'_>) {
+fn feeling(ui: &mut Ui, explanation: &Explanation, context: &mut PanelContext<'_>) {
     if !explanation.senses.is_empty() || has(explanation, Role::Sensor) {
-        part(ui, "Senses", None, |ui| {
+        section_header(ui, "Senses", None, |ui| {
             senses(ui, &explanation.senses);
-            accounts(ui, explanation, Some(Role::Sensor), desk);
+            model_panels(ui, explanation, Some(Role::Sensor), context);
         });
     }
     if !explanation.feeling.is_empty() {
-        part(ui, "Affect", explanation.affect.as_ref(), |ui| {
-            accounts(ui, explanation, Some(Role::Affect), desk);
+        section_header(ui, "Affect", explanation.affect.as_ref(), |ui| {
+            model_panels(ui, explanation, Some(Role::Affect), context);
             ui.label(faint("What it passes on"));
             panels::bars(ui, &explanation.feeling, None);
         });
     }
 }
 
-fn doing(ui: &mut Ui, explanation: &Explanation, actions: &Palette, desk: &mut Desk<'_>) {
+fn doing(
+    ui: &mut Ui,
+    explanation: &Explanation,
+    actions: &Palette,
+    context: &mut PanelContext<'_>,
+) {
     if !explanation.activations.is_empty() {
-        part(ui, "Action", explanation.action.as_ref(), |ui| {
+        section_header(ui, "Action", explanation.action.as_ref(), |ui| {
             panels::scores(ui, explanation, actions);
-            accounts(ui, explanation, Some(Role::Selector), desk);
-            accounts(ui, explanation, None, desk);
+            model_panels(ui, explanation, Some(Role::Selector), context);
+            model_panels(ui, explanation, None, context);
         });
     }
-    part(ui, "Steering", None, |ui| {
+    section_header(ui, "Steering", None, |ui| {
         panels::compass(ui, &explanation.arrows);
-        accounts(ui, explanation, Some(Role::Steering), desk);
+        model_panels(ui, explanation, Some(Role::Steering), context);
     });
     if has(explanation, Role::Rule) {
-        part(ui, "Rules", None, |ui| accounts(ui, explanation, Some(Role::Rule), desk));
+        section_header(ui, "Rules", None, |ui| {
+            model_panels(ui, explanation, Some(Role::Rule), context)
+        });
     }
 }

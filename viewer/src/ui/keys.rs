@@ -1,10 +1,10 @@
 //! The keyboard. One table both does the work and is the list that `?` shows.
 
-use crate::capture::{Film, Format};
-use crate::edit::Script;
+use crate::capture::{CaptureFormat, CaptureSettings};
+use crate::edit::ScenarioDocument;
 use crate::run::SPEEDS;
 use crate::scene::{Follow, length};
-use crate::session::{Dialog, Exit, Request, Session};
+use crate::session::{Dialog, Exit, Session, WindowRequest};
 use crate::view::Chrome;
 use egui::{Context, Event, Key, Modifiers};
 
@@ -52,21 +52,22 @@ pub(super) const BINDINGS: &[Binding] = &[
         s.restart(s.player.frame.seed.wrapping_add(1), 0.0)
     }),
     key("B", (NONE, Key::B), "Fork the pane in focus", |s| s.fork(s.view.focus)),
-    key("D", (NONE, Key::D), "Go to the first difference", Session::find_parting),
+    key("D", (NONE, Key::D), "Go to the first difference", Session::find_divergence),
     key("3", (NONE, Key::Num3), "Map or 3D", |s| s.view.camera.orbiting ^= true),
     key("F", (NONE, Key::F), "Follow the herd, or the creature", follow),
-    key("C", (NONE, Key::C), "Colour by action, affect or fear", next_tint),
+    key("C", (NONE, Key::C), "Colour by action, affect or fear", next_colour_signal),
     key("T", (NONE, Key::T), "Show the sliders", |s| s.view.tuning ^= true),
     key("H", (NONE, Key::H), "Hide the controls, then all but the panes", hide),
     key("P", (NONE, Key::P), "Save a picture", |s| {
-        s.request = Some(Request::Film(Film::beside(s, Format::Png)))
+        s.request =
+            Some(WindowRequest::Capture(CaptureSettings::for_session(s, CaptureFormat::Png)))
     }),
     key("Ctrl Shift Z", (CTRL.plus(SHIFT), Key::Z), "Redo", |s| {
-        s.change(Script::redo).unwrap_or_default()
+        s.change(ScenarioDocument::redo).unwrap_or_default()
     }),
-    key("Ctrl Z", (CTRL, Key::Z), "Undo", |s| s.change(Script::undo).unwrap_or_default()),
+    key("Ctrl Z", (CTRL, Key::Z), "Undo", |s| s.change(ScenarioDocument::undo).unwrap_or_default()),
     key("Ctrl Shift S", (CTRL.plus(SHIFT), Key::S), "Save under another name", |s| {
-        s.dialog = Some(Dialog::SaveAs { name: s.script.file.clone(), then: None })
+        s.dialog = Some(Dialog::SaveAs { name: s.document.file.clone(), then: None })
     }),
     key("Ctrl S", (CTRL, Key::S), "Save", |s| s.save(None)),
     key("G", (NONE, Key::G), "Go to the gallery", |s| s.leave(Exit::Gallery)),
@@ -85,13 +86,13 @@ pub(super) const POINTER: [(&str, &str); 6] = [
     ("Wheel", "Zoom"),
 ];
 
-pub(super) fn obey(ctx: &Context, session: &mut Session) {
+pub(super) fn handle(ctx: &Context, session: &mut Session) {
     let asked = ctx.input(|input| {
         input.events.contains(&Event::Text("?".to_owned())) || input.key_pressed(Key::F1)
     });
     let typing = ctx.wants_keyboard_input();
     let floating = ctx.memory(|memory| memory.areas().visible_layer_ids());
-    let notices = usize::from(session.notice.is_some()) + usize::from(session.fault.is_some());
+    let notices = usize::from(session.notice.is_some()) + usize::from(session.file_error.is_some());
     let menu_is_open =
         floating.iter().filter(|layer| layer.order == egui::Order::Foreground).count() > notices;
     match session.dialog {
@@ -120,17 +121,17 @@ pub(super) fn toggle_play(session: &mut Session) {
 }
 
 pub(super) fn follow(session: &mut Session) {
-    let mut takes = session.player.frame.takes.iter();
-    let look = takes
-        .find_map(|take| Some(take.plan.populations()[take.subject.as_ref()?.population].look()));
-    match look.filter(|_| session.view.camera.follow != Follow::Subject) {
-        Some(look) => session.view.camera.close_in(length(look)),
-        None => session.view.camera.follow = Follow::Herd,
+    let mut panes = session.player.frame.panes.iter();
+    let look = panes
+        .find_map(|pane| Some(pane.plan.populations()[pane.selection.as_ref()?.population].look()));
+    match look.filter(|_| session.view.camera.follow != Follow::Selected) {
+        Some(look) => session.view.camera.zoom_to_selection(length(look)),
+        None => session.view.camera.follow = Follow::Population,
     }
 }
 
-fn next_tint(session: &mut Session) {
-    session.view.tint = match session.view.tint.as_deref() {
+fn next_colour_signal(session: &mut Session) {
+    session.view.colour_signal = match session.view.colour_signal.as_deref() {
         Some("action") => Some("affect".to_owned()),
         Some("affect") => Some("fear".to_owned()),
         Some("fear") => None,
@@ -140,8 +141,8 @@ fn next_tint(session: &mut Session) {
 
 fn hide(session: &mut Session) {
     session.view.chrome = match session.view.chrome {
-        Chrome::Full => Chrome::Exhibits,
-        Chrome::Exhibits => Chrome::Bare,
+        Chrome::Full => Chrome::NoControls,
+        Chrome::NoControls => Chrome::Bare,
         Chrome::Bare => Chrome::Full,
     };
 }

@@ -1,8 +1,8 @@
 //! The edges of a pane: what its colours mean, its scale, and its weather.
 
-use super::numbers::figure;
+use super::numbers::format_number;
 use super::theme::{FAINT, INK, SCRIM, SMALL, arrow, stroke, tag};
-use crate::scene::{ENCOUNTERS, Shot, colours, round_length, scents};
+use crate::scene::{ENCOUNTERS, PaneScene, colours, round_length, scents};
 use egui::{Align2, Color32, Painter, Rect, Shape, pos2, vec2};
 
 const MARGIN: f32 = 7.0;
@@ -16,50 +16,53 @@ enum Swatch {
     Ramp(Vec<Color32>),
 }
 
-type Entry = (Swatch, String, Color32);
+type LegendEntry = (Swatch, String, Color32);
 
-pub(super) fn show(painter: &Painter, shot: &Shot<'_>, tint: Option<&str>) {
-    let scale = scale_bar(painter, shot);
-    weather(painter, shot);
-    let mut entries = tint.map(|tint| tints(shot, tint)).unwrap_or_default();
-    entries.extend(others(shot));
-    let corner = shot.eye.rect.left_bottom() + vec2(MARGIN, -MARGIN);
+pub(super) fn show(painter: &Painter, scene: &PaneScene<'_>, colour_signal: Option<&str>) {
+    let scale = scale_bar(painter, scene);
+    weather(painter, scene);
+    let mut entries =
+        colour_signal.map(|colour_signal| signal_entries(scene, colour_signal)).unwrap_or_default();
+    entries.extend(other_entries(scene));
+    let corner = scene.eye.rect.left_bottom() + vec2(MARGIN, -MARGIN);
     flow(painter, corner, scale.left() - corner.x - 16.0, &entries);
 }
 
-fn tints(shot: &Shot<'_>, tint: &str) -> Vec<Entry> {
-    if let Some([low, high]) = shot.palette.range {
-        let ramp = (0..=12_u8).map(|step| shot.palette.along(f32::from(step) / 12.0)).collect();
+fn signal_entries(scene: &PaneScene<'_>, colour_signal: &str) -> Vec<LegendEntry> {
+    if let Some([low, high]) = scene.palette.range {
+        let ramp = (0..=12_u8).map(|step| scene.palette.along(f32::from(step) / 12.0)).collect();
         return vec![
-            (Swatch::Nothing, format!("{tint}   {}", figure(low)), INK),
-            (Swatch::Ramp(ramp), figure(high), INK),
+            (Swatch::Nothing, format!("{colour_signal}   {}", format_number(low)), INK),
+            (Swatch::Ramp(ramp), format_number(high), INK),
         ];
     }
     let mut tally: Vec<(&str, usize)> = Vec::new();
-    for (label, count) in shot.take.herds.iter().flat_map(|herd| &herd.tally) {
+    for (label, count) in scene.pane.populations.iter().flat_map(|members| &members.tally) {
         match tally.iter_mut().find(|(known, _)| known == label) {
             Some((_, total)) => *total += count,
             None => tally.push((label, *count)),
         }
     }
-    let roomy = tally.len() as f32 * 90.0 < shot.eye.rect.width() - 110.0;
+    let roomy = tally.len() as f32 * 90.0 < scene.eye.rect.width() - 110.0;
     let entry = |(label, count): &(&str, usize)| match count {
-        0 => {
-            (Swatch::Dot(shot.palette.label(label).gamma_multiply(0.6)), (*label).to_owned(), FAINT)
-        }
-        _ => (Swatch::Dot(shot.palette.label(label)), format!("{label} {count}"), INK),
+        0 => (
+            Swatch::Dot(scene.palette.label(label).gamma_multiply(0.6)),
+            (*label).to_owned(),
+            FAINT,
+        ),
+        _ => (Swatch::Dot(scene.palette.label(label)), format!("{label} {count}"), INK),
     };
     tally.iter().filter(|(_, count)| roomy || *count > 0).map(entry).collect()
 }
 
 /// Scents, encounters, and species that are told apart by colour.
-fn others(shot: &Shot<'_>) -> Vec<Entry> {
+fn other_entries(scene: &PaneScene<'_>) -> Vec<LegendEntry> {
     let mut entries = Vec::new();
-    for (patch, colour) in scents(shot.take).filter(|(patch, _)| shot.air && patch.peak > 0.0) {
+    for (field, colour) in scents(scene.pane).filter(|(field, _)| scene.air && field.peak > 0.0) {
         let ramp = [0.15, 0.4, 0.65, 0.9].map(|strength| colour.gamma_multiply(strength));
-        entries.push((Swatch::Ramp(ramp.into()), patch.name.clone(), INK));
+        entries.push((Swatch::Ramp(ramp.into()), field.name.clone(), INK));
     }
-    let populations = || shot.take.plan.populations().iter();
+    let populations = || scene.pane.plan.populations().iter();
     if populations().any(|population| population.signal("partner").is_some()) {
         let words = ["cooperating", "not"].map(str::to_owned);
         entries.extend(
@@ -81,7 +84,7 @@ fn others(shot: &Shot<'_>) -> Vec<Entry> {
 }
 
 /// Lays entries out in rows that end at the bottom left `corner`.
-fn flow(painter: &Painter, corner: egui::Pos2, width: f32, entries: &[Entry]) {
+fn flow(painter: &Painter, corner: egui::Pos2, width: f32, entries: &[LegendEntry]) {
     let (mut shapes, mut at, mut widest) = (Vec::new(), pos2(7.0, ROW / 2.0 + 2.0), 0.0_f32);
     for (swatch, text, colour) in entries {
         let galley = painter.layout_no_wrap(text.clone(), SMALL, *colour);
@@ -126,27 +129,27 @@ fn flow(painter: &Painter, corner: egui::Pos2, width: f32, entries: &[Entry]) {
 }
 
 /// In perspective, it holds for what the camera is looking at.
-fn scale_bar(painter: &Painter, shot: &Shot<'_>) -> Rect {
-    let metres = round_length((shot.eye.rect.width() * 0.16).min(130.0) / shot.eye.scale);
-    let end = shot.eye.rect.right_bottom() - vec2(MARGIN + 4.0, MARGIN + 3.0);
-    let (start, tick) = (end - vec2(metres * shot.eye.scale, 0.0), vec2(0.0, 5.0));
+fn scale_bar(painter: &Painter, scene: &PaneScene<'_>) -> Rect {
+    let metres = round_length((scene.eye.rect.width() * 0.16).min(130.0) / scene.eye.scale);
+    let end = scene.eye.rect.right_bottom() - vec2(MARGIN + 4.0, MARGIN + 3.0);
+    let (start, tick) = (end - vec2(metres * scene.eye.scale, 0.0), vec2(0.0, 5.0));
     painter.line(vec![start - tick, start, end, end - tick], stroke(1.5, INK));
     painter.text(
         start.lerp(end, 0.5) - vec2(0.0, 3.0),
         Align2::CENTER_BOTTOM,
-        format!("{} m", figure(metres)),
+        format!("{} m", format_number(metres)),
         SMALL,
         INK,
     );
     Rect::from_two_pos(start, end)
 }
 
-fn weather(painter: &Painter, shot: &Shot<'_>) {
-    let (take, eye) = (shot.take, &shot.eye);
-    let wind = take.wind.filter(|wind| wind.length() > 0.05);
+fn weather(painter: &Painter, scene: &PaneScene<'_>) {
+    let (pane, eye) = (scene.pane, &scene.eye);
+    let wind = pane.wind.filter(|wind| wind.length() > 0.05);
     let hour =
-        take.hour.map(|hour| format!("{:02}:{:02}", hour as u32, (hour.fract() * 60.0) as u32));
-    let temperature = take
+        pane.hour.map(|hour| format!("{:02}:{:02}", hour as u32, (hour.fract() * 60.0) as u32));
+    let temperature = pane
         .temperature
         .filter(|_| eye.rect.width() > 560.0)
         .map(|degrees| format!("{degrees:.0} °C"));

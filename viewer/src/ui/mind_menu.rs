@@ -1,8 +1,8 @@
 //! The name in a pane's corner, which opens a menu of the minds that it could have.
 
 use super::theme::{BODY, FAINT, INK, SCRIM, SMALL, faint};
-use crate::edit::{MOST_PANES, Pane, model_name};
-use crate::run::lead;
+use crate::edit::{MAX_PANES, Pane, model_name};
+use crate::run::main_population;
 use crate::session::Session;
 use crate::view::Chrome;
 use egui::text::LayoutJob;
@@ -22,14 +22,14 @@ fn model<'a>(pane: &'a Pane, population: &str, role: Role) -> Option<&'a str> {
 }
 
 pub(super) fn show(ui: &mut Ui, rect: Rect, session: &mut Session, id: u32, colour: Color32) {
-    let pane = session.script.pane(id).clone();
+    let pane = session.document.pane(id).clone();
     let has = |name: &&String| pane.plan.scenario()["populations"].get(name.as_str()).is_some();
     let population = session
         .view
         .population
         .as_ref()
         .filter(has)
-        .map_or(lead(&pane.plan), String::as_str)
+        .map_or(main_population(&pane.plan), String::as_str)
         .to_owned();
     let mut title = LayoutJob::default();
     let mut add = |text: &str, gap: f32, font_id: FontId, color: Color32| {
@@ -41,7 +41,8 @@ pub(super) fn show(ui: &mut Ui, rect: Rect, session: &mut Session, id: u32, colo
     };
     add("⏺", 0.0, BODY, colour);
     add(&pane.title(), 4.0, TITLE, INK);
-    let mind = ROLES.iter().filter_map(|(role, _)| model(&pane, lead(&pane.plan), *role));
+    let mind =
+        ROLES.iter().filter_map(|(role, _)| model(&pane, main_population(&pane.plan), *role));
     let mind = mind.collect::<Vec<_>>().join(" · ");
     let width = |text: &str, font| ui.painter().layout_no_wrap(text.to_owned(), font, INK).size().x;
     if width(&pane.title(), TITLE) + width(&mind, SMALL) + RESERVED <= rect.width() {
@@ -83,7 +84,7 @@ fn menu(ui: &mut Ui, session: &mut Session, pane: &Pane, population: &str) {
     ui.set_width(330.0);
     ui.spacing_mut().button_padding.x = 6.0;
     let (id, variants, catalog) =
-        (pane.id, session.script.variants(), Arc::clone(&session.script.catalog));
+        (pane.id, session.document.variants(), Arc::clone(&session.document.catalog));
     let about = |name: &str| {
         pane.plan.scenario()["variants"][name]["description"].as_str().unwrap_or_default()
     };
@@ -91,8 +92,9 @@ fn menu(ui: &mut Ui, session: &mut Session, pane: &Pane, population: &str) {
         .into_iter()
         .chain(variants.iter().map(|name| (name.as_str(), about(name))));
     if let Some(name) = choose(ui, "Variant", choices, pane.variant.as_deref().or(Some("base"))) {
-        session.change(|script| {
-            script.set_variant(id, variants.iter().map(String::as_str).find(|known| *known == name))
+        session.change(|document| {
+            document
+                .set_variant(id, variants.iter().map(String::as_str).find(|known| *known == name))
         });
     }
     ui.separator();
@@ -115,23 +117,23 @@ fn menu(ui: &mut Ui, session: &mut Session, pane: &Pane, population: &str) {
             )
         });
         if let Some(name) = choose(ui, title, choices, model(pane, population, role)) {
-            session.change(|script| script.swap(id, population, role, name));
+            session.change(|document| document.swap(id, population, role, name));
         }
     }
     ui.separator();
     ui.horizontal(|ui| {
-        let panes = session.script.panes().len();
+        let panes = session.document.panes().len();
         let mut offer = |enabled: bool, text: &str| {
             ui.add_enabled(enabled, Button::new(text)).clicked().then(|| ui.close_menu()).is_some()
         };
-        if offer(panes < MOST_PANES, "Fork from here") {
+        if offer(panes < MAX_PANES, "Fork from here") {
             session.fork(id);
         }
         if offer(pane.has_overrides(), "Keep as a variant") {
-            session.change(|script| script.keep(id));
+            session.change(|document| document.keep_as_variant(id));
         }
         if offer(panes > 1, "Close pane") {
-            session.change(|script| script.close(id));
+            session.change(|document| document.close(id));
         }
     });
 }

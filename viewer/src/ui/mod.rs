@@ -1,4 +1,4 @@
-//! The interface, in egui. It needs no window: the worlds go to an [`Easel`], to be drawn under it.
+//! The interface, in egui. It needs no window: the worlds go to a [`DrawList`], to be drawn under it.
 
 mod axes;
 mod dialogs;
@@ -10,9 +10,9 @@ mod legend;
 mod mind_menu;
 mod numbers;
 mod overlay;
+mod pane_grid;
 mod panels;
 mod plots;
-mod stage;
 pub(crate) mod theme;
 mod timeline;
 mod toolbar;
@@ -20,13 +20,13 @@ mod tuning;
 
 pub(crate) use dialogs::progress;
 
-use crate::scene::Easel;
+use crate::scene::DrawList;
 use crate::session::Session;
 use crate::view::Chrome;
 use egui::{CentralPanel, Context, Frame, SidePanel, TopBottomPanel};
 
-pub(crate) fn show(ctx: &Context, session: &mut Session, easel: &mut Easel) {
-    keys::obey(ctx, session);
+pub(crate) fn show(ctx: &Context, session: &mut Session, draw_list: &mut DrawList) {
+    keys::handle(ctx, session);
     let (chrome, screen) = (session.view.chrome, ctx.screen_rect().size());
     let bar = Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(10, 7));
     if chrome == Chrome::Full {
@@ -54,9 +54,10 @@ pub(crate) fn show(ctx: &Context, session: &mut Session, easel: &mut Easel) {
             .exact_height((screen.y * 0.15).clamp(80.0, 190.0));
         panel.show(ctx, |ui| plots::show(ui, session));
     }
-    let stage =
-        CentralPanel::default().frame(Frame::NONE).show(ctx, |ui| stage::show(ui, session, easel));
-    dialogs::notices(ctx, stage.response.rect, session);
+    let pane_grid = CentralPanel::default()
+        .frame(Frame::NONE)
+        .show(ctx, |ui| pane_grid::show(ui, session, draw_list));
+    dialogs::notices(ctx, pane_grid.response.rect, session);
     dialogs::show(ctx, session);
-    session.make_proposed(ctx.input(|input| input.pointer.any_down()));
+    session.apply_pending_edit(ctx.input(|input| input.pointer.any_down()));
 }

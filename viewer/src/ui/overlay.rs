@@ -1,40 +1,46 @@
 //! What is written on a world: names, the selected creature and its pulls, and who is out of sight.
 
-use super::panels::pull_colour;
+use super::panels::arrow_colour;
 use super::theme::{ACCENT, BODY, INK, SCRIM, SMALL, arrow, stroke, tag};
-use crate::run::{Creature, Subject};
-use crate::scene::{Shot, outline};
+use crate::run::{Creature, SelectedCreature};
+use crate::scene::{PaneScene, outline};
 use egui::{Align2, Color32, Painter, Rect, vec2};
 
-pub(super) fn show(painter: &Painter, shot: &Shot<'_>) {
-    places(painter, shot);
-    strays(painter, shot);
-    if let Some(subject) = &shot.take.subject {
-        mark_subject(painter, shot, subject);
+pub(super) fn show(painter: &Painter, scene: &PaneScene<'_>) {
+    places(painter, scene);
+    offscreen_markers(painter, scene);
+    if let Some(selection) = &scene.pane.selection {
+        mark_selection(painter, scene, selection);
     }
-    if let Some(reason) = &shot.take.stop {
-        let galley = painter.layout(reason.clone(), BODY, ACCENT, shot.eye.rect.width() * 0.8);
-        let rect = Align2::CENTER_CENTER.anchor_size(shot.eye.rect.center(), galley.size());
+    if let Some(reason) = &scene.pane.stop {
+        let galley = painter.layout(reason.clone(), BODY, ACCENT, scene.eye.rect.width() * 0.8);
+        let rect = Align2::CENTER_CENTER.anchor_size(scene.eye.rect.center(), galley.size());
         painter.rect_filled(rect.expand(8.0), 6, SCRIM);
         painter.galley(rect.min, galley, ACCENT);
     }
 }
 
 /// Names a creature that the pointer is over.
-pub(super) fn name(painter: &Painter, shot: &Shot<'_>, population: usize, creature: &Creature) {
-    let population = &shot.take.plan.populations()[population];
-    if let Some((centre, radius)) = outline(population.look(), &shot.eye, shot.position(creature)) {
+pub(super) fn name(
+    painter: &Painter,
+    scene: &PaneScene<'_>,
+    population: usize,
+    creature: &Creature,
+) {
+    let population = &scene.pane.plan.populations()[population];
+    if let Some((centre, radius)) = outline(population.look(), &scene.eye, scene.position(creature))
+    {
         painter.circle_stroke(centre, radius + 3.0, stroke(1.0, INK.gamma_multiply(0.7)));
         let text = format!("{} {}", population.name(), creature.id);
         tag(painter, centre + vec2(0.0, radius + 6.0), Align2::CENTER_TOP, &text, INK);
     }
 }
 
-fn places(painter: &Painter, shot: &Shot<'_>) {
-    let (floor, mut taken) = (shot.take.plan.space().size.z * -0.5, Vec::<Rect>::new());
-    for place in shot.take.places.iter().take(40) {
-        let nearest = shot.eye.up.with_z(0.0).normalize_or_zero() * -place.radius;
-        let Some((at, _)) = shot.eye.project(place.at.with_z(floor) + nearest) else { continue };
+fn places(painter: &Painter, scene: &PaneScene<'_>) {
+    let (floor, mut taken) = (scene.pane.plan.space().size.z * -0.5, Vec::<Rect>::new());
+    for place in scene.pane.places.iter().take(40) {
+        let nearest = scene.eye.up.with_z(0.0).normalize_or_zero() * -place.radius;
+        let Some((at, _)) = scene.eye.project(place.at.with_z(floor) + nearest) else { continue };
         let galley = painter.layout_no_wrap(place.name.clone(), SMALL, INK.gamma_multiply(0.85));
         let rect = Align2::CENTER_TOP.anchor_size(at + vec2(0.0, 3.0), galley.size());
         if !taken.iter().any(|other| other.intersects(rect)) {
@@ -50,21 +56,21 @@ fn places(painter: &Painter, shot: &Shot<'_>) {
 }
 
 /// Points from the pane's edge toward each lone creature that is beyond it.
-fn strays(painter: &Painter, shot: &Shot<'_>) {
-    let (pane, inner) = (shot.eye.rect, shot.eye.rect.shrink2(vec2(48.0, 52.0)));
-    for (population, herd) in shot.take.plan.populations().iter().zip(&shot.take.herds) {
+fn offscreen_markers(painter: &Painter, scene: &PaneScene<'_>) {
+    let (pane, inner) = (scene.eye.rect, scene.eye.rect.shrink2(vec2(48.0, 52.0)));
+    for (population, members) in scene.pane.plan.populations().iter().zip(&scene.pane.populations) {
         for creature in
-            herd.creatures.iter().filter(|_| herd.creatures.len() <= 2 && inner.is_positive())
+            members.creatures.iter().filter(|_| members.creatures.len() <= 2 && inner.is_positive())
         {
             let seen =
-                shot.eye.project(shot.position(creature)).filter(|(at, _)| !pane.contains(*at));
+                scene.eye.project(scene.position(creature)).filter(|(at, _)| !pane.contains(*at));
             let Some((at, _)) = seen else { continue };
             let toward = at - pane.center();
             let edge = pane.center() + toward * (inner.size() * 0.5 / toward.abs()).min_elem();
             let text = format!(
                 "{} {:.0} m",
                 population.name(),
-                creature.position.distance(shot.eye.focus)
+                creature.position.distance(scene.eye.focus)
             );
             let rect = tag(painter, edge, Align2::CENTER_CENTER, &text, INK);
             let rim = edge + toward * (rect.size() * 0.5 / toward.abs()).min_elem();
@@ -78,11 +84,11 @@ fn strays(painter: &Painter, shot: &Shot<'_>) {
     }
 }
 
-fn mark_subject(painter: &Painter, shot: &Shot<'_>, subject: &Subject) {
-    let (population, eye) = (&shot.take.plan.populations()[subject.population], &shot.eye);
-    let position = subject.agent.position - subject.agent.velocity * shot.lag;
+fn mark_selection(painter: &Painter, scene: &PaneScene<'_>, selection: &SelectedCreature) {
+    let (population, eye) = (&scene.pane.plan.populations()[selection.population], &scene.eye);
+    let position = selection.agent.position - selection.agent.velocity * scene.lag;
     let Some((centre, radius)) = outline(population.look(), eye, position) else { return };
-    let floor = shot.take.plan.space().size.z * -0.5;
+    let floor = scene.pane.plan.space().size.z * -0.5;
     if let Some((foot, _)) = eye.project(position.with_z(floor)).filter(|_| position.z > floor) {
         painter.extend(egui::Shape::dashed_line(
             &[centre + vec2(0.0, radius), foot],
@@ -92,7 +98,7 @@ fn mark_subject(painter: &Painter, shot: &Shot<'_>, subject: &Subject) {
         ));
         painter.circle_filled(foot, 2.0, INK);
     }
-    let pulls = subject
+    let pulls = selection
         .explanation
         .iter()
         .flatten()
@@ -108,7 +114,7 @@ fn mark_subject(painter: &Painter, shot: &Shot<'_>, subject: &Subject) {
         };
         let from = centre + reach.normalized() * (radius + 4.0);
         arrow(painter, from + vec2(0.5, 1.0), reach, stroke(2.5, Color32::from_black_alpha(110)));
-        arrow(painter, from, reach, stroke(2.0, pull_colour(index, pulls.len())));
+        arrow(painter, from, reach, stroke(2.0, arrow_colour(index, pulls.len())));
     }
     painter.circle_stroke(centre, radius + 4.0, stroke(4.0, Color32::from_black_alpha(90)));
     painter.circle_stroke(centre, radius + 4.0, stroke(2.0, INK));

@@ -1,29 +1,29 @@
 //! Measures over time, with a line for each pane.
 
 use super::axes::{Axes, extent};
-use super::numbers::reading;
+use super::numbers::format_reading;
 use super::theme::{FAINT, INK, PANES, WELL, faint, label, stroke};
-use crate::run::{Frame, Gauge, MEASURES};
+use crate::run::{MEASURES, Metric, RunFrame};
 use crate::session::Session;
 use egui::{Align, Align2, Layout, ScrollArea, Sense, Ui, vec2};
 use std::sync::Arc;
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let frame = Arc::clone(&session.player.frame);
-    let count = ((ui.available_width() / 250.0) as usize).clamp(1, session.view.gauges.len());
+    let count = ((ui.available_width() / 250.0) as usize).clamp(1, session.view.metrics.len());
     ui.spacing_mut().item_spacing = vec2(14.0, 2.0);
     ui.columns(count, |columns| {
-        for (slot, (ui, gauge)) in columns.iter_mut().zip(&frame.lens.gauges).enumerate() {
+        for (slot, (ui, metric)) in columns.iter_mut().zip(&frame.query.metrics).enumerate() {
             let lines: Vec<&[[f32; 2]]> =
-                frame.takes.iter().map(|take| &take.plots[slot][..]).collect();
-            heading(ui, session, &frame, (slot, gauge), &lines);
+                frame.panes.iter().map(|pane| &pane.plots[slot][..]).collect();
+            heading(ui, session, &frame, (slot, metric), &lines);
             plot(ui, session, &frame, &lines);
         }
     });
 }
 
 /// The part of a line that is past, and the part that has been run but is still to come.
-fn split<'a>(line: &'a [[f32; 2]], frame: &Frame) -> [&'a [[f32; 2]]; 2] {
+fn split<'a>(line: &'a [[f32; 2]], frame: &RunFrame) -> [&'a [[f32; 2]]; 2] {
     let past = line.partition_point(|[time, _]| f64::from(*time) <= frame.time() + frame.dt / 2.0);
     [&line[..past], &line[past.saturating_sub(1)..]]
 }
@@ -31,15 +31,15 @@ fn split<'a>(line: &'a [[f32; 2]], frame: &Frame) -> [&'a [[f32; 2]]; 2] {
 fn heading(
     ui: &mut Ui,
     session: &mut Session,
-    frame: &Frame,
-    (slot, gauge): (usize, &Gauge),
+    frame: &RunFrame,
+    (slot, metric): (usize, &Metric),
     lines: &[&[[f32; 2]]],
 ) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 8.0;
         ui.spacing_mut().button_padding = vec2(2.0, 0.0);
         ui.visuals_mut().widgets.inactive.weak_bg_fill = egui::Color32::TRANSPARENT;
-        let title = format!("{} · {} ⏷", gauge.population, gauge.name.replace('_', " "));
+        let title = format!("{} · {} ⏷", metric.population, metric.name.replace('_', " "));
         ui.menu_button(title, |ui| menu(ui, session, frame, slot));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let [low, high] = extent(lines.iter().copied().flatten().map(|[_, value]| *value));
@@ -49,20 +49,21 @@ fn heading(
                     .map(|[_, value]| *value)
                     .filter(|value| value.is_finite());
                 ui.label(
-                    faint(now.map_or("–".to_owned(), |now| reading(now, high - low))).color(colour),
+                    faint(now.map_or("–".to_owned(), |now| format_reading(now, high - low)))
+                        .color(colour),
                 );
             }
         });
     });
 }
 
-fn menu(ui: &mut Ui, session: &mut Session, frame: &Frame, slot: usize) {
-    for population in frame.takes[0].plan.populations().iter().map(|population| population.name()) {
+fn menu(ui: &mut Ui, session: &mut Session, frame: &RunFrame, slot: usize) {
+    for population in frame.panes[0].plan.populations().iter().map(|population| population.name()) {
         ui.menu_button(population, |ui| {
             let kinds = frame
-                .takes
+                .panes
                 .iter()
-                .flat_map(|take| take.plan.populations())
+                .flat_map(|pane| pane.plan.populations())
                 .filter(|kind| kind.name() == population);
             let numbers =
                 kinds.flat_map(|kind| kind.signals()).filter(|signal| signal.labels().is_empty());
@@ -79,7 +80,7 @@ fn menu(ui: &mut Ui, session: &mut Session, frame: &Frame, slot: usize) {
                     ui.label(faint(title));
                     for name in names {
                         if ui.button(*name).clicked() {
-                            session.view.gauges[slot] = Gauge {
+                            session.view.metrics[slot] = Metric {
                                 population: population.to_owned(),
                                 name: (*name).to_owned(),
                             };
@@ -92,7 +93,7 @@ fn menu(ui: &mut Ui, session: &mut Session, frame: &Frame, slot: usize) {
     }
 }
 
-fn plot(ui: &mut Ui, session: &mut Session, frame: &Frame, lines: &[&[[f32; 2]]]) {
+fn plot(ui: &mut Ui, session: &mut Session, frame: &RunFrame, lines: &[&[[f32; 2]]]) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     let [low, high] = extent(lines.iter().copied().flatten().map(|[_, value]| *value));
     // A long scenario's plot grows with the run, or its first minutes would be a sliver.
@@ -117,7 +118,7 @@ fn plot(ui: &mut Ui, session: &mut Session, frame: &Frame, lines: &[&[[f32; 2]]]
         &painter,
         axes.rect.right_top(),
         Align2::RIGHT_TOP,
-        &reading(axes.y[1], span),
+        &format_reading(axes.y[1], span),
         80.0,
         FAINT,
     );
@@ -125,7 +126,7 @@ fn plot(ui: &mut Ui, session: &mut Session, frame: &Frame, lines: &[&[[f32; 2]]]
         &painter,
         axes.rect.right_bottom(),
         Align2::RIGHT_BOTTOM,
-        &reading(low, span),
+        &format_reading(low, span),
         80.0,
         FAINT,
     );

@@ -2,9 +2,9 @@
 
 use super::axes::Axes;
 use super::keys::toggle_play;
-use super::numbers::clock;
+use super::numbers::format_time;
 use super::theme::{ACCENT, COOL, INK, PANEL, PANES, RULE, WELL, faint, stroke};
-use crate::edit::MOST_PANES;
+use crate::edit::MAX_PANES;
 use crate::run::SPEEDS;
 use crate::session::Session;
 use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Rect, Sense, Ui, vec2};
@@ -15,7 +15,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     ui.horizontal(|ui| {
         transport(ui, session);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            branches(ui, session);
+            run_controls(ui, session);
             scrubber(ui, session);
         });
     });
@@ -49,7 +49,7 @@ fn transport(ui: &mut Ui, session: &mut Session) {
                 ui.selectable_value(&mut player.speed, speed, format!("{speed}×"));
             }
         });
-    ui.add_sized([52.0, 22.0], Label::new(clock(frame.time())));
+    ui.add_sized([52.0, 22.0], Label::new(format_time(frame.time())));
     let lagging = player.is_playing() && player.pace < player.speed * 0.7;
     let status = match () {
         () if player.searching => faint("searching…").color(ACCENT),
@@ -59,14 +59,14 @@ fn transport(ui: &mut Ui, session: &mut Session) {
     ui.add_sized([78.0, 22.0], Label::new(status));
 }
 
-fn branches(ui: &mut Ui, session: &mut Session) {
-    let (frame, panes) = (Arc::clone(&session.player.frame), session.script.panes().len());
+fn run_controls(ui: &mut Ui, session: &mut Session) {
+    let (frame, panes) = (Arc::clone(&session.player.frame), session.document.panes().len());
     let hint = "Go to the first step at which the pane in focus and another decide differently (D)";
     if ui.add_enabled(panes > 1, Button::new("First difference")).on_hover_text(hint).clicked() {
-        session.find_parting();
+        session.find_divergence();
     }
     let hint = "Copy the pane in focus as it is now, to go on with another mind (B)";
-    if ui.add_enabled(panes < MOST_PANES, Button::new("Fork")).on_hover_text(hint).clicked() {
+    if ui.add_enabled(panes < MAX_PANES, Button::new("Fork")).on_hover_text(hint).clicked() {
         session.fork(session.view.focus);
     }
     let mut seed = frame.seed;
@@ -94,9 +94,9 @@ fn scrubber(ui: &mut Ui, session: &mut Session) {
     {
         painter.rect_filled(Rect::from_two_pos(place(0.0), place(reach)).expand(3.0), 3, colour);
     }
-    for (take, colour) in frame.takes.iter().zip(PANES) {
+    for (pane, colour) in frame.panes.iter().zip(PANES) {
         let mut marks: Vec<_> =
-            take.touches.iter().map(|time| place((time / frame.dt) as f32).round()).collect();
+            pane.interventions.iter().map(|time| place((time / frame.dt) as f32).round()).collect();
         marks.dedup();
         for mark in marks {
             painter
@@ -108,6 +108,6 @@ fn scrubber(ui: &mut Ui, session: &mut Session) {
     if let Some(pointer) = response.interact_pointer_pos() {
         session.player.step(tick_at(pointer) - session.player.playhead.ceil());
     } else if let Some(pointer) = response.hover_pos() {
-        response.on_hover_text_at_pointer(clock(tick_at(pointer) * frame.dt));
+        response.on_hover_text_at_pointer(format_time(tick_at(pointer) * frame.dt));
     }
 }

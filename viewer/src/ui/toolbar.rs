@@ -1,8 +1,8 @@
 //! The bar along the top: what is shown, and what can be done with the scenario.
 
 use super::theme::{ACCENT, LARGE, faint};
-use crate::capture::{Film, Format};
-use crate::edit::Script;
+use crate::capture::{CaptureFormat, CaptureSettings};
+use crate::edit::ScenarioDocument;
 use crate::scene::Follow;
 use crate::session::{Dialog, Exit, Session};
 use crate::view::signals;
@@ -15,14 +15,14 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         if ui.button("⏴ Gallery").on_hover_text("The shipped scenarios (G)").clicked() {
             session.leave(Exit::Gallery);
         }
-        let plan = Arc::clone(&session.script.panes()[0].plan);
+        let plan = Arc::clone(&session.document.panes()[0].plan);
         ui.label(RichText::new(plan.recipe().name()).font(LARGE)).on_hover_text(plan.description());
         if session.is_edited() {
             ui.label(faint("edited").color(ACCENT));
         }
         ui.separator();
-        looks(ui, session);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| deeds(ui, session));
+        view_toggles(ui, session);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| scenario_buttons(ui, session));
     });
 }
 
@@ -33,17 +33,17 @@ fn toggle(ui: &mut Ui, on: &mut bool, text: &str) -> Response {
     response
 }
 
-fn looks(ui: &mut Ui, session: &mut Session) {
+fn view_toggles(ui: &mut Ui, session: &mut Session) {
     let view = &mut session.view;
     ui.label(faint("Colour"));
     let menu = ComboBox::from_id_salt("tint")
         .height(420.0)
-        .selected_text(view.tint.as_deref().unwrap_or("none"));
+        .selected_text(view.colour_signal.as_deref().unwrap_or("none"));
     menu.truncate().width(90.0).show_ui(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        ui.selectable_value(&mut view.tint, None, "none");
-        for name in signals(session.script.panes().iter().map(|pane| &*pane.plan)) {
-            ui.selectable_value(&mut view.tint, Some(name.to_owned()), name);
+        ui.selectable_value(&mut view.colour_signal, None, "none");
+        for name in signals(session.document.panes().iter().map(|pane| &*pane.plan)) {
+            ui.selectable_value(&mut view.colour_signal, Some(name.to_owned()), name);
         }
     });
     toggle(ui, &mut view.camera.orbiting, "3D").on_hover_text("Drag to orbit (3)");
@@ -53,7 +53,7 @@ fn looks(ui: &mut Ui, session: &mut Session) {
         .on_hover_text("Keep the creatures in view (F)")
         .clicked()
     {
-        view.camera.follow = if following { Follow::Herd } else { Follow::Nothing };
+        view.camera.follow = if following { Follow::Population } else { Follow::Nothing };
     }
     toggle(ui, &mut view.trails, "Trails");
     toggle(ui, &mut view.air, "Air").on_hover_text("Scent and wind");
@@ -62,22 +62,23 @@ fn looks(ui: &mut Ui, session: &mut Session) {
     toggle(ui, &mut view.tuning, "Tune").on_hover_text("A slider for every parameter (T)");
 }
 
-fn deeds(ui: &mut Ui, session: &mut Session) {
+fn scenario_buttons(ui: &mut Ui, session: &mut Session) {
     if ui.button("?").on_hover_text("The keys").clicked() {
         session.dialog = Some(Dialog::Keys);
     }
     if ui.button("Capture…").on_hover_text("Save a picture or a film").clicked() {
-        session.dialog = Some(Dialog::Capture(Film::beside(session, Format::Png)));
+        session.dialog =
+            Some(Dialog::Capture(CaptureSettings::for_session(session, CaptureFormat::Png)));
     }
     if ui.button("Save").on_hover_text("Write the scenario, comments and all (Ctrl S)").clicked() {
         session.save(None);
     }
-    let [undo, redo] = session.script.history();
+    let [undo, redo] = session.document.history();
     if ui.add_enabled(redo, Button::new("Redo")).clicked() {
-        session.change(Script::redo);
+        session.change(ScenarioDocument::redo);
     }
     if ui.add_enabled(undo, Button::new("Undo")).clicked() {
-        session.change(Script::undo);
+        session.change(ScenarioDocument::undo);
     }
     if session.view.selected.is_none() && ui.available_width() > 240.0 {
         ui.add_space(10.0);

@@ -1,8 +1,8 @@
 //! A slider for every number in the scenario, made from its schemas.
 
-use super::numbers::figure;
+use super::numbers::format_number;
 use super::theme::{ACCENT, INK, LARGE, faint};
-use crate::edit::{Cursor, Dial, Edit, Knob, knobs, model_name};
+use crate::edit::{Control, Cursor, Edit, Parameter, model_name, parameters};
 use crate::scene::round_length;
 use crate::session::Session;
 use egui::{
@@ -19,11 +19,11 @@ const MIND: [&str; 13] = [
 ];
 const WORLD: [&str; 6] = ["environments", "places", "obstacles", "fences", "events", "world"];
 /// The most sliders that a search shows.
-const MOST_FOUND: usize = 60;
+const MAX_FOUND: usize = 60;
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let (pane, catalog) =
-        (session.script.pane(session.view.focus).clone(), Arc::clone(&session.script.catalog));
+        (session.document.pane(session.view.focus).clone(), Arc::clone(&session.document.catalog));
     heading(ui, session, &pane.title());
     let mut wanted = ui.data(|data| data.get_temp::<String>(Id::new("search"))).unwrap_or_default();
     ui.add(
@@ -43,7 +43,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
             );
         }
     });
-    if session.script.panes().len() > 1 {
+    if session.document.panes().len() > 1 {
         let hint = "Write edits in this pane's variant. Otherwise they go where all panes share them, if they do.";
         ui.checkbox(&mut session.view.alone, faint("Change this pane alone")).on_hover_text(hint);
     }
@@ -55,25 +55,26 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let scenario = Cursor::new(&pane.plan, &catalog);
     let all = parts
         .iter()
-        .flat_map(|part| knobs(&scenario.at(&[&owner[..], &[(*part).to_owned()]].concat())));
+        .flat_map(|part| parameters(&scenario.at(&[&owner[..], &[(*part).to_owned()]].concat())));
     let wanted = wanted.to_lowercase();
-    let fits = |knob: &Knob| {
+    let fits = |parameter: &Parameter| {
         wanted.split_whitespace().all(|word| {
-            knob.words[owner.len()..].iter().any(|own| own.to_lowercase().contains(word))
+            parameter.words[owner.len()..].iter().any(|own| own.to_lowercase().contains(word))
         })
     };
-    let found: Vec<Knob> = all.filter(fits).collect();
+    let found: Vec<Parameter> = all.filter(fits).collect();
     let mut edit = None;
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
         match wanted.trim() {
             _ if found.is_empty() => drop(ui.label(faint("There is no such parameter here."))),
             "" => group(ui, &found, (owner.len(), true), &scenario, &mut edit),
-            _ => {
-                found.iter().take(MOST_FOUND).for_each(|knob| row(ui, knob, owner.len(), &mut edit))
-            }
+            _ => found
+                .iter()
+                .take(MAX_FOUND)
+                .for_each(|parameter| row(ui, parameter, owner.len(), &mut edit)),
         }
     });
-    session.propose(edit);
+    session.queue_edit(edit);
 }
 
 fn heading(ui: &mut Ui, session: &mut Session, title: &str) {
@@ -89,33 +90,33 @@ fn heading(ui: &mut Ui, session: &mut Session, title: &str) {
     });
 }
 
-/// Knobs whose paths agree up to `depth`. Those that also share the next key fold under it, if they are many.
+/// Parameters whose paths agree up to `depth`. Those that also share the next key fold under it, if they are many.
 fn group(
     ui: &mut Ui,
-    knobs: &[Knob],
+    parameters: &[Parameter],
     (depth, top): (usize, bool),
     scenario: &Cursor<'_>,
     edit: &mut Option<Edit>,
 ) {
-    for kin in knobs.chunk_by(|a, b| a.path.get(depth) == b.path.get(depth)) {
-        if kin.len() <= if top { 1 } else { 2 } {
-            kin.iter().for_each(|knob| row(ui, knob, depth, edit));
+    for siblings in parameters.chunk_by(|a, b| a.path.get(depth) == b.path.get(depth)) {
+        if siblings.len() <= if top { 1 } else { 2 } {
+            siblings.iter().for_each(|parameter| row(ui, parameter, depth, edit));
             continue;
         }
-        let path = &kin[0].path[..=depth];
-        let (table, word) = (scenario.at(path).value, &kin[0].words[depth]);
+        let path = &siblings[0].path[..=depth];
+        let (table, word) = (scenario.at(path).value, &siblings[0].words[depth]);
         let model = model_name(table).filter(|model| model != word);
         let title = model.map_or_else(|| word.clone(), |model| format!("{word}: {model}"));
-        let header = CollapsingHeader::new(title)
-            .id_salt(path)
-            .default_open(kin.len() == knobs.len() || (top && kin[0] == knobs[0]));
-        header.show(ui, |ui| group(ui, kin, (depth + 1, false), scenario, edit));
+        let header = CollapsingHeader::new(title).id_salt(path).default_open(
+            siblings.len() == parameters.len() || (top && siblings[0] == parameters[0]),
+        );
+        header.show(ui, |ui| group(ui, siblings, (depth + 1, false), scenario, edit));
     }
 }
 
-fn row(ui: &mut Ui, knob: &Knob, depth: usize, edit: &mut Option<Edit>) {
+fn row(ui: &mut Ui, parameter: &Parameter, depth: usize, edit: &mut Option<Edit>) {
     let mut new = None;
-    ui.push_id(&knob.path, |ui| {
+    ui.push_id(&parameter.path, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = 16.0;
         ui.spacing_mut().button_padding.y = 0.0;
@@ -123,49 +124,50 @@ fn row(ui: &mut Ui, knob: &Knob, depth: usize, edit: &mut Option<Edit>) {
             [ui.available_width(), 17.0].into(),
             Layout::right_to_left(Align::Center),
             |ui| {
-                new = entry(ui, &knob.dial);
-                let name = Label::new(faint(knob.words[depth..].join(" › ")).color(INK)).truncate();
+                new = entry(ui, &parameter.control);
+                let name =
+                    Label::new(faint(parameter.words[depth..].join(" › ")).color(INK)).truncate();
                 let name =
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(name)).inner;
                 name.on_hover_ui(|ui| {
-                    ui.label(faint(knob.path.join(".")).color(ACCENT));
-                    ui.label(&knob.help);
+                    ui.label(faint(parameter.path.join(".")).color(ACCENT));
+                    ui.label(&parameter.help);
                 });
             },
         );
-        if let Dial::Number { value, limits, whole } = knob.dial {
-            new = slider(ui, Id::new(&knob.path), value, limits, whole).or(new.take());
+        if let Control::Number { value, limits, whole } = parameter.control {
+            new = slider(ui, Id::new(&parameter.path), value, limits, whole).or(new.take());
         }
     });
     if let Some(value) = new {
-        *edit = Some(Edit { path: knob.path.clone(), value });
+        *edit = Some(Edit { path: parameter.path.clone(), value });
     }
 }
 
 /// The box in which a value is typed, ticked or chosen.
-fn entry(ui: &mut Ui, dial: &Dial) -> Option<Value> {
-    match dial.clone() {
-        Dial::Number { mut value, limits, whole } => {
-            let spelt = |value: f64, _| {
+fn entry(ui: &mut Ui, control: &Control) -> Option<Value> {
+    match control.clone() {
+        Control::Number { mut value, limits, whole } => {
+            let formatter = |value: f64, _| {
                 if value != 0.0 && value.abs() < 1e-4 {
-                    figure(value as f32)
+                    format_number(value as f32)
                 } else {
                     (value as f32).to_string()
                 }
             };
             let speed =
-                round_length(travel(value, limits)[1].abs().max(value.abs()) as f32 / 200.0)
+                round_length(slider_range(value, limits)[1].abs().max(value.abs()) as f32 / 200.0)
                     .max(1e-15);
             let typed = DragValue::new(&mut value).speed(speed);
             let typed = typed
                 .range(limits[0]..=limits[1])
                 .clamp_existing_to_range(false)
-                .custom_formatter(spelt)
+                .custom_formatter(formatter)
                 .update_while_editing(false);
             ui.add(typed).changed().then(|| number(value, whole))
         }
-        Dial::Switch(mut on) => ui.checkbox(&mut on, "").changed().then(|| on.into()),
-        Dial::Choice { value, choices } => {
+        Control::Switch(mut on) => ui.checkbox(&mut on, "").changed().then(|| on.into()),
+        Control::Choice { value, choices } => {
             let mut index = choices.iter().position(|choice| *choice == value).unwrap_or(0);
             let menu = ComboBox::from_id_salt("choice").show_index(
                 ui,
@@ -186,7 +188,7 @@ fn slider(ui: &mut Ui, id: Id, mut value: f64, limits: [f64; 2], whole: bool) ->
     let known = ui
         .data(|data| data.get_temp::<[f64; 2]>(id))
         .filter(|[low, high]| (*low..=*high).contains(&value));
-    let [low, high] = known.unwrap_or_else(|| travel(value, limits));
+    let [low, high] = known.unwrap_or_else(|| slider_range(value, limits));
     ui.data_mut(|data| data.insert_temp(id, [low, high]));
     ui.spacing_mut().slider_width = ui.available_width();
     ui.spacing_mut().interact_size.y = 13.0;
@@ -197,7 +199,7 @@ fn slider(ui: &mut Ui, id: Id, mut value: f64, limits: [f64; 2], whole: bool) ->
 
 /// The ends of a slider. A schema's limits are often a thousand times what is useful, and then it runs to
 /// a few times the value that it first had. Any allowed value can still be typed.
-fn travel(value: f64, [least, most]: [f64; 2]) -> [f64; 2] {
+fn slider_range(value: f64, [least, most]: [f64; 2]) -> [f64; 2] {
     let reach = if value == 0.0 { 1.0 } else { f64::from(round_length(value.abs() as f32 * 5.0)) };
     if most - least <= (4.0 * reach).max(2.0) {
         return [least.min(value), most.max(value)];

@@ -7,7 +7,7 @@ use egui::{
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{self, EventHandler, KeyCode, KeyMods, MouseButton, window};
 
-pub(crate) struct Input {
+pub(crate) struct WindowInput {
     subscriber: usize,
     events: Vec<Event>,
     modifiers: Modifiers,
@@ -16,7 +16,7 @@ pub(crate) struct Input {
     cursor: CursorIcon,
 }
 
-impl Input {
+impl WindowInput {
     pub(crate) fn new() -> Self {
         let (subscriber, modifiers) = (register_input_subscriber(), Modifiers::NONE);
         Self { subscriber, events: Vec::new(), modifiers, scale: 1.0, cursor: CursorIcon::Default }
@@ -50,7 +50,7 @@ impl Input {
     }
 
     /// Does what egui asks of the system.
-    pub(crate) fn answer(&mut self, output: &PlatformOutput) {
+    pub(crate) fn apply_output(&mut self, output: &PlatformOutput) {
         for command in &output.commands {
             if let egui::OutputCommand::CopyText(text) = command {
                 window::clipboard_set(text);
@@ -109,7 +109,7 @@ impl Input {
     }
 }
 
-impl EventHandler for Input {
+impl EventHandler for WindowInput {
     fn update(&mut self) {}
 
     fn draw(&mut self) {}

@@ -1,10 +1,10 @@
 //! The only part that needs a display: opening the window, its input, and the graphics card.
 
 mod input;
-mod press;
+mod renderer;
 
-pub(crate) use input::Input;
-pub(crate) use press::{Picture, Press};
+pub(crate) use input::WindowInput;
+pub(crate) use renderer::{Renderer, UiFrame};
 
 use crate::ViewError;
 use crate::scene::CAPACITY;
@@ -22,11 +22,11 @@ pub(crate) fn check_display() -> Result<(), ViewError> {
     Ok(())
 }
 
-/// Opens a window, which stays until `life` ends.
+/// Opens a window, which stays until `main_loop` ends.
 pub(crate) fn open(
     title: &str,
     [width, height]: [u32; 2],
-    life: impl Future<Output = Result<(), ViewError>> + 'static,
+    main_loop: impl Future<Output = Result<(), ViewError>> + 'static,
 ) -> Result<(), ViewError> {
     check_display()?;
     let config = macroquad::conf::Conf {
@@ -42,8 +42,8 @@ pub(crate) fn open(
         draw_call_index_capacity: CAPACITY[1] + 1,
         ..macroquad::conf::Conf::default()
     };
-    let ending = Rc::new(Cell::new(Ok(())));
-    let reported = Rc::clone(&ending);
+    let result = Rc::new(Cell::new(Ok(())));
+    let reported = Rc::clone(&result);
 
     // macroquad reports a display that it cannot use by panicking, before the first frame.
     thread_local! { static OPENING: Cell<bool> = const { Cell::new(false) }; }
@@ -58,11 +58,11 @@ pub(crate) fn open(
         macroquad::Window::from_config(config, async move {
             OPENING.set(false);
             macroquad::input::prevent_quit();
-            reported.set(life.await);
+            reported.set(main_loop.await);
         });
     }));
     match shown {
-        Ok(()) => ending.replace(Ok(())),
+        Ok(()) => result.replace(Ok(())),
         Err(_) if OPENING.replace(false) => {
             Err(ViewError::NoDisplay("the display does not answer, or has no OpenGL"))
         }

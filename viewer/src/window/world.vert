@@ -3,7 +3,7 @@
 attribute vec3 position;
 attribute vec2 texcoord;
 attribute vec4 color0;
-attribute vec4 normal; // w is the finish: 0 plain, 1 lit, 2 round, 3 backdrop
+attribute vec4 normal; // w is the shading: 0 plain, 1 lit, 2 round, 3 backdrop
 uniform mat4 Projection;
 uniform vec4 Sun;  // toward the sun, and the height of the ground
 uniform vec4 Tint;

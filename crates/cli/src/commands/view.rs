@@ -4,7 +4,9 @@ use super::{catch_interrupts, progress};
 use crate::args::ViewArgs;
 use crate::failure::{Failure, print, tell};
 use limbic_runtime::{Catalog, PluginLoader, shipped, shipped_names};
-use limbic_viewer::{Capture, Format, LARGEST, Opening, SMALLEST, Studio, ViewError};
+use limbic_viewer::{
+    CaptureFormat, CaptureRequest, LARGEST, SMALLEST, SessionOptions, ViewError, ViewerContext,
+};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
@@ -36,10 +38,10 @@ fn failure(error: ViewError) -> Failure {
     }
 }
 
-fn studio(catalog: &Catalog, mut loader: PluginLoader) -> Studio {
+fn viewer_context(catalog: &Catalog, mut loader: PluginLoader) -> ViewerContext {
     let mut names: Vec<_> = shipped_names().collect();
     names.sort_by_key(|name| FIRST.iter().position(|first| first == name).unwrap_or(FIRST.len()));
-    Studio {
+    ViewerContext {
         catalog: catalog.clone(),
         gallery: names.into_iter().filter_map(shipped).collect(),
         reload: Box::new(move || {
@@ -50,7 +52,7 @@ fn studio(catalog: &Catalog, mut loader: PluginLoader) -> Studio {
 }
 
 pub(crate) fn gallery(catalog: &Catalog, loader: PluginLoader) -> Result<(), Failure> {
-    let shown = limbic_viewer::watch(studio(catalog, loader), None, [1280, 720]);
+    let shown = limbic_viewer::watch(viewer_context(catalog, loader), None, [1280, 720]);
     shown.map_err(|error| Failure::running(format!("{error}. `limbic --help` lists the commands")))
 }
 
@@ -59,7 +61,7 @@ pub(crate) fn view(
     catalog: &Catalog,
     loader: PluginLoader,
 ) -> Result<(), Failure> {
-    let opening = Opening {
+    let options = SessionOptions {
         recipe: args.scenario.plan(catalog)?.recipe().clone(),
         file: Some(PathBuf::from(args.scenario.argument())).filter(|file| file.is_file()),
         compare: args.compare.iter().map(|name| name.trim().to_owned()).collect(),
@@ -73,16 +75,16 @@ pub(crate) fn view(
         memory: (args.memory as usize).saturating_mul(1 << 20),
     };
     match (&args.screenshot, &args.video, args.time_frames) {
-        (Some(file), ..) => match Format::of(file) {
-            Some(Format::Png) => capture(args, catalog, &opening, file, Format::Png),
+        (Some(file), ..) => match CaptureFormat::of(file) {
+            Some(CaptureFormat::Png) => capture(args, catalog, &options, file, CaptureFormat::Png),
             _ => Err(Failure::input(format!(
                 "a screenshot is a PNG; name it {}",
                 file.with_extension("png").display()
             ))),
         },
-        (_, Some(file), _) => match Format::of(file) {
-            Some(format @ (Format::Gif | Format::Mp4)) => {
-                capture(args, catalog, &opening, file, format)
+        (_, Some(file), _) => match CaptureFormat::of(file) {
+            Some(format @ (CaptureFormat::Gif | CaptureFormat::Mp4)) => {
+                capture(args, catalog, &options, file, format)
             }
             _ => Err(Failure::input(format!(
                 "a video is a GIF or an MP4; name it {}",
@@ -90,7 +92,7 @@ pub(crate) fn view(
             ))),
         },
         (.., Some(frames)) => {
-            let times = limbic_viewer::time_frames(catalog, &opening, args.size, frames)
+            let times = limbic_viewer::time_frames(catalog, &options, args.size, frames)
                 .map_err(failure)?;
             print(
                 &times
@@ -99,7 +101,7 @@ pub(crate) fn view(
                     .collect::<String>(),
             )
         }
-        _ => limbic_viewer::watch(studio(catalog, loader), Some(&opening), args.size)
+        _ => limbic_viewer::watch(viewer_context(catalog, loader), Some(&options), args.size)
             .map_err(failure),
     }
 }
@@ -107,14 +109,15 @@ pub(crate) fn view(
 fn capture(
     args: &ViewArgs,
     catalog: &Catalog,
-    opening: &Opening,
+    options: &SessionOptions,
     file: &Path,
-    format: Format,
+    format: CaptureFormat,
 ) -> Result<(), Failure> {
-    let capture = Capture { file: file.to_owned(), format, size: args.size, until: args.steps };
+    let capture =
+        CaptureRequest { file: file.to_owned(), format, size: args.size, until: args.steps };
     let (interrupted, bar) = (catch_interrupts()?, progress(1, "frames"));
     let shown = bar.clone();
-    let made = limbic_viewer::capture(catalog, opening, &capture, move |done, total| {
+    let made = limbic_viewer::capture(catalog, options, &capture, move |done, total| {
         shown.set_length(total);
         shown.set_position(done);
         !interrupted.load(Ordering::Relaxed)
@@ -122,7 +125,7 @@ fn capture(
     let frames = bar.position();
     bar.finish_and_clear();
     made.map_err(failure)?;
-    if format != Format::Png {
+    if format != CaptureFormat::Png {
         tell(format_args!("wrote {frames} frames to {}", file.display()));
     }
     Ok(())

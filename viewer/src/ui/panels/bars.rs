@@ -3,7 +3,7 @@
 use super::cells;
 use crate::scene::Palette;
 use crate::ui::axes::Axes;
-use crate::ui::numbers::reading;
+use crate::ui::numbers::format_reading;
 use crate::ui::theme::{ACCENT, COOL, FAINT, INK, WELL, faint, label, stroke};
 use egui::{Align2, Color32, Painter, Rect, Ui, vec2};
 use limbic_core::Bar;
@@ -44,7 +44,7 @@ pub(in crate::ui) fn bars(ui: &mut Ui, bars: &[Bar], chosen: Option<&str>) {
     let width = (longest as f32 * 5.4 + 42.0).clamp(104.0, 220.0);
     for (bar, rect) in bars.iter().zip(cells(ui, bars.len(), vec2(width, 17.0), vec2(4.0, 3.0))) {
         let chosen = chosen == Some(&bar.label);
-        let text = reading(bar.value, (bar.range[1] - bar.range[0]).min(2.0));
+        let text = format_reading(bar.value, (bar.range[1] - bar.range[0]).min(2.0));
         draw(ui.painter(), rect, bar, &text, if chosen { ACCENT } else { COOL }, chosen);
     }
 }
@@ -66,7 +66,7 @@ pub(in crate::ui) fn scores(ui: &mut Ui, explanation: &Explanation, palette: &Pa
             ui.painter(),
             rect.with_max_y(rect.bottom() - 4.0),
             bar,
-            &reading(bar.value, 1.0),
+            &format_reading(bar.value, 1.0),
             colour,
             chosen,
         );

@@ -7,7 +7,7 @@ use egui::{Align2, Color32, Ui, pos2, vec2};
 use glam::Vec3;
 
 /// The last pull is the motion that came of the others.
-pub(in crate::ui) fn pull_colour(index: usize, count: usize) -> Color32 {
+pub(in crate::ui) fn arrow_colour(index: usize, count: usize) -> Color32 {
     const PULLS: [u32; 8] =
         [0x62d0ff, 0xffd24d, 0xff7b6e, 0x9bf07a, 0xd9a0ff, 0xff9fd0, 0xffa64d, 0x7ff0dc];
     if index + 1 == count { INK } else { rgb(PULLS[index % PULLS.len()]) }
@@ -21,7 +21,7 @@ pub(in crate::ui) fn compass(ui: &mut Ui, pulls: &[(String, Vec3)]) {
     let strongest = pulls.iter().map(|(_, pull)| pull.length()).fold(0.5, f32::max);
     for (index, (name, pull)) in pulls.iter().enumerate() {
         let (colour, reach) =
-            (pull_colour(index, pulls.len()), vec2(pull.x, -pull.y) * (RADIUS - 3.0) / strongest);
+            (arrow_colour(index, pulls.len()), vec2(pull.x, -pull.y) * (RADIUS - 3.0) / strongest);
         if reach.length() > 2.0 {
             arrow(painter, centre, reach, stroke(1.8, colour));
         }

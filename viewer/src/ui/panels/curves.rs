@@ -1,33 +1,38 @@
 //! Curves, where the creature is on each, and handles to reshape them by.
 
-use super::{Desk, at_start, cells, grip};
+use super::{PanelContext, at_start, cells, drag_handle};
 use crate::edit::{Edit, handles};
 use crate::ui::axes::{Axes, extent};
-use crate::ui::numbers::reading;
+use crate::ui::numbers::format_reading;
 use crate::ui::theme::{ACCENT, COOL, FAINT, INK, WELL, label, stroke};
 use egui::{Align2, Id, Rect, Ui, vec2};
 use limbic_core::Trace;
 
-pub(super) fn show(ui: &mut Ui, traces: &[Trace], chosen: Option<&str>, desk: &mut Desk<'_>) {
+pub(super) fn show(
+    ui: &mut Ui,
+    traces: &[Trace],
+    chosen: Option<&str>,
+    context: &mut PanelContext<'_>,
+) {
     let rects = cells(ui, traces.len(), vec2(150.0, 90.0), vec2(5.0, 5.0));
     for (index, (trace, rect)) in traces.iter().zip(rects).enumerate() {
         if ui.is_rect_visible(rect) {
             // Curves come and go as the creature acts, and a drag must stay with its own.
-            let namesakes =
+            let duplicates =
                 traces[..index].iter().filter(|other| other.label == trace.label).count();
             curve(
                 ui,
-                ui.id().with((&trace.label, namesakes)),
+                ui.id().with((&trace.label, duplicates)),
                 rect,
                 trace,
                 chosen == Some(&trace.label),
-                desk,
+                context,
             );
         }
     }
 }
 
-fn curve(ui: &Ui, id: Id, rect: Rect, trace: &Trace, chosen: bool, desk: &mut Desk<'_>) {
+fn curve(ui: &Ui, id: Id, rect: Rect, trace: &Trace, chosen: bool, context: &mut PanelContext<'_>) {
     let x = extent(trace.points.iter().map(|point| point[0]));
     let [low, high] = extent(trace.points.iter().map(|point| point[1]));
     let y = [low.min(0.0), if high > 1.0 { high * 1.15 } else { 1.0 }];
@@ -45,7 +50,7 @@ fn curve(ui: &Ui, id: Id, rect: Rect, trace: &Trace, chosen: bool, desk: &mut De
         &painter,
         heads.right_top(),
         Align2::RIGHT_TOP,
-        &reading(trace.now[1], height),
+        &format_reading(trace.now[1], height),
         60.0,
         ACCENT,
     );
@@ -61,7 +66,7 @@ fn curve(ui: &Ui, id: Id, rect: Rect, trace: &Trace, chosen: bool, desk: &mut De
         &painter,
         heads.right_bottom(),
         Align2::RIGHT_BOTTOM,
-        &reading(trace.now[0], width),
+        &format_reading(trace.now[0], width),
         60.0,
         FAINT,
     );
@@ -78,18 +83,19 @@ fn curve(ui: &Ui, id: Id, rect: Rect, trace: &Trace, chosen: bool, desk: &mut De
     painter.vline(now.x, now.y..=inner.bottom(), stroke(1.0, ACCENT.gamma_multiply(0.45)));
     axes.line(&painter, &trace.points, stroke(1.6, COOL));
 
-    let grips = if trace.key.is_empty() { Vec::new() } else { handles(&trace.written, axes.x) };
-    for (index, handle) in grips.into_iter().enumerate() {
+    let curve_handles =
+        if trace.key.is_empty() { Vec::new() } else { handles(&trace.written, axes.x) };
+    for (index, handle) in curve_handles.into_iter().enumerate() {
         let at = inner.clamp(axes.place(handle.at));
-        let response = grip(ui, id.with(index), at);
-        let lively = response.hovered() || response.dragged();
-        painter.circle(at, if lively { 5.0 } else { 3.5 }, WELL, stroke(1.3, INK));
+        let response = drag_handle(ui, id.with(index), at);
+        let hovered = response.hovered() || response.dragged();
+        painter.circle(at, if hovered { 5.0 } else { 3.5 }, WELL, stroke(1.3, INK));
         let start = at_start(ui, &response, || (handle, trace.written.clone()));
         if let (Some((handle, curve)), Some(pointer)) = (start, response.interact_pointer_pos())
             && response.drag_delta() != egui::Vec2::ZERO
         {
             let value = handle.drag(&curve, axes.read(inner.clamp(pointer)), axes.size());
-            desk.edit = Some(Edit { path: trace.key.clone(), value });
+            context.edit = Some(Edit { path: trace.key.clone(), value });
         }
     }
     painter.circle_filled(now, 3.2, ACCENT);

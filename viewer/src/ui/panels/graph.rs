@@ -1,7 +1,7 @@
 //! Nodes in levels, each filled as far as it is active, and the links that carry activity down.
 
 use super::strip;
-use crate::ui::numbers::{figure, reading};
+use crate::ui::numbers::{format_number, format_reading};
 use crate::ui::theme::{ACCENT, ALARM, COOL, FAINT, INK, RULE, WELL, label, stroke};
 use egui::epaint::CubicBezierShape;
 use egui::{Align2, Color32, Rect, StrokeKind, Ui, Vec2, vec2};
@@ -81,7 +81,8 @@ pub(super) fn show(
             fill.gamma_multiply(0.42),
         );
         let (inner, ink) = (rect.shrink(4.0), if node.value == 0.0 && !won { FAINT } else { INK });
-        let number = if rect.width() > 95.0 { reading(node.value, 1.0) } else { String::new() };
+        let number =
+            if rect.width() > 95.0 { format_reading(node.value, 1.0) } else { String::new() };
         let number = label(painter, inner.right_center(), Align2::RIGHT_CENTER, &number, 40.0, ink);
         label(
             painter,
@@ -95,6 +96,6 @@ pub(super) fn show(
     let hovered =
         response.hover_pos().and_then(|at| boxes.iter().position(|rect| rect.contains(at)));
     if let Some(node) = hovered.map(|index| &nodes[index]) {
-        response.on_hover_text_at_pointer(format!("{}: {}", node.label, figure(node.value)));
+        response.on_hover_text_at_pointer(format!("{}: {}", node.label, format_number(node.value)));
     }
 }

@@ -1,7 +1,7 @@
 //! A table of numbers, shaded by size.
 
 use super::strip;
-use crate::ui::numbers::{figure, reading};
+use crate::ui::numbers::{format_number, format_reading};
 use crate::ui::theme::{ACCENT, ALARM, COOL, FAINT, INK, SMALL, WELL, label};
 use egui::epaint::TextShape;
 use egui::{Align2, Rect, Ui, pos2, vec2};
@@ -81,13 +81,13 @@ pub(super) fn show(
                     &painter,
                     cell.center(),
                     Align2::CENTER_CENTER,
-                    &reading(*value, most.min(1.0)),
+                    &format_reading(*value, most.min(1.0)),
                     pitch,
                     INK,
                 );
             }
             if response.hover_pos().is_some_and(|at| cell.contains(at)) {
-                hovered = Some(format!("{name}, {column}: {}", figure(*value)));
+                hovered = Some(format!("{name}, {column}: {}", format_number(*value)));
             }
         }
     }

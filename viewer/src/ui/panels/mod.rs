@@ -8,7 +8,7 @@ mod matrix;
 mod space;
 
 pub(super) use bars::{bars, scores};
-pub(super) use compass::{compass, pull_colour};
+pub(super) use compass::{arrow_colour, compass};
 
 use super::theme::faint;
 use crate::edit::{Cursor, Edit};
@@ -16,18 +16,18 @@ use egui::{CursorIcon, Id, Pos2, Rect, Response, Sense, Ui, vec2};
 use limbic_core::{Panel, View};
 
 /// The scenario that panels are about, and the change that dragging in one has made to it.
-pub(super) struct Desk<'a> {
+pub(super) struct PanelContext<'a> {
     pub(super) scenario: Cursor<'a>,
     pub(super) edit: Option<Edit>,
 }
 
-pub(super) fn show(ui: &mut Ui, panel: &Panel, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, panel: &Panel, context: &mut PanelContext<'_>) {
     let chosen = panel.chosen.as_deref();
     match &panel.view {
         View::Bars(values) => bars(ui, values, chosen),
-        View::Space { axes, marks } => space::show(ui, axes, marks, chosen, desk),
+        View::Space { axes, marks } => space::show(ui, axes, marks, chosen, context),
         View::Graph { nodes, links } => graph::show(ui, nodes, links, chosen),
-        View::Curves(traces) => curves::show(ui, traces, chosen, desk),
+        View::Curves(traces) => curves::show(ui, traces, chosen, context),
         View::Matrix { columns, rows } => matrix::show(ui, columns, rows, chosen),
         View::Arrows(arrows) => compass(ui, arrows),
         _ => drop(ui.label(faint("This kind of panel needs a newer Limbic."))),
@@ -60,23 +60,23 @@ fn cells(
 }
 
 /// A point that can be dragged.
-fn grip(ui: &Ui, id: Id, at: Pos2) -> Response {
+fn drag_handle(ui: &Ui, id: Id, at: Pos2) -> Response {
     ui.interact(Rect::from_center_size(at, vec2(16.0, 16.0)), id, Sense::DRAG)
         .on_hover_and_drag_cursor(CursorIcon::Move)
 }
 
-/// While a grip is dragged, what `now` was when the drag began. The run's own account comes a little
+/// While a handle is dragged, what `now` was when the drag began. The run's own explanation comes a little
 /// late, and a drag that built on it would shake.
 fn at_start<T: Clone + Send + Sync + 'static>(
     ui: &Ui,
-    grip: &Response,
+    response: &Response,
     now: impl FnOnce() -> T,
 ) -> Option<T> {
-    if grip.drag_started() {
+    if response.drag_started() {
         let start = now();
-        ui.data_mut(|data| data.insert_temp(grip.id, start));
+        ui.data_mut(|data| data.insert_temp(response.id, start));
     }
-    grip.dragged().then(|| ui.data(|data| data.get_temp(grip.id))).flatten()
+    response.dragged().then(|| ui.data(|data| data.get_temp(response.id))).flatten()
 }
 
 #[cfg(test)]
@@ -120,17 +120,17 @@ mod tests {
         let (catalog, ctx) = (limbic::built_in(), crate::ui::theme::context());
         let plan = Plan::new(&limbic::shipped("boids").unwrap(), &catalog).unwrap();
         for view in views {
-            let (panel, mut desk) = (
+            let (panel, mut context) = (
                 Panel::new("", view).chosen("nobody"),
-                Desk { scenario: Cursor::new(&plan, &catalog), edit: None },
+                PanelContext { scenario: Cursor::new(&plan, &catalog), edit: None },
             );
             let output = ctx.run(egui::RawInput::default(), |ctx| {
                 egui::CentralPanel::default()
                     .frame(egui::Frame::NONE)
-                    .show(ctx, |ui| show(ui, &panel, &mut desk));
+                    .show(ctx, |ui| show(ui, &panel, &mut context));
             });
             assert!(
-                !ctx.tessellate(output.shapes, 1.0).is_empty() && desk.edit.is_none(),
+                !ctx.tessellate(output.shapes, 1.0).is_empty() && context.edit.is_none(),
                 "{panel:?}"
             );
         }

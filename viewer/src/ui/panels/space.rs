@@ -1,10 +1,10 @@
 //! Points in a space, seen along two of its dimensions. Landmarks that are parameters can be dragged.
 
-use super::{Desk, at_start, grip, strip};
+use super::{PanelContext, at_start, drag_handle, strip};
 use crate::edit::{Edit, rounded};
 use crate::scene::rgb;
 use crate::ui::axes::{Axes, extent};
-use crate::ui::numbers::figure;
+use crate::ui::numbers::format_number;
 use crate::ui::theme::{ACCENT, FAINT, INK, RULE, SMALL, WELL, faint, label, stroke};
 use egui::{Align2, Color32, ComboBox, Painter, Pos2, Rect, Shape, Ui, vec2};
 use limbic_core::Mark;
@@ -12,14 +12,14 @@ use serde_json::Value;
 
 const STATES: [Color32; 4] = [rgb(0x62d0ff), rgb(0xf58ad0), rgb(0x9bf07a), rgb(0xffa64d)];
 
-type Dimension = (String, [f32; 2]);
+type NamedRange = (String, [f32; 2]);
 
 pub(super) fn show(
     ui: &mut Ui,
-    dimensions: &[Dimension],
+    dimensions: &[NamedRange],
     marks: &[Mark],
     chosen: Option<&str>,
-    desk: &mut Desk<'_>,
+    context: &mut PanelContext<'_>,
 ) {
     if dimensions.is_empty() {
         return;
@@ -54,7 +54,7 @@ pub(super) fn show(
             &painter,
             anchor.pos_in_rect(&rect.shrink(2.0)),
             anchor,
-            &figure(end),
+            &format_number(end),
             40.0,
             FAINT.gamma_multiply(0.6),
         );
@@ -80,13 +80,13 @@ pub(super) fn show(
     }
     for (index, mark) in marks.iter().enumerate().filter(|(_, mark)| !mark.moving) {
         let colour = if chosen == Some(&mark.label) { ACCENT } else { INK };
-        let written = desk.scenario.at(&mark.key).value;
+        let written = context.scenario.at(&mark.key).value;
         name(&painter, place(mark), &mark.label, colour, &mut taken);
         if mark.key.is_empty() || !written.is_array() {
             painter.rect_filled(Rect::from_center_size(place(mark), vec2(6.0, 6.0)), 1, colour);
             continue;
         }
-        let response = grip(ui, ui.id().with(index), place(mark));
+        let response = drag_handle(ui, ui.id().with(index), place(mark));
         painter.circle_stroke(
             place(mark),
             if response.hovered() || response.dragged() { 6.0 } else { 4.5 },
@@ -105,7 +105,7 @@ pub(super) fn show(
                     .into_iter()
                     .for_each(|part| shift(part, to[side] - from[side], size[side]));
             }
-            desk.edit = Some(Edit { path: mark.key.clone(), value });
+            context.edit = Some(Edit { path: mark.key.clone(), value });
         }
     }
 }
@@ -123,7 +123,7 @@ fn shift(written: &mut Value, by: f32, span: f32) {
 }
 
 /// The dimensions that run across and up. At first they are the two that best tell the landmarks apart.
-fn choose_axes(ui: &mut Ui, dimensions: &[Dimension], marks: &[Mark]) -> [usize; 2] {
+fn choose_axes(ui: &mut Ui, dimensions: &[NamedRange], marks: &[Mark]) -> [usize; 2] {
     let id = ui.id().with(dimensions.iter().map(|(name, _)| name).collect::<Vec<_>>());
     let mut shown = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| {
         let landmarks: Vec<&Mark> = marks.iter().filter(|mark| !mark.moving).collect();

@@ -1,7 +1,7 @@
-//! Puts a composed picture on the screen, or in memory, through macroquad.
+//! Puts a composed frame on the screen, or in memory, through macroquad.
 
 use crate::ViewError;
-use crate::scene::{CAPACITY, Easel, Layer, Sketch};
+use crate::scene::{CAPACITY, DrawLayer, DrawList, PaneGeometry};
 use crate::ui::theme::BACKDROP;
 use egui::epaint::Primitive;
 use egui::{
@@ -23,8 +23,8 @@ use macroquad::texture::{
 };
 use std::collections::HashMap;
 
-/// The interface of one frame, as triangles. Its worlds are on the easel.
-pub(crate) struct Picture {
+/// The interface of one frame, as triangles. Its worlds are in the draw list.
+pub(crate) struct UiFrame {
     primitives: Vec<ClippedPrimitive>,
     textures: TexturesDelta,
     /// Pixels to a point.
@@ -32,17 +32,17 @@ pub(crate) struct Picture {
     pub(crate) requests: PlatformOutput,
 }
 
-impl Picture {
+impl UiFrame {
     /// All of a frame's own work. It needs no window.
     pub(crate) fn compose(
         ctx: &Context,
         input: RawInput,
-        easel: &mut Easel,
-        mut show: impl FnMut(&Context, &mut Easel),
+        draw_list: &mut DrawList,
+        mut show: impl FnMut(&Context, &mut DrawList),
     ) -> Self {
         let output = ctx.run(input, |ctx| {
-            easel.clear();
-            show(ctx, easel);
+            draw_list.clear();
+            show(ctx, draw_list);
         });
         let (scale, textures) = (output.pixels_per_point, output.textures_delta);
         Self {
@@ -55,7 +55,7 @@ impl Picture {
 }
 
 /// It serves one egui context, whose textures it keeps.
-pub(crate) struct Press {
+pub(crate) struct Renderer {
     /// For worlds, without and with depth.
     worlds: [Material; 2],
     interface: Material,
@@ -64,13 +64,13 @@ pub(crate) struct Press {
 }
 
 /// Where triangles go, and how they get there.
-struct Projector {
+struct PassCamera {
     matrix: Mat4,
     pass: Option<RenderPass>,
     viewport: (i32, i32, i32, i32),
 }
 
-impl Camera for Projector {
+impl Camera for PassCamera {
     fn matrix(&self) -> Mat4 {
         self.matrix
     }
@@ -114,7 +114,7 @@ fn material(
     .map_err(|_| ViewError::NoDisplay("the display's OpenGL cannot compile the shaders"))
 }
 
-impl Press {
+impl Renderer {
     pub(crate) fn new() -> Result<Self, ViewError> {
         let world = |depth| {
             material(
@@ -134,9 +134,9 @@ impl Press {
         })
     }
 
-    /// Takes in a picture's changes to the textures, which later pictures count on even if it is not drawn.
-    pub(crate) fn learn(&mut self, picture: &Picture) {
-        for (id, change) in &picture.textures.set {
+    /// Takes in a frame's changes to the textures, which later frames count on even if it is not drawn.
+    pub(crate) fn update_textures(&mut self, ui_frame: &UiFrame) {
+        for (id, change) in &ui_frame.textures.set {
             let bytes: Vec<u8> = match &change.image {
                 ImageData::Color(image) => {
                     image.pixels.iter().flat_map(Color32::to_array).collect()
@@ -157,74 +157,74 @@ impl Press {
                 _ => drop(self.textures.insert(*id, Texture2D::from_image(&image))),
             }
         }
-        self.textures.retain(|id, _| !picture.textures.free.contains(id));
+        self.textures.retain(|id, _| !ui_frame.textures.free.contains(id));
     }
 
-    pub(crate) fn display(&mut self, picture: &Picture, easel: &Easel) {
+    pub(crate) fn display(&mut self, ui_frame: &UiFrame, draw_list: &DrawList) {
         let (width, height) = macroquad::miniquad::window::screen_size();
-        self.draw(picture, easel, [width as i32, height as i32], None);
+        self.draw(ui_frame, draw_list, [width as i32, height as i32], None);
     }
 
     /// The picture as RGBA, with its bottom row first.
-    pub(crate) fn photograph(
+    pub(crate) fn render_to_pixels(
         &mut self,
-        picture: &Picture,
-        easel: &Easel,
+        ui_frame: &UiFrame,
+        draw_list: &DrawList,
         [width, height]: [u32; 2],
     ) -> Vec<u8> {
         let params = RenderTargetParams { sample_count: 1, depth: true };
         let target =
             self.target.get_or_insert_with(|| render_target_ex(width, height, params)).clone();
-        self.draw(picture, easel, [width as i32, height as i32], Some(&target.render_pass));
+        self.draw(ui_frame, draw_list, [width as i32, height as i32], Some(&target.render_pass));
         target.texture.get_texture_data().bytes
     }
 
     fn draw(
         &mut self,
-        picture: &Picture,
-        easel: &Easel,
+        ui_frame: &UiFrame,
+        draw_list: &DrawList,
         [width, height]: [i32; 2],
         pass: Option<&RenderPass>,
     ) {
-        self.learn(picture);
-        let [right, bottom] = [width, height].map(|side| side as f32 / picture.scale);
+        self.update_textures(ui_frame);
+        let [right, bottom] = [width, height].map(|side| side as f32 / ui_frame.scale);
         let matrix = Mat4::orthographic_rh_gl(0.0, right, bottom, 0.0, -1.0, 1.0);
-        let whole = Projector { matrix, pass: pass.cloned(), viewport: (0, 0, width, height) };
+        let whole = PassCamera { matrix, pass: pass.cloned(), viewport: (0, 0, width, height) };
         set_camera(&whole);
         macroquad::window::clear_background(BACKDROP.to_array().into());
-        for sketch in &easel.sketches {
-            let rect = sketch.eye.rect * picture.scale;
+        for geometry in &draw_list.panes {
+            let rect = geometry.eye.rect * ui_frame.scale;
             let [left, top, right, bottom] = [rect.left(), rect.top(), rect.right(), rect.bottom()]
                 .map(|edge| edge.round() as i32);
             let (matrix, viewport) = (
-                Mat4::from_cols_array(&sketch.eye.matrix.to_cols_array()),
+                Mat4::from_cols_array(&geometry.eye.matrix.to_cols_array()),
                 (left, height - bottom, right - left, bottom - top),
             );
-            set_camera(&Projector { matrix, pass: pass.cloned(), viewport });
-            self.draw_world(sketch);
+            set_camera(&PassCamera { matrix, pass: pass.cloned(), viewport });
+            self.draw_world(geometry);
         }
         set_camera(&whole);
         gl_use_material(&self.interface);
-        picture.primitives.iter().for_each(|primitive| self.draw_interface(primitive));
+        ui_frame.primitives.iter().for_each(|primitive| self.draw_interface(primitive));
         gl_use_default_material();
         // macroquad holds triangles back until the camera changes.
         set_default_camera();
     }
 
-    fn draw_world(&self, sketch: &Sketch) {
-        let (light, (haze, density)) = (&sketch.light, sketch.light.haze);
+    fn draw_world(&self, geometry: &PaneGeometry) {
+        let (light, (haze, density)) = (&geometry.light, geometry.light.haze);
         let [red, green, blue, _] = Color32::to_normalized_gamma_f32(haze);
         for material in &self.worlds {
             material.set_uniform("Sun", light.sun.extend(light.floor).to_array());
             material.set_uniform("Tint", light.tint.extend(1.0).to_array());
             material.set_uniform(
                 "Haze",
-                [red, green, blue, if sketch.eye.distance.is_some() { density } else { 0.0 }],
+                [red, green, blue, if geometry.eye.distance.is_some() { density } else { 0.0 }],
             );
         }
-        for layer in [Layer::Ground, Layer::Solids, Layer::Mist] {
-            gl_use_material(&self.worlds[usize::from(layer == Layer::Solids)]);
-            sketch.reams.meshes(layer).for_each(draw_mesh);
+        for layer in [DrawLayer::Ground, DrawLayer::Solids, DrawLayer::Translucent] {
+            gl_use_material(&self.worlds[usize::from(layer == DrawLayer::Solids)]);
+            geometry.buffers.meshes(layer).for_each(draw_mesh);
         }
     }
 

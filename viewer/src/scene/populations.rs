@@ -1,15 +1,15 @@
 //! The creatures of one pane, in as much detail as their number allows, with their trails and meetings.
 
-use super::figures::{self, Pose};
-use super::sketch::{DISC, Layer, SOFT, Sketch, ring};
-use super::{Eye, Shot, rgb};
-use crate::run::{Creature, Herd};
+use super::figures::{self, CreaturePose};
+use super::geometry::{DISC, DrawLayer, PaneGeometry, SOFT, ring};
+use super::{Eye, PaneScene, rgb};
+use crate::run::{Creature, PopulationFrame};
 use egui::{Color32, ColorImage, Pos2};
 use glam::{Mat3, Vec3};
 use limbic_engine::{Figure, Look};
 use std::collections::BTreeMap;
 
-/// The most creatures in view, over all panes, that are drawn finely, coarsely, and as tokens. Any
+/// The most creatures in view, over all panes, that are drawn finely, coarsely, and in low detail. Any
 /// more are specks.
 const MOST: [usize; 3] = [260, 1500, 10_000];
 /// The colours of an encounter in which the two cooperate, and of one in which they do not.
@@ -34,34 +34,41 @@ fn stands(look: &Look) -> bool {
 }
 
 /// Draws them, and gives a picture of those that are only specks.
-pub(super) fn draw(sketch: &mut Sketch, shot: &Shot<'_>) -> Option<ColorImage> {
-    let (eye, take) = (sketch.eye, shot.take);
+pub(super) fn draw(geometry: &mut PaneGeometry, scene: &PaneScene<'_>) -> Option<ColorImage> {
+    let (eye, pane) = (geometry.eye, scene.pane);
     let bounds = eye.rect.expand(60.0_f32.max(3.0 * eye.scale));
     let in_view = |creature: &Creature| {
         eye.project(creature.position).is_some_and(|(at, _)| bounds.contains(at))
     };
-    let count = |herd: &Herd| {
-        let stride = herd.creatures.len() / 2000 + 1;
-        herd.creatures.iter().step_by(stride).filter(|one| in_view(one)).count() * stride
+    let count = |members: &PopulationFrame| {
+        let stride = members.creatures.len() / 2000 + 1;
+        members.creatures.iter().step_by(stride).filter(|one| in_view(one)).count() * stride
     };
-    let counts: Vec<usize> = take.herds.iter().map(count).collect();
+    let counts: Vec<usize> = pane.populations.iter().map(count).collect();
     let total: usize = counts.iter().sum();
     let mut specks = None;
-    for ((population, herd), count) in take.plan.populations().iter().zip(&take.herds).zip(counts) {
-        let (look, tint) = (population.look(), shot.palette.for_herd(herd));
+    for ((population, members), count) in
+        pane.plan.populations().iter().zip(&pane.populations).zip(counts)
+    {
+        let (look, tint) = (population.look(), scene.palette.for_population(members));
         let [coat, markings] = figures::colours(look);
         // The few wolves in a vast flock are never mere specks.
         let stands_out = count <= 20 || count * 50 <= total;
         let crowding = match count {
-            ..=20 => count * shot.panes,
-            _ if stands_out => (total * shot.panes).min(MOST[2]),
-            _ => total * shot.panes,
+            ..=20 => count * scene.pane_count,
+            _ if stands_out => (total * scene.pane_count).min(MOST[2]),
+            _ => total * scene.pane_count,
         };
         if crowding > MOST[2] {
             let image = specks.get_or_insert_with(|| blank(&eye));
-            speckle(image, shot, &eye, herd, (eye.rect.area() / total as f32) > 24.0, |shade| {
-                tint(shade).unwrap_or(coat)
-            });
+            draw_specks(
+                image,
+                scene,
+                &eye,
+                members,
+                (eye.rect.area() / total as f32) > 24.0,
+                |shade| tint(shade).unwrap_or(coat),
+            );
             continue;
         }
         let (rivals, share) = if stands_out { (count, 0.3) } else { (total, 0.7) };
@@ -71,7 +78,7 @@ pub(super) fn draw(sketch: &mut Sketch, shot: &Shot<'_>) -> Option<ColorImage> {
         } else {
             room.max(figures::length(look))
         });
-        sketch.sides = match length * eye.scale {
+        geometry.sides = match length * eye.scale {
             70.0.. if crowding <= MOST[0] / 4 => 14,
             _ if crowding <= MOST[0] => 8,
             _ => 5,
@@ -80,15 +87,16 @@ pub(super) fn draw(sketch: &mut Sketch, shot: &Shot<'_>) -> Option<ColorImage> {
         let dyed = look.colour.is_none()
             && !matches!(look.shape, Figure::Wolf | Figure::Dog | Figure::Shark);
         let dye = if look.shape == Figure::Sheep && crowding <= MOST[1] { 0.22 } else { 1.0 };
-        for (row, creature) in herd.creatures.iter().enumerate().filter(|(_, one)| in_view(one)) {
-            let (tint, at) = (tint(creature.shade), shot.position(creature));
+        for (row, creature) in members.creatures.iter().enumerate().filter(|(_, one)| in_view(one))
+        {
+            let (tint, at) = (tint(creature.colour_value), scene.position(creature));
             let coat = if dyed && look.shape == Figure::Person {
                 figures::clothes(creature.id)
             } else {
                 coat
             };
             let left = Vec3::Z.cross(creature.heading).normalize_or(Vec3::Y);
-            let pose = Pose {
+            let pose = CreaturePose {
                 id: creature.id,
                 at,
                 axes: Mat3::from_cols(creature.heading, left, creature.heading.cross(left))
@@ -97,39 +105,49 @@ pub(super) fn draw(sketch: &mut Sketch, shot: &Shot<'_>) -> Option<ColorImage> {
                     tint.filter(|_| dyed).map_or(coat, |tint| coat.lerp_to_gamma(tint, dye)),
                     markings,
                 ],
-                manner: herd.manners.get(row).copied().unwrap_or_default(),
+                animation: members.animations.get(row).copied().unwrap_or_default(),
                 pace: creature.velocity.length() / figures::length(look),
-                time: shot.time(),
+                time: scene.time(),
             };
             if crowding > MOST[1] {
-                pose.token(sketch, look.shape);
+                pose.draw_low_detail(geometry, look.shape);
                 continue;
             }
             let colour = tint.unwrap_or(coat);
-            draw_trail(sketch, shot, creature.id, at, colour);
-            draw_footing(sketch, look, &pose, tint.filter(|_| !dyed || dye < 1.0));
-            pose.draw(sketch, look);
+            draw_trail(geometry, scene, creature.id, at, colour);
+            draw_shadow_and_halo(geometry, look, &pose, tint.filter(|_| !dyed || dye < 1.0));
+            pose.draw(geometry, look);
         }
     }
-    if total * shot.panes <= MOST[1] {
-        draw_encounters(sketch, shot);
+    if total * scene.pane_count <= MOST[1] {
+        draw_encounters(geometry, scene);
     }
     specks
 }
 
 /// Its shadow, and a halo in its tint.
-fn draw_footing(sketch: &mut Sketch, look: &Look, pose: &Pose, halo: Option<Color32>) {
-    let (length, under) = (pose.axes.z_axis.length(), pose.at.with_z(sketch.light.floor));
+fn draw_shadow_and_halo(
+    geometry: &mut PaneGeometry,
+    look: &Look,
+    pose: &CreaturePose,
+    halo: Option<Color32>,
+) {
+    let (length, under) = (pose.axes.z_axis.length(), pose.at.with_z(geometry.light.floor));
     let radius = length * if look.shape == Figure::Person { 0.3 } else { 0.62 };
     match halo {
         Some(halo) if stands(look) => {
-            sketch.stain(under, radius, DISC, halo.gamma_multiply(0.24));
-            sketch.stain(under, radius, ring(radius * sketch.eye.scale), halo.gamma_multiply(0.95));
+            geometry.decal(under, radius, DISC, halo.gamma_multiply(0.24));
+            geometry.decal(
+                under,
+                radius,
+                ring(radius * geometry.eye.scale),
+                halo.gamma_multiply(0.95),
+            );
         }
         Some(halo) => {
-            let radius = (length * 0.085).min(3.5 / sketch.eye.scale);
-            sketch.puff(
-                Layer::Mist,
+            let radius = (length * 0.085).min(3.5 / geometry.eye.scale);
+            geometry.billboard(
+                DrawLayer::Translucent,
                 pose.at + Vec3::Z * (length * 0.3 + radius * 1.6),
                 radius,
                 DISC,
@@ -139,11 +157,11 @@ fn draw_footing(sketch: &mut Sketch, look: &Look, pose: &Pose, halo: Option<Colo
         None => {}
     }
     if stands(look) {
-        sketch.shadow(under, radius * 0.6, length * 0.3);
+        geometry.shadow(under, radius * 0.6, length * 0.3);
     } else if pose.at.z > under.z {
         let shade = Color32::from_black_alpha((110.0 / (1.0 + 0.25 * (pose.at.z - under.z))) as u8);
-        sketch.round(
-            Layer::Ground,
+        geometry.round(
+            DrawLayer::Ground,
             under,
             [pose.axes.x_axis.with_z(0.0) * 0.7, pose.axes.y_axis * 0.35],
             SOFT,
@@ -152,47 +170,59 @@ fn draw_footing(sketch: &mut Sketch, look: &Look, pose: &Pose, halo: Option<Colo
     }
 }
 
-fn draw_trail(sketch: &mut Sketch, shot: &Shot<'_>, id: u32, now: Vec3, colour: Color32) {
-    let Some(trail) = shot.take.trails.get(&id).filter(|_| shot.trails) else { return };
-    let space = shot.take.plan.space();
-    let layer = if space.dimensions() == 3 { Layer::Mist } else { Layer::Ground };
+fn draw_trail(
+    geometry: &mut PaneGeometry,
+    scene: &PaneScene<'_>,
+    id: u32,
+    now: Vec3,
+    colour: Color32,
+) {
+    let Some(trail) = scene.pane.trails.get(&id).filter(|_| scene.trails) else { return };
+    let space = scene.pane.plan.space();
+    let layer = if space.dimensions() == 3 { DrawLayer::Translucent } else { DrawLayer::Ground };
     // In a crowd, trails are fainter and coarser, or they would be all that one saw.
-    let (opacity, stride) = if shot.take.trails.len() > 40 { (0.28, 3) } else { (0.55, 1) };
+    let (opacity, stride) = if scene.pane.trails.len() > 40 { (0.28, 3) } else { (0.55, 1) };
     let shade = |index: usize| colour.gamma_multiply(opacity * index as f32 / trail.len() as f32);
     let mut last = (now, shade(trail.len()));
     for (index, point) in trail.iter().enumerate().rev().step_by(stride) {
         // A leap is a wrapping edge or the user's hand, not a path.
         if (*point - last.0).length() < space.size.truncate().min_element() * 0.2 {
-            sketch.line(layer, [last.0, *point], 1.6, [last.1, shade(index)]);
+            geometry.line(layer, [last.0, *point], 1.6, [last.1, shade(index)]);
         }
         last = (*point, shade(index));
     }
 }
 
 /// A ring round each pair that is meeting.
-fn draw_encounters(sketch: &mut Sketch, shot: &Shot<'_>) {
+fn draw_encounters(geometry: &mut PaneGeometry, scene: &PaneScene<'_>) {
     let mut waiting = BTreeMap::new();
-    for (population, herd) in shot.take.plan.populations().iter().zip(&shot.take.herds) {
-        for (creature, manner) in herd.creatures.iter().zip(&herd.manners) {
-            let Some((partner, cooperating)) = manner.encounter else { continue };
-            let here = shot.position(creature).with_z(sketch.light.floor);
+    for (population, members) in scene.pane.plan.populations().iter().zip(&scene.pane.populations) {
+        for (creature, animation) in members.creatures.iter().zip(&members.animations) {
+            let Some((partner, cooperating)) = animation.encounter else { continue };
+            let here = scene.position(creature).with_z(geometry.light.floor);
             let Some(there) = waiting.remove(&(partner, creature.id)) else {
                 waiting.insert((creature.id, partner), here);
                 continue;
             };
             let (half, colour) = (
-                shot.take.plan.space().offset(here, there) * 0.5,
+                scene.pane.plan.space().offset(here, there) * 0.5,
                 ENCOUNTERS[usize::from(!cooperating)],
             );
             let along =
-                half.normalize_or(Vec3::X) * drawn_length(population.look(), &sketch.eye) * 0.42;
+                half.normalize_or(Vec3::X) * drawn_length(population.look(), &geometry.eye) * 0.42;
             let radii = [along + half, along.cross(Vec3::Z) * 1.1];
-            sketch.round(Layer::Ground, here + half, radii, DISC, colour.gamma_multiply(0.22));
-            sketch.round(
-                Layer::Ground,
+            geometry.round(
+                DrawLayer::Ground,
                 here + half,
                 radii,
-                ring(along.length() * sketch.eye.scale),
+                DISC,
+                colour.gamma_multiply(0.22),
+            );
+            geometry.round(
+                DrawLayer::Ground,
+                here + half,
+                radii,
+                ring(along.length() * geometry.eye.scale),
                 colour.gamma_multiply(0.85),
             );
         }
@@ -205,11 +235,11 @@ fn blank(eye: &Eye) -> ColorImage {
 }
 
 /// A point or four for each creature. Triangles this small would cost far more, and show no more.
-fn speckle(
+fn draw_specks(
     image: &mut ColorImage,
-    shot: &Shot<'_>,
+    scene: &PaneScene<'_>,
     eye: &Eye,
-    herd: &Herd,
+    members: &PopulationFrame,
     large: bool,
     colour: impl Fn(f32) -> Color32,
 ) {
@@ -218,11 +248,11 @@ fn speckle(
         eye.rect.min,
         egui::vec2(width as f32 - 1.5, height as f32 - 1.5),
     );
-    for creature in &herd.creatures {
-        let seen = eye.project(creature.position - creature.velocity * shot.lag);
+    for creature in &members.creatures {
+        let seen = eye.project(creature.position - creature.velocity * scene.lag);
         let Some((at, _)) = seen.filter(|(at, _)| inside.contains(*at)) else { continue };
         let index = (at.y - inside.min.y) as usize * width + (at.x - inside.min.x) as usize;
-        let colour = colour(creature.shade);
+        let colour = colour(creature.colour_value);
         image.pixels[index] = colour;
         if large {
             [1, width, width + 1]

@@ -1,21 +1,22 @@
 //! Where in the text a pane's edit belongs: in the scenario, in its variant, or in a new one.
 
-use super::{Draft, Outcome, Script};
+use super::{EditResult, Revision, ScenarioDocument};
 use crate::edit::cursor::holds_model;
 use crate::edit::overrides::{Override, variant_between};
-use crate::edit::{Cursor, Edit, alike, at, model_name, splice};
-use crate::run::RUN;
+use crate::edit::{Cursor, Edit, at, model_name, nearly_equal, splice};
+use crate::run::RUN_KEYS;
 use serde_json::Value;
 use std::sync::Arc;
 
-impl Script {
+impl ScenarioDocument {
     /// Writes all that a pane lays over the scenario into it, as a new variant.
-    pub(crate) fn keep(&mut self, id: u32) -> Outcome {
-        self.kept(self.now.clone(), self.index(id)).map(|draft| self.adopt(draft))
+    pub(crate) fn keep_as_variant(&mut self, id: u32) -> EditResult {
+        self.with_variant(self.current.clone(), self.index(id))
+            .map(|revision| self.commit(revision))
     }
 
-    fn kept(&self, mut draft: Draft, index: usize) -> Result<Draft, String> {
-        let pane = &mut draft.panes[index];
+    fn with_variant(&self, mut revision: Revision, index: usize) -> Result<Revision, String> {
+        let pane = &mut revision.panes[index];
         let (wanted, taken) = (Arc::clone(&pane.plan), self.variants());
         let stem = if pane.swaps().count() > 0 {
             pane.swaps().collect::<Vec<_>>().join("-")
@@ -25,48 +26,50 @@ impl Script {
         let mut names =
             [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
         let name = names.find(|name| !taken.contains(name)).unwrap_or_default();
-        let lines = variant_between(&self.scenario(&draft.text, None)?, wanted.scenario());
-        draft.text = splice::append(&draft.text, &["variants".to_owned(), name.clone()], &lines);
+        let lines = variant_between(&self.scenario(&revision.text, None)?, wanted.scenario());
+        revision.text =
+            splice::append(&revision.text, &["variants".to_owned(), name.clone()], &lines);
         (pane.variant, pane.overrides) = (Some(name), Vec::new());
-        let draft = self.built(draft)?;
-        let got = draft.panes[index].plan.scenario();
-        let same = RUN.iter().all(|key| alike(&got[key], &wanted.scenario()[key]));
-        same.then_some(draft).ok_or_else(|| "this pane cannot be written as a variant".to_owned())
+        let revision = self.build(revision)?;
+        let got = revision.panes[index].plan.scenario();
+        let same = RUN_KEYS.iter().all(|key| nearly_equal(&got[key], &wanted.scenario()[key]));
+        same.then_some(revision)
+            .ok_or_else(|| "this pane cannot be written as a variant".to_owned())
     }
 
     /// Sets a value as one pane sees it. It is written where all panes share it, unless the pane has its
     /// own there or is to be changed `alone`: then it goes in the pane's variant, which is made if need be.
-    pub(crate) fn edit(&mut self, id: u32, edit: &Edit, alone: bool) -> Outcome {
-        let (index, mut draft) = (self.index(id), self.now.clone());
+    pub(crate) fn edit(&mut self, id: u32, edit: &Edit, alone: bool) -> EditResult {
+        let (index, mut revision) = (self.index(id), self.current.clone());
         let Edit { path, value } = Cursor::new(&self.pane(id).plan, &self.catalog).widen(edit);
         let pane = self.pane(id);
         let encloses = |one: &Override| {
             path.starts_with(&one.path) && (one.model.is_some() || one.path != path)
         };
         if pane.overrides.iter().any(encloses) || (alone && pane.variant.is_none()) {
-            draft = self.kept(draft, index)?;
+            revision = self.with_variant(revision, index)?;
         }
         // What the command line set would hide the edit.
         for (_, pane) in
-            draft.panes.iter_mut().enumerate().filter(|(other, _)| !alone || *other == index)
+            revision.panes.iter_mut().enumerate().filter(|(other, _)| !alone || *other == index)
         {
             pane.overrides.retain(|one| one.model.is_some() || !one.path.starts_with(&path));
         }
-        let variant = draft.panes[index].variant.clone();
-        let own = self.scenario(&draft.text, variant.as_deref())?;
+        let variant = revision.panes[index].variant.clone();
+        let own = self.scenario(&revision.text, variant.as_deref())?;
         let shared = variant.is_none()
             || !alone
-                && self.scenario(&draft.text, None).is_ok_and(|base| shares(&base, &own, &path));
+                && self.scenario(&revision.text, None).is_ok_and(|base| shares(&base, &own, &path));
         let in_variant = variant.map(|name| [&["variants".to_owned(), name], &path[..]].concat());
         for place in shared.then(|| path.clone()).into_iter().chain(in_variant) {
-            let Some(text) = splice::put(&draft.text, &place, &value) else { continue };
-            let edited = self.built(Draft { text, panes: draft.panes.clone() })?;
+            let Some(text) = splice::put(&revision.text, &place, &value) else { continue };
+            let edited = self.build(Revision { text, panes: revision.panes.clone() })?;
             if holds(at(edited.panes[index].plan.scenario(), &path), &value) {
-                if edited.text != self.now.text
-                    || edited.panes[index].overrides != self.now.panes[index].overrides
+                if edited.text != self.current.text
+                    || edited.panes[index].overrides != self.current.panes[index].overrides
                 {
-                    self.adopt(edited);
-                    self.joining = true;
+                    self.commit(edited);
+                    self.merge_next_edit = true;
                 }
                 return Ok(());
             }
@@ -84,7 +87,7 @@ fn holds(got: &Value, wanted: &Value) -> bool {
         (Value::Array(_), Value::Array(items)) => {
             items.iter().enumerate().all(|(index, part)| holds(&got[index], part))
         }
-        _ => alike(got, wanted),
+        _ => nearly_equal(got, wanted),
     }
 }
 
@@ -92,7 +95,7 @@ fn holds(got: &Value, wanted: &Value) -> bool {
 fn shares(base: &Value, own: &Value, path: &[String]) -> bool {
     let both = |depth: usize| [base, own].map(|scenario| at(scenario, &path[..depth]));
     let [under, over] = both(path.len());
-    alike(under, over)
+    nearly_equal(under, over)
         && (1..path.len()).all(|depth| {
             let [under, over] = both(depth);
             under.is_object() == over.is_object()

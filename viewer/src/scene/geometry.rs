@@ -13,15 +13,15 @@ pub(crate) const CAPACITY: [usize; 2] = [30_000, 150_000];
 
 /// Layers are drawn in this order. Only the solids hide each other by depth.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Layer {
+pub(crate) enum DrawLayer {
     Ground,
     Solids,
-    Mist,
+    Translucent,
 }
 
 /// How the shader treats a vertex. It travels in the fourth part of the normal.
 #[derive(Clone, Copy)]
-pub(super) enum Finish {
+pub(super) enum Shading {
     Plain,
     Lit(Vec3),
     /// Fades with distance from the middle of its quad: in between the first two radii, and out from the third.
@@ -42,18 +42,18 @@ pub(super) fn ring(radius: f32) -> [f32; 3] {
 
 /// Meshes are kept from frame to frame, since fresh memory costs more than filling it.
 #[derive(Default)]
-pub(crate) struct Reams([(Vec<Mesh>, usize); 3]);
+pub(crate) struct MeshBuffers([(Vec<Mesh>, usize); 3]);
 
-pub(crate) struct Sketch {
+pub(crate) struct PaneGeometry {
     pub(crate) eye: Eye,
     pub(crate) light: Light,
-    pub(crate) reams: Reams,
+    pub(crate) buffers: MeshBuffers,
     /// How many sides a round thing has: 5, 8 or 14.
     pub(super) sides: usize,
 }
 
-/// A cross-section of a [tube](Sketch::tube): its centre, two radii at right angles, and its colour.
-pub(super) type Section = (Vec3, Vec3, Vec3, Color32);
+/// A cross-section of a [tube](PaneGeometry::tube): its centre, two radii at right angles, and its colour.
+pub(super) type CrossSection = (Vec3, Vec3, Vec3, Color32);
 
 /// Evenly spaced directions round a circle, for each number of sides.
 static CIRCLES: LazyLock<Vec<Vec<Vec2>>> = LazyLock::new(|| {
@@ -78,19 +78,19 @@ static SPHERES: LazyLock<Vec<Vec<Vec3>>> = LazyLock::new(|| {
 });
 
 #[inline]
-pub(super) fn vertex(at: Vec3, colour: Color32, finish: Finish) -> Vertex {
-    let (normal, uv) = match finish {
-        Finish::Plain => ([0.0; 4], Vec2::ZERO),
-        Finish::Lit(normal) => ([normal.x, normal.y, normal.z, 1.0], Vec2::ZERO),
-        Finish::Round([from, to, edge], uv) => ([from, to, edge, 2.0], uv),
-        Finish::Backdrop => ([0.0, 0.0, 0.0, 3.0], Vec2::ZERO),
+pub(super) fn vertex(at: Vec3, colour: Color32, shading: Shading) -> Vertex {
+    let (normal, uv) = match shading {
+        Shading::Plain => ([0.0; 4], Vec2::ZERO),
+        Shading::Lit(normal) => ([normal.x, normal.y, normal.z, 1.0], Vec2::ZERO),
+        Shading::Round([from, to, edge], uv) => ([from, to, edge, 2.0], uv),
+        Shading::Backdrop => ([0.0, 0.0, 0.0, 3.0], Vec2::ZERO),
     };
     let (position, uv) = (at.to_array().into(), uv.to_array().into());
     Vertex { position, uv, color: colour.to_array(), normal: normal.into() }
 }
 
-impl Reams {
-    pub(crate) fn meshes(&self, layer: Layer) -> impl Iterator<Item = &Mesh> {
+impl MeshBuffers {
+    pub(crate) fn meshes(&self, layer: DrawLayer) -> impl Iterator<Item = &Mesh> {
         self.0[layer as usize].0.iter().filter(|mesh| !mesh.indices.is_empty())
     }
 
@@ -106,16 +106,16 @@ impl Reams {
     }
 }
 
-impl Sketch {
-    pub(super) fn new(eye: Eye, light: Light, mut reams: Reams) -> Self {
-        reams.clear();
-        Self { eye, light, reams, sides: 14 }
+impl PaneGeometry {
+    pub(super) fn new(eye: Eye, light: Light, mut buffers: MeshBuffers) -> Self {
+        buffers.clear();
+        Self { eye, light, buffers, sides: 14 }
     }
 
     /// A mesh with room for this many more vertices, and for six indices each.
     #[inline]
-    fn room(&mut self, layer: Layer, vertices: usize) -> (&mut Mesh, u16) {
-        let (meshes, current) = &mut self.reams.0[layer as usize];
+    fn mesh_with_room(&mut self, layer: DrawLayer, vertices: usize) -> (&mut Mesh, u16) {
+        let (meshes, current) = &mut self.buffers.0[layer as usize];
         let is_full = |mesh: &Mesh| {
             mesh.vertices.len() + vertices >= CAPACITY[0]
                 || mesh.indices.len() + 6 * vertices >= CAPACITY[1]
@@ -130,24 +130,24 @@ impl Sketch {
 
     /// A convex polygon.
     #[inline]
-    pub(super) fn fan<const N: usize>(&mut self, layer: Layer, corners: [Vertex; N]) {
-        let (mesh, first) = self.room(layer, N);
+    pub(super) fn fan<const N: usize>(&mut self, layer: DrawLayer, corners: [Vertex; N]) {
+        let (mesh, first) = self.mesh_with_room(layer, N);
         mesh.vertices.extend_from_slice(&corners);
         for corner in first + 2..first + N as u16 {
             mesh.indices.extend_from_slice(&[first, corner - 1, corner]);
         }
     }
 
-    /// A sheet through rows of vertices. If `closed`, each row joins up into a ring. Cells that are
+    /// A surface through rows of vertices. If `closed`, each row joins up into a ring. Cells that are
     /// wholly transparent are left out.
-    pub(super) fn sheet(
+    pub(super) fn grid_mesh(
         &mut self,
-        layer: Layer,
+        layer: DrawLayer,
         [columns, rows]: [usize; 2],
         closed: bool,
         vertices: impl Iterator<Item = Vertex>,
     ) {
-        let (mesh, first) = self.room(layer, columns * rows);
+        let (mesh, first) = self.mesh_with_room(layer, columns * rows);
         mesh.vertices.extend(vertices);
         let (columns, shows) =
             (columns as u16, |at: u16| mesh.vertices[usize::from(at)].color[3] > 0);
@@ -173,8 +173,8 @@ impl Sketch {
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
         let sight = self.eye.forward
             + (corners[0] - self.eye.focus) / self.eye.distance.unwrap_or(f32::MAX);
-        let finish = Finish::Lit(normal * -normal.dot(sight).signum());
-        self.fan(Layer::Solids, corners.map(|corner| vertex(corner, colour, finish)));
+        let shading = Shading::Lit(normal * -normal.dot(sight).signum());
+        self.fan(DrawLayer::Solids, corners.map(|corner| vertex(corner, colour, shading)));
     }
 
     /// A box with these half-edges.
@@ -187,30 +187,30 @@ impl Sketch {
     }
 
     /// An ellipsoid whose radii are the columns of `axes`.
-    pub(super) fn blob(&mut self, centre: Vec3, axes: Mat3, colour: Color32) {
+    pub(super) fn ellipsoid(&mut self, centre: Vec3, axes: Mat3, colour: Color32) {
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = axes;
         let normals =
             Mat3::from_cols(x / x.length_squared(), y / y.length_squared(), z / z.length_squared());
         let (sides, sphere) = (self.sides, &SPHERES[self.sides]);
         let points = sphere
             .iter()
-            .map(|unit| vertex(centre + axes * *unit, colour, Finish::Lit(normals * *unit)));
-        self.sheet(Layer::Solids, [sides, sphere.len() / sides], true, points);
+            .map(|unit| vertex(centre + axes * *unit, colour, Shading::Lit(normals * *unit)));
+        self.grid_mesh(DrawLayer::Solids, [sides, sphere.len() / sides], true, points);
     }
 
     pub(super) fn ball(&mut self, centre: Vec3, radius: f32, colour: Color32) {
-        self.blob(centre, Mat3::IDENTITY * radius, colour);
+        self.ellipsoid(centre, Mat3::IDENTITY * radius, colour);
     }
 
     /// A skin over cross-sections.
-    pub(super) fn tube(&mut self, sides: usize, sections: &[Section]) {
+    pub(super) fn tube(&mut self, sides: usize, sections: &[CrossSection]) {
         let points = sections.iter().flat_map(|&(centre, u, v, colour)| {
             CIRCLES[sides].iter().map(move |at| {
                 let normal = u * (at.x * v.length_squared()) + v * (at.y * u.length_squared());
-                vertex(centre + u * at.x + v * at.y, colour, Finish::Lit(normal))
+                vertex(centre + u * at.x + v * at.y, colour, Shading::Lit(normal))
             })
         });
-        self.sheet(Layer::Solids, [sides, sections.len()], true, points);
+        self.grid_mesh(DrawLayer::Solids, [sides, sections.len()], true, points);
     }
 
     /// A round rod that tapers from one radius to another.
@@ -223,7 +223,7 @@ impl Sketch {
     /// A spot, disc or ring with the radii `u` and `v`.
     pub(super) fn round(
         &mut self,
-        layer: Layer,
+        layer: DrawLayer,
         centre: Vec3,
         [u, v]: [Vec3; 2],
         profile: [f32; 3],
@@ -232,20 +232,27 @@ impl Sketch {
         let corners = [Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::NEG_ONE, Vec2::new(-1.0, 1.0)];
         self.fan(
             layer,
-            corners
-                .map(|at| vertex(centre + u * at.x + v * at.y, colour, Finish::Round(profile, at))),
+            corners.map(|at| {
+                vertex(centre + u * at.x + v * at.y, colour, Shading::Round(profile, at))
+            }),
         );
     }
 
-    /// One that lies on the ground.
-    pub(super) fn stain(&mut self, centre: Vec3, radius: f32, profile: [f32; 3], colour: Color32) {
-        self.round(Layer::Ground, centre, [Vec3::X * radius, Vec3::Y * radius], profile, colour);
+    /// A round mark that lies on the ground.
+    pub(super) fn decal(&mut self, centre: Vec3, radius: f32, profile: [f32; 3], colour: Color32) {
+        self.round(
+            DrawLayer::Ground,
+            centre,
+            [Vec3::X * radius, Vec3::Y * radius],
+            profile,
+            colour,
+        );
     }
 
-    /// One that faces the eye.
-    pub(super) fn puff(
+    /// A round mark that faces the eye.
+    pub(super) fn billboard(
         &mut self,
-        layer: Layer,
+        layer: DrawLayer,
         centre: Vec3,
         radius: f32,
         profile: [f32; 3],
@@ -257,13 +264,13 @@ impl Sketch {
     /// The shadow of something this wide, at this height above the ground.
     pub(super) fn shadow(&mut self, under: Vec3, radius: f32, height: f32) {
         let cast = self.light.sun.with_z(0.0) * -height.min(radius * 1.5) * 0.7;
-        self.stain(under + cast, radius * 1.3, [-2.0, -1.0, 0.35], Color32::from_black_alpha(80));
+        self.decal(under + cast, radius * 1.3, [-2.0, -1.0, 0.35], Color32::from_black_alpha(80));
     }
 
     /// A line whose width is in points at the focus.
     pub(super) fn line(
         &mut self,
-        layer: Layer,
+        layer: DrawLayer,
         ends: [Vec3; 2],
         width: f32,
         colours: [Color32; 2],
@@ -274,7 +281,7 @@ impl Sketch {
         let corners = [(0, aside), (1, aside), (1, -aside), (0, -aside)];
         self.fan(
             layer,
-            corners.map(|(end, side)| vertex(ends[end] + side, colours[end], Finish::Plain)),
+            corners.map(|(end, side)| vertex(ends[end] + side, colours[end], Shading::Plain)),
         );
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
-pub(crate) struct Disk {
+pub(crate) struct ScenarioFile {
     /// A shipped scenario has none until it is saved.
     pub(crate) file: Option<PathBuf>,
     /// The text that was last taken from the file, or saved to it.
@@ -14,7 +14,7 @@ pub(crate) struct Disk {
     seen: [Result<String, String>; 2],
 }
 
-impl Disk {
+impl ScenarioFile {
     pub(crate) fn new(file: Option<PathBuf>, text: &str) -> Self {
         Self { file, saved: text.to_owned(), seen: [(); 2].map(|()| Ok(text.to_owned())) }
     }

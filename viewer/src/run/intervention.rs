@@ -6,7 +6,7 @@ use std::error::Error;
 use std::sync::{Arc, Weak};
 
 #[derive(Clone)]
-pub(super) enum Touch {
+pub(super) enum Intervention {
     /// An hour of tuning makes thousands of plans, of some megabytes each. So a plan is not kept alive
     /// here, and is built again if it is needed after all.
     Plan {
@@ -20,7 +20,7 @@ pub(super) enum Touch {
     },
 }
 
-impl Touch {
+impl Intervention {
     pub(super) fn plan(plan: &Arc<Plan>, catalog: &Arc<Catalog>) -> Self {
         let recipe = Arc::new(plan.recipe().clone());
         Self::Plan { plan: Arc::downgrade(plan), recipe, catalog: Arc::clone(catalog) }

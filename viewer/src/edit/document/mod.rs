@@ -4,7 +4,7 @@ mod writing;
 
 use super::overrides::Override;
 use super::{at, model_name};
-use crate::run::{Casting, lead};
+use crate::run::{PanePlan, main_population};
 use limbic_core::host::Role;
 use limbic_engine::{Catalog, Plan, Recipe};
 use serde_json::Value;
@@ -12,8 +12,8 @@ use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::thread;
 
-pub(crate) const MOST_PANES: usize = 4;
-const MOST_UNDONE: usize = 100;
+pub(crate) const MAX_PANES: usize = 4;
+const MAX_UNDO_STEPS: usize = 100;
 
 #[derive(Clone)]
 pub(crate) struct Pane<P = Arc<Plan>> {
@@ -26,13 +26,13 @@ pub(crate) struct Pane<P = Arc<Plan>> {
 
 /// All that one change can alter.
 #[derive(Clone)]
-struct Draft<P = Arc<Plan>> {
+struct Revision<P = Arc<Plan>> {
     text: String,
     panes: Vec<Pane<P>>,
 }
 
-impl<P> Draft<P> {
-    fn with<Q>(self, plans: impl IntoIterator<Item = Q>) -> Draft<Q> {
+impl<P> Revision<P> {
+    fn with<Q>(self, plans: impl IntoIterator<Item = Q>) -> Revision<Q> {
         let pane = |(Pane { id, parent, variant, overrides, .. }, plan)| Pane {
             id,
             parent,
@@ -40,30 +40,30 @@ impl<P> Draft<P> {
             overrides,
             plan,
         };
-        Draft { text: self.text, panes: self.panes.into_iter().zip(plans).map(pane).collect() }
+        Revision { text: self.text, panes: self.panes.into_iter().zip(plans).map(pane).collect() }
     }
 
     /// Plans are too large to keep for every step that can be undone.
-    fn without_plans(self) -> Draft<()> {
+    fn without_plans(self) -> Revision<()> {
         self.with(std::iter::repeat(()))
     }
 }
 
 /// A change that would leave any pane without a plan is refused with a message, and alters nothing.
 #[derive(Clone)]
-pub(crate) struct Script {
+pub(crate) struct ScenarioDocument {
     pub(crate) catalog: Arc<Catalog>,
     /// What messages call the file.
     pub(crate) file: String,
-    now: Draft,
-    undone: Vec<Draft<()>>,
-    done: Vec<Draft<()>>,
+    current: Revision,
+    redo_stack: Vec<Revision<()>>,
+    undo_stack: Vec<Revision<()>>,
     /// Whether the next edit goes on from the last, as in a drag, and is undone with it.
-    joining: bool,
+    merge_next_edit: bool,
     next_id: u32,
 }
 
-type Outcome = Result<(), String>;
+type EditResult = Result<(), String>;
 
 impl Pane {
     /// Its variant and the models swapped into it, or else the scenario's name.
@@ -81,16 +81,16 @@ impl Pane {
     }
 }
 
-impl Script {
+impl ScenarioDocument {
     /// A pane for each of `compared`, which are variants, `base`, or models to swap in.
     pub(crate) fn new(
         recipe: &Recipe,
         compared: &[String],
         catalog: &Catalog,
     ) -> Result<Self, String> {
-        if compared.len() > MOST_PANES {
+        if compared.len() > MAX_PANES {
             return Err(format!(
-                "--compare takes at most {MOST_PANES} names, not {}",
+                "--compare takes at most {MAX_PANES} names, not {}",
                 compared.len()
             ));
         }
@@ -99,60 +99,60 @@ impl Script {
         let first = Pane { id: 0, parent: None, variant: recipe.variant.clone(), overrides, plan };
         let count = compared.len().max(1) as u32;
         let panes = (0..count).map(|id| Pane { id, ..first.clone() }).collect();
-        let mut script = Self {
+        let mut document = Self {
             catalog: Arc::new(catalog.clone()),
             file: recipe.file.clone(),
-            now: Draft { text: recipe.text.clone(), panes },
-            undone: Vec::new(),
-            done: Vec::new(),
-            joining: false,
+            current: Revision { text: recipe.text.clone(), panes },
+            redo_stack: Vec::new(),
+            undo_stack: Vec::new(),
+            merge_next_edit: false,
             next_id: count,
         };
-        let (variants, lead) = (script.variants(), lead(&first.plan));
+        let (variants, main_population) = (document.variants(), main_population(&first.plan));
         for (name, id) in compared.iter().zip(0..) {
             match catalog.get(name).map(|entry| entry.info.role) {
-                _ if variants.contains(name) => script.set_variant(id, Some(name)),
-                _ if name == "base" => script.set_variant(id, None),
+                _ if variants.contains(name) => document.set_variant(id, Some(name)),
+                _ if name == "base" => document.set_variant(id, None),
                 Some(role @ (Role::Affect | Role::Selector | Role::Steering)) => {
-                    script.swap(id, lead, role, name)
+                    document.swap(id, main_population, role, name)
                 }
-                _ => script.set_variant(id, Some(name)),
+                _ => document.set_variant(id, Some(name)),
             }?;
         }
-        script.done.clear();
-        Ok(script)
+        document.undo_stack.clear();
+        Ok(document)
     }
 
     pub(crate) fn text(&self) -> &str {
-        &self.now.text
+        &self.current.text
     }
 
     pub(crate) fn panes(&self) -> &[Pane] {
-        &self.now.panes
+        &self.current.panes
     }
 
     /// The pane with this id, or else the first.
     pub(crate) fn pane(&self, id: u32) -> &Pane {
-        &self.now.panes[self.index(id)]
+        &self.current.panes[self.index(id)]
     }
 
     fn index(&self, id: u32) -> usize {
-        self.now.panes.iter().position(|pane| pane.id == id).unwrap_or(0)
+        self.current.panes.iter().position(|pane| pane.id == id).unwrap_or(0)
     }
 
     pub(crate) fn variants(&self) -> Vec<String> {
-        let variants = self.now.panes[0].plan.scenario()["variants"].as_object();
+        let variants = self.current.panes[0].plan.scenario()["variants"].as_object();
         variants.into_iter().flat_map(|all| all.keys().cloned()).collect()
     }
 
-    pub(crate) fn cast(&self) -> Vec<Casting> {
-        let part = |pane: &Pane| Casting {
+    pub(crate) fn pane_plans(&self) -> Vec<PanePlan> {
+        let pane_plan = |pane: &Pane| PanePlan {
             pane: pane.id,
             parent: pane.parent,
             plan: Arc::clone(&pane.plan),
             catalog: Arc::clone(&self.catalog),
         };
-        self.now.panes.iter().map(part).collect()
+        self.current.panes.iter().map(pane_plan).collect()
     }
 
     /// The scenario under a variant, with nothing else laid over it.
@@ -160,8 +160,8 @@ impl Script {
         Recipe::new(&self.file, text).variant(variant).scenario().map_err(|error| error.to_string())
     }
 
-    fn built<P: Sync>(&self, draft: Draft<P>) -> Result<Draft, String> {
-        let Draft { text, panes } = &draft;
+    fn build<P: Sync>(&self, revision: Revision<P>) -> Result<Revision, String> {
+        let Revision { text, panes } = &revision;
         let plan = |pane: &Pane<P>| {
             let recipe = Recipe::new(&self.file, text).variant(pane.variant.as_deref());
             Plan::new(
@@ -179,89 +179,95 @@ impl Script {
         });
         let plans =
             plans.into_iter().collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
-        Ok(draft.with(plans.into_iter().map(Arc::new)))
+        Ok(revision.with(plans.into_iter().map(Arc::new)))
     }
 
-    fn adopt(&mut self, draft: Draft) {
-        let old = std::mem::replace(&mut self.now, draft);
-        if !std::mem::take(&mut self.joining) {
-            self.done.drain(..(self.done.len() + 1).saturating_sub(MOST_UNDONE));
-            self.done.push(old.without_plans());
+    fn commit(&mut self, revision: Revision) {
+        let old = std::mem::replace(&mut self.current, revision);
+        if !std::mem::take(&mut self.merge_next_edit) {
+            self.undo_stack.drain(..(self.undo_stack.len() + 1).saturating_sub(MAX_UNDO_STEPS));
+            self.undo_stack.push(old.without_plans());
         }
-        self.undone.clear();
+        self.redo_stack.clear();
     }
 
-    fn change(&mut self, alter: impl FnOnce(&mut Draft)) -> Outcome {
-        let mut draft = self.now.clone();
-        alter(&mut draft);
-        self.joining = false;
-        self.built(draft).map(|draft| self.adopt(draft))
+    fn change(&mut self, alter: impl FnOnce(&mut Revision)) -> EditResult {
+        let mut revision = self.current.clone();
+        alter(&mut revision);
+        self.merge_next_edit = false;
+        self.build(revision).map(|revision| self.commit(revision))
     }
 
     /// Whether there is something to undo, and something to redo.
     pub(crate) fn history(&self) -> [bool; 2] {
-        [!self.done.is_empty(), !self.undone.is_empty()]
+        [!self.undo_stack.is_empty(), !self.redo_stack.is_empty()]
     }
 
-    pub(crate) fn undo(&mut self) -> Outcome {
-        let Some(draft) = self.done.last() else { return Ok(()) };
-        let draft = self.built(draft.clone())?;
-        self.undone.push(std::mem::replace(&mut self.now, draft).without_plans());
-        self.done.pop();
+    pub(crate) fn undo(&mut self) -> EditResult {
+        let Some(revision) = self.undo_stack.last() else { return Ok(()) };
+        let revision = self.build(revision.clone())?;
+        self.redo_stack.push(std::mem::replace(&mut self.current, revision).without_plans());
+        self.undo_stack.pop();
         Ok(())
     }
 
-    pub(crate) fn redo(&mut self) -> Outcome {
-        let Some(draft) = self.undone.last() else { return Ok(()) };
-        let draft = self.built(draft.clone())?;
-        self.done.push(std::mem::replace(&mut self.now, draft).without_plans());
-        self.undone.pop();
+    pub(crate) fn redo(&mut self) -> EditResult {
+        let Some(revision) = self.redo_stack.last() else { return Ok(()) };
+        let revision = self.build(revision.clone())?;
+        self.undo_stack.push(std::mem::replace(&mut self.current, revision).without_plans());
+        self.redo_stack.pop();
         Ok(())
     }
 
     /// Makes the next edit one that is undone by itself.
     pub(crate) fn end_gesture(&mut self) {
-        self.joining = false;
+        self.merge_next_edit = false;
     }
 
-    pub(crate) fn rewrite(&mut self, text: &str) -> Outcome {
-        self.change(|draft| text.clone_into(&mut draft.text))
+    pub(crate) fn rewrite(&mut self, text: &str) -> EditResult {
+        self.change(|revision| text.clone_into(&mut revision.text))
     }
 
     /// Builds every plan again from other code.
-    pub(crate) fn restock(&mut self, catalog: Catalog) -> Outcome {
+    pub(crate) fn reload_catalog(&mut self, catalog: Catalog) -> EditResult {
         let old = std::mem::replace(&mut self.catalog, Arc::new(catalog));
-        self.built(self.now.clone())
-            .map(|draft| self.now = draft)
+        self.build(self.current.clone())
+            .map(|revision| self.current = revision)
             .inspect_err(|_| self.catalog = old)
     }
 
     /// Adds a pane that shares another's past, and gives its id.
     pub(crate) fn fork(&mut self, id: u32) -> Result<u32, String> {
-        if self.now.panes.len() == MOST_PANES {
-            return Err(format!("there is room for {MOST_PANES} panes; close one first"));
+        if self.current.panes.len() == MAX_PANES {
+            return Err(format!("there is room for {MAX_PANES} panes; close one first"));
         }
         let pane = Pane { id: self.next_id, parent: Some(id), ..self.pane(id).clone() };
         self.next_id += 1;
-        self.change(|draft| draft.panes.push(pane)).map(|()| self.next_id - 1)
+        self.change(|revision| revision.panes.push(pane)).map(|()| self.next_id - 1)
     }
 
-    pub(crate) fn close(&mut self, id: u32) -> Outcome {
-        let alone = self.now.panes.len() == 1;
-        self.change(|draft| draft.panes.retain(|pane| alone || pane.id != id))
+    pub(crate) fn close(&mut self, id: u32) -> EditResult {
+        let alone = self.current.panes.len() == 1;
+        self.change(|revision| revision.panes.retain(|pane| alone || pane.id != id))
     }
 
-    pub(crate) fn set_variant(&mut self, id: u32, variant: Option<&str>) -> Outcome {
+    pub(crate) fn set_variant(&mut self, id: u32, variant: Option<&str>) -> EditResult {
         let index = self.index(id);
-        self.change(|draft| {
-            draft.panes[index].variant = variant.map(str::to_owned);
-            draft.panes[index].overrides.retain(|one| one.model.is_none());
+        self.change(|revision| {
+            revision.panes[index].variant = variant.map(str::to_owned);
+            revision.panes[index].overrides.retain(|one| one.model.is_none());
         })
     }
 
     /// Gives a population another model in one pane. If the scenario configures that model for it
     /// anywhere, that table is tried first, and then the model's defaults.
-    pub(crate) fn swap(&mut self, id: u32, population: &str, role: Role, model: &str) -> Outcome {
+    pub(crate) fn swap(
+        &mut self,
+        id: u32,
+        population: &str,
+        role: Role,
+        model: &str,
+    ) -> EditResult {
         let (index, path) =
             (self.index(id), ["populations", population, &role.to_string()].map(str::to_owned));
         let mut pane = self.pane(id).clone();
@@ -272,7 +278,7 @@ impl Script {
         };
         let own = table(pane.variant.as_deref());
         if model_name(&own) == Some(model) {
-            return self.change(|draft| draft.panes[index] = pane);
+            return self.change(|revision| revision.panes[index] = pane);
         }
         let mut variants = self.variants();
         variants.sort_by_key(|name| name != model);
@@ -286,7 +292,7 @@ impl Script {
         let mut attempt = |value: &Value| {
             let mut pane = pane.clone();
             pane.overrides.push(Override::swap(path.to_vec(), value));
-            self.change(|draft| draft.panes[index] = pane)
+            self.change(|revision| revision.panes[index] = pane)
         };
         if configured.is_some_and(|table| attempt(&table).is_ok()) {
             Ok(())

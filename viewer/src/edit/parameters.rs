@@ -4,16 +4,16 @@ use super::Cursor;
 use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Knob {
+pub(crate) struct Parameter {
     pub(crate) path: Vec<String>,
     /// The path as people would say it, with a word in place of each index.
     pub(crate) words: Vec<String>,
     pub(crate) help: String,
-    pub(crate) dial: Dial,
+    pub(crate) control: Control,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Dial {
+pub(crate) enum Control {
     Number { value: f64, limits: [f64; 2], whole: bool },
     Switch(bool),
     Choice { value: String, choices: Vec<String> },
@@ -21,8 +21,8 @@ pub(crate) enum Dial {
 
 const OPEN: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
-/// The knobs under a key, in the order written, and then those left to their defaults.
-pub(crate) fn knobs(cursor: &Cursor<'_>) -> Vec<Knob> {
+/// The parameters under a key, in the order written, and then those left to their defaults.
+pub(crate) fn parameters(cursor: &Cursor<'_>) -> Vec<Parameter> {
     let mut found = Vec::new();
     gather(cursor, &cursor.path, "", OPEN, &mut found);
     found
@@ -33,22 +33,22 @@ fn gather(
     words: &[String],
     help: &str,
     limits: [f64; 2],
-    found: &mut Vec<Knob>,
+    found: &mut Vec<Parameter>,
 ) {
     let schema = cursor.schema;
     let own = cursor.declared["description"].as_str().or(schema["description"].as_str());
     let help = own.and_then(|text| text.split("\n\n").next()).unwrap_or(help);
     let limit = |key: &str, end: usize| schema[key].as_f64().unwrap_or(limits[end]);
     let limits = [limit("minimum", 0), limit("maximum", 1)];
-    let dial = match cursor.value {
-        Value::Number(number) => Dial::Number {
+    let control = match cursor.value {
+        Value::Number(number) => Control::Number {
             value: number.as_f64().unwrap_or_default(),
             limits,
             whole: schema["type"] == "integer" || schema["type"][0] == "integer",
         },
-        Value::Bool(on) => Dial::Switch(*on),
+        Value::Bool(on) => Control::Switch(*on),
         Value::String(word) if choices(schema).len() > 1 => {
-            Dial::Choice { value: word.clone(), choices: choices(schema) }
+            Control::Choice { value: word.clone(), choices: choices(schema) }
         }
         _ => {
             for key in cursor.keys() {
@@ -61,7 +61,7 @@ fn gather(
         }
     };
     let (path, words, help) = (cursor.path.clone(), words.to_vec(), help.replace('\n', " "));
-    found.push(Knob { path, words, help, dial });
+    found.push(Parameter { path, words, help, control });
 }
 
 fn choices(schema: &Value) -> Vec<String> {

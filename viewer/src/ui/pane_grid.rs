@@ -1,0 +1,153 @@
+//! The panes, and what the pointer does in them.
+
+use super::theme::{PANES, stroke};
+use super::{legend, mind_menu, overlay};
+use crate::run::{Creature, PaneFrame, RunCommand};
+use crate::scene::{DrawList, Eye, Palette, PaneScene, length, outline};
+use crate::session::Session;
+use crate::view::Chrome;
+use egui::{CursorIcon, Id, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, vec2};
+use std::sync::Arc;
+
+const GAP: f32 = 3.0;
+/// A creature of a population this small can be dragged without selecting it first.
+const LONE: usize = 3;
+
+/// Equal rectangles, in whichever grid makes them largest for a world a little wider than it is tall.
+fn layout(area: Rect, pane_count: usize) -> Vec<Rect> {
+    let size = |columns: usize| {
+        let counts = vec2(columns as f32, pane_count.div_ceil(columns) as f32);
+        ((area.size() + vec2(GAP, GAP)) / counts - vec2(GAP, GAP)).floor().max(vec2(1.0, 1.0))
+    };
+    let worth = |columns: &usize| size(*columns).x.min(size(*columns).y * 1.3) as u32;
+    let columns = (1..=pane_count)
+        .filter(|columns| pane_count.is_multiple_of(*columns))
+        .max_by_key(worth)
+        .unwrap_or(1);
+    let corner = |pane: usize| {
+        vec2((pane % columns) as f32, (pane / columns) as f32) * (size(columns) + vec2(GAP, GAP))
+    };
+    (0..pane_count)
+        .map(|pane| Rect::from_min_size(area.min.round() + corner(pane), size(columns)))
+        .collect()
+}
+
+pub(super) fn show(ui: &mut Ui, session: &mut Session, draw_list: &mut DrawList) {
+    let frame = Arc::clone(&session.player.frame);
+    let (palette, lag, pane_count) = (Palette::of(&frame), session.player.lag(), frame.panes.len());
+    for ((pane, rect), colour) in
+        frame.panes.iter().zip(layout(ui.max_rect(), pane_count)).zip(PANES)
+    {
+        let (view, painter) = (&mut session.view, ui.painter_at(rect));
+        view.pane_size = rect.size();
+        let eye = view.camera.eye(rect, pane, lag);
+        let scene = PaneScene {
+            pane,
+            eye,
+            palette: &palette,
+            lag,
+            pane_count,
+            trails: view.trails,
+            air: view.air,
+        };
+        draw_list.draw(&painter, &scene);
+        overlay::show(&painter, &scene);
+        legend::show(&painter, &scene, frame.query.colour_signal.as_deref());
+        let in_focus = session.document.pane(view.focus).id == pane.id;
+        if in_focus && pane_count > 1 && (view.chrome == Chrome::Full || view.selected.is_some()) {
+            painter.rect_stroke(rect, 0, stroke(1.5, colour), StrokeKind::Inside);
+        }
+        let response = ui.interact(rect, Id::new(("pane", pane.id)), Sense::CLICK | Sense::DRAG);
+        select_and_drag(ui, &response, session, &scene);
+        move_camera(ui, &response, session, &eye);
+        mind_menu::show(ui, rect, session, pane.id, colour);
+    }
+    if session.view.held.is_some() && !ui.input(|input| input.pointer.primary_down()) {
+        session.view.held = None;
+        session.player.send(RunCommand::Hold(None));
+    }
+}
+
+/// The creature under a point of the pane, and its population's index. A lone one wins a close call.
+fn creature_at<'a>(scene: &PaneScene<'a>, point: Pos2) -> Option<(usize, &'a Creature)> {
+    let PaneFrame { plan, populations, .. } = scene.pane;
+    let hits = populations.iter().zip(plan.populations()).enumerate().flat_map(
+        |(index, (members, population))| {
+            members.creatures.iter().filter_map(move |creature| {
+                let (centre, radius) =
+                    outline(population.look(), &scene.eye, scene.position(creature))?;
+                let miss = centre.distance(point);
+                (miss < radius + 5.0).then_some((
+                    miss * if members.creatures.len() <= LONE { 0.3 } else { 1.0 },
+                    index,
+                    creature,
+                ))
+            })
+        },
+    );
+    hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index, creature)| (index, creature))
+}
+
+/// Selecting and dragging creatures.
+fn select_and_drag(ui: &Ui, response: &Response, session: &mut Session, scene: &PaneScene<'_>) {
+    let (view, pane) = (&mut session.view, scene.pane);
+    let selected = view.selected;
+    let movable = |(index, creature): &(usize, &Creature)| {
+        let follows_tracks = pane.plan.populations()[*index].replay().is_some();
+        !follows_tracks
+            && (pane.populations[*index].creatures.len() <= LONE || selected == Some(creature.id))
+    };
+    let few = pane.populations.iter().map(|members| members.creatures.len()).sum::<usize>() <= 5000;
+    if response.drag_started_by(PointerButton::Primary) {
+        let pressed = ui.input(|input| input.pointer.press_origin());
+        let grabbed = pressed.and_then(|pressed| creature_at(scene, pressed)).filter(movable);
+        view.held = grabbed.map(|(_, creature)| (creature.id, creature.position.z));
+    }
+    if let (Some((id, height)), Some(pointer)) = (view.held, response.interact_pointer_pos()) {
+        ui.ctx().set_cursor_icon(CursorIcon::Move);
+        if response.drag_started() || response.drag_delta() != egui::Vec2::ZERO {
+            session.player.send(RunCommand::Hold(Some((
+                id,
+                scene.eye.under(scene.eye.rect.clamp(pointer), height),
+            ))));
+        }
+    } else if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+        // The first click may have opened the inspector, and moved everything from under the second.
+        if let Some(selection) = pane.selection.as_ref().filter(|_| response.double_clicked()) {
+            return view
+                .camera
+                .zoom_to_selection(length(pane.plan.populations()[selection.population].look()));
+        }
+        view.focus = pane.id;
+        if let Some((index, creature)) = creature_at(scene, pointer) {
+            view.selected = Some(creature.id);
+            view.population = Some(pane.plan.populations()[index].name().to_owned());
+        }
+    } else if let Some(hit) = response
+        .hover_pos()
+        .filter(|_| few && !response.dragged())
+        .and_then(|at| creature_at(scene, at))
+    {
+        ui.ctx().set_cursor_icon(if movable(&hit) {
+            CursorIcon::Move
+        } else {
+            CursorIcon::PointingHand
+        });
+        overlay::name(&ui.painter_at(scene.eye.rect), scene, hit.0, hit.1);
+    }
+}
+
+/// Moving the camera.
+fn move_camera(ui: &Ui, response: &Response, session: &mut Session, eye: &Eye) {
+    let (camera, moved) = (&mut session.view.camera, response.drag_delta());
+    if moved != egui::Vec2::ZERO && session.view.held.is_none() {
+        let orbits = camera.orbiting
+            && response.dragged_by(PointerButton::Primary)
+            && !ui.input(|input| input.modifiers.shift);
+        if orbits { camera.orbit(moved) } else { camera.pan(eye, moved) }
+    }
+    let wheel = ui.input(|input| input.smooth_scroll_delta.y);
+    if let Some(pointer) = response.hover_pos().filter(|_| wheel != 0.0) {
+        camera.zoom((wheel * 0.004).exp(), eye, pointer);
+    }
+}
