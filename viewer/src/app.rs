@@ -8,43 +8,62 @@ use crate::ui::{self, gallery::Gallery, theme};
 use crate::window::{Renderer, UiFrame, WindowInput};
 use crate::{ViewError, ViewerContext};
 use egui::{Context, Key, Modifiers};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 /// The least time between frames while something is happening, and while nothing is. A display that
 /// does not pace them itself would otherwise take a whole core from the runs.
-const PACES: [Duration; 2] = [Duration::from_millis(15), Duration::from_millis(60)];
+const ACTIVE_FRAME_TIME: Duration = Duration::from_millis(15);
+const IDLE_FRAME_TIME: Duration = Duration::from_millis(60);
 /// How often the caller is asked for new plugins.
 const RELOAD: Duration = Duration::from_millis(250);
+
+/// A capture that waits for its copy of the runs.
+struct PendingCapture {
+    settings: CaptureSettings,
+    runs: Receiver<RunSet>,
+}
+
+/// A capture being made. It has an egui context of its own, and so needs its own renderer.
+struct ActiveCapture {
+    job: CaptureJob,
+    renderer: Renderer,
+}
 
 struct App {
     context: ViewerContext,
     gallery: Option<Gallery>,
     session: Option<Session>,
-    /// A video that waits for its copy of the runs.
-    pending_capture: Option<(CaptureSettings, Receiver<RunSet>)>,
-    job: Option<(CaptureJob, Renderer)>,
+    pending_capture: Option<PendingCapture>,
+    capture: Option<ActiveCapture>,
     quit: bool,
 }
 
 pub(crate) async fn run(context: ViewerContext, session: Option<Session>) -> Result<(), ViewError> {
-    let (ctx, mut input, mut renderer, mut draw_list) =
-        (theme::context(), WindowInput::new(), Renderer::new()?, DrawList::default());
+    let ctx = theme::context();
+    let mut input = WindowInput::new();
+    let mut renderer = Renderer::new()?;
+    let mut draw_list = DrawList::default();
     let mut app =
-        App { context, gallery: None, session, pending_capture: None, job: None, quit: false };
-    let [mut last, mut last_active, mut reloaded] = [Instant::now(); 3];
+        App { context, gallery: None, session, pending_capture: None, capture: None, quit: false };
+    let mut frame_start = Instant::now();
+    let mut last_active = frame_start;
+    let mut reloaded = frame_start;
     while !app.quit {
-        let seconds =
-            std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f32().min(0.25);
+        let seconds = frame_start.elapsed().as_secs_f32().min(0.25);
+        frame_start = Instant::now();
         if reloaded.elapsed() > RELOAD {
-            reloaded = last;
+            reloaded = frame_start;
             app.reload();
         }
         let events = input.take(&ctx);
         if !events.events.is_empty() || app.is_busy() {
-            last_active = last;
+            last_active = frame_start;
         }
-        app.session.iter_mut().for_each(|session| session.update(seconds));
+        if let Some(session) = &mut app.session {
+            session.update(seconds);
+        }
         let ui_frame = UiFrame::compose(&ctx, events, &mut draw_list, |ctx, draw_list| {
             app.show(ctx, draw_list, seconds)
         });
@@ -52,8 +71,9 @@ pub(crate) async fn run(context: ViewerContext, session: Option<Session>) -> Res
         renderer.display(&ui_frame, &draw_list);
         input.apply_output(&ui_frame.requests);
         app.handle_request(macroquad::input::is_quit_requested());
-        let pace = PACES[usize::from(last_active.elapsed() > Duration::from_secs(2))];
-        std::thread::sleep(pace.saturating_sub(last.elapsed()));
+        let idle = last_active.elapsed() > Duration::from_secs(2);
+        let frame_time = if idle { IDLE_FRAME_TIME } else { ACTIVE_FRAME_TIME };
+        std::thread::sleep(frame_time.saturating_sub(frame_start.elapsed()));
         macroquad::window::next_frame().await;
     }
     Ok(())
@@ -63,7 +83,9 @@ impl App {
     fn is_busy(&self) -> bool {
         match &self.session {
             Some(session) => {
-                session.player.is_playing() || !session.player.is_settled() || self.job.is_some()
+                session.player.is_playing()
+                    || !session.player.is_settled()
+                    || self.capture.is_some()
             }
             None => self.gallery.as_ref().is_none_or(Gallery::is_busy),
         }
@@ -72,8 +94,11 @@ impl App {
     fn reload(&mut self) {
         match ((self.context.reload)(), &mut self.session) {
             (Some(Ok(catalog)), session) => {
-                session.iter_mut().for_each(|session| session.reload_catalog(catalog.clone()));
-                (self.context.catalog, self.gallery) = (catalog, None);
+                if let Some(session) = session {
+                    session.reload_catalog(catalog.clone());
+                }
+                self.context.catalog = catalog;
+                self.gallery = None;
             }
             (Some(Err(message)), Some(session)) => session.warn(message),
             _ => {}
@@ -83,9 +108,15 @@ impl App {
     fn show(&mut self, ctx: &Context, draw_list: &mut DrawList, seconds: f32) {
         if let Some(session) = &mut self.session {
             ui::show(ctx, session, draw_list);
-            self.job.take_if(|(job, _)| {
-                job.progress[1] > 1 && ui::progress(ctx, &job.settings.file, job.progress)
-            });
+            if let Some(ActiveCapture { job, .. }) = &self.capture
+                && job.frames_total > 1
+            {
+                let stopped =
+                    ui::progress(ctx, &job.settings.file, job.frames_done, job.frames_total);
+                if stopped {
+                    self.capture = None;
+                }
+            }
             return;
         }
         let ViewerContext { catalog, gallery: recipes, .. } = &self.context;
@@ -95,22 +126,29 @@ impl App {
             .show(ctx, draw_list, seconds);
         // A scenario that cannot be opened says why on its card.
         self.session = picked.and_then(|options| Session::open(&options, catalog).ok());
-        self.session.iter_mut().for_each(|session| session.player.play());
+        if let Some(session) = &mut self.session {
+            session.player.play();
+        }
         self.quit |= ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Q));
     }
 
     /// Does what the session has asked of the window.
     fn handle_request(&mut self, closing: bool) {
-        let Some(session) = &mut self.session else { return self.quit |= closing };
+        let Some(session) = &mut self.session else {
+            self.quit |= closing;
+            return;
+        };
         if closing {
             session.leave(Exit::Quit);
         }
         match session.request.take() {
             Some(WindowRequest::Leave(exit)) => {
-                (self.session, self.pending_capture, self.job, self.quit) =
-                    (None, None, None, exit == Exit::Quit);
+                self.session = None;
+                self.pending_capture = None;
+                self.capture = None;
+                self.quit = exit == Exit::Quit;
             }
-            Some(WindowRequest::Capture(_)) if self.job.is_some() => {
+            Some(WindowRequest::Capture(_)) if self.capture.is_some() => {
                 session.warn("Another capture is still being made.")
             }
             Some(WindowRequest::Capture(settings)) => {
@@ -118,41 +156,44 @@ impl App {
                 session.player.send(RunCommand::WithCopy(Box::new(move |run_set| {
                     drop(sender.send(run_set))
                 })));
-                self.pending_capture = Some((settings, copy));
+                self.pending_capture = Some(PendingCapture { settings, runs: copy });
             }
             None => {}
         }
     }
 
     fn advance_capture(&mut self) {
-        let outcome = self.start_capture().and_then(|()| {
-            self.job.iter_mut().try_for_each(|(job, renderer)| job.advance(renderer))?;
-            let Some((job, _)) = self.job.take_if(|(job, _)| job.is_done()) else {
-                return Ok(None);
-            };
-            let file = job.settings.file.clone();
-            job.finish().map(|()| Some(file))
-        });
+        let outcome = self.start_capture().and_then(|()| self.capture_frame());
         match (outcome, &mut self.session) {
             (Ok(Some(file)), Some(session)) => session.tell(format!("Saved {}.", file.display())),
             (Err(error), Some(session)) => {
-                self.job = None;
+                self.capture = None;
                 session.warn(error.to_string());
             }
             _ => {}
         }
     }
 
+    /// Makes the capture's next frame. Gives its file, if that was the last.
+    fn capture_frame(&mut self) -> Result<Option<PathBuf>, ViewError> {
+        if let Some(ActiveCapture { job, renderer }) = &mut self.capture {
+            job.advance(renderer)?;
+        }
+        let Some(finished) = self.capture.take_if(|capture| capture.job.is_done()) else {
+            return Ok(None);
+        };
+        let file = finished.job.settings.file.clone();
+        finished.job.finish()?;
+        Ok(Some(file))
+    }
+
     fn start_capture(&mut self) -> Result<(), ViewError> {
-        let Some(run_set) =
-            self.pending_capture.as_ref().and_then(|(_, copy)| copy.try_recv().ok())
-        else {
+        let Some(pending) = &self.pending_capture else { return Ok(()) };
+        let Ok(run_set) = pending.runs.try_recv() else { return Ok(()) };
+        let Some(PendingCapture { settings, .. }) = self.pending_capture.take() else {
             return Ok(());
         };
-        let (Some((settings, _)), Some(session)) = (self.pending_capture.take(), &self.session)
-        else {
-            return Ok(());
-        };
+        let Some(session) = &self.session else { return Ok(()) };
         let mut copy = Session::of(
             session.document.clone(),
             session.disk.clone(),
@@ -161,7 +202,8 @@ impl App {
         );
         copy.player.speed = session.player.speed;
         copy.player.seek(session.player.playhead.ceil());
-        self.job = Some((CaptureJob::new(copy, settings)?, Renderer::new()?));
+        let job = CaptureJob::new(copy, settings)?;
+        self.capture = Some(ActiveCapture { job, renderer: Renderer::new()? });
         Ok(())
     }
 }

@@ -15,6 +15,7 @@
 #![doc(hidden)]
 
 mod app;
+mod bounds;
 mod capture;
 mod edit;
 mod run;
@@ -124,10 +125,11 @@ pub fn watch(
 ) -> Result<(), ViewError> {
     let mut session =
         options.map(|options| Session::open(options, &context.catalog)).transpose()?;
-    session
-        .iter_mut()
-        .filter(|session| session.player.playhead == 0.0)
-        .for_each(|session| session.player.play());
+    if let Some(session) = &mut session
+        && session.player.playhead == 0.0
+    {
+        session.player.play();
+    }
     window::open("Limbic", size, app::run(context, session))
 }
 
@@ -153,8 +155,8 @@ pub fn capture(
     mut go_on: impl FnMut(u64, u64) -> bool + 'static,
 ) -> Result<(), ViewError> {
     let session = Session::open(options, catalog)?;
-    let (CaptureRequest { file, format, size, until }, frame) =
-        (capture.clone(), &session.player.frame);
+    let CaptureRequest { file, format, size, until } = capture.clone();
+    let frame = &session.player.frame;
     let end = until.unwrap_or(frame.end);
     if format != CaptureFormat::Png && end <= options.at {
         return Err(ViewError::Input(format!(
@@ -169,27 +171,22 @@ pub fn capture(
     } else {
         Chrome::NoControls
     };
-    let (mut job, selected) = (
-        CaptureJob::new(session, CaptureSettings { file, format, size, chrome, seconds })?,
-        options.select,
-    );
+    let mut job =
+        CaptureJob::new(session, CaptureSettings { file, format, size, chrome, seconds })?;
+
     window::check_display()?;
     job.session.player.wait();
     let panes = &job.session.player.frame.panes;
-    if let Some(reason) = panes
-        .iter()
-        .map(|pane| pane.stop.as_ref())
-        .collect::<Option<Vec<_>>>()
-        .filter(|_| job.session.player.frame.tick < options.at)
+    if job.session.player.frame.tick < options.at
+        && panes.iter().all(|pane| pane.stop.is_some())
+        && let Some(reason) = &panes[0].stop
     {
-        return Err(ViewError::Capture(format!(
-            "step {} is never reached: {}",
-            options.at, reason[0]
-        )));
+        return Err(ViewError::Capture(format!("step {} is never reached: {reason}", options.at)));
     }
-    if let Some(id) = selected.filter(|_| {
-        format == CaptureFormat::Png && panes.iter().all(|pane| pane.selection.is_none())
-    }) {
+    if let Some(id) = options.select
+        && format == CaptureFormat::Png
+        && panes.iter().all(|pane| pane.selection.is_none())
+    {
         return Err(ViewError::Input(format!(
             "no creature has the id {id} at step {}; ids count up from 0, in order of birth",
             options.at
@@ -200,7 +197,7 @@ pub fn capture(
         while !job.is_done() {
             job.session.player.wait();
             job.advance(&mut renderer)?;
-            if !go_on(job.progress[0], job.progress[1]) || macroquad::input::is_quit_requested() {
+            if !go_on(job.frames_done, job.frames_total) || macroquad::input::is_quit_requested() {
                 return Err(ViewError::Capture(
                     "the capture was stopped, and nothing was written".to_owned(),
                 ));
@@ -219,21 +216,21 @@ pub fn time_frames(
     size: [u32; 2],
     frames: u32,
 ) -> Result<Vec<Duration>, ViewError> {
-    let (mut session, ctx, mut draw_list) =
-        (Session::open(options, catalog)?, ui::theme::context(), scene::DrawList::default());
+    let mut session = Session::open(options, catalog)?;
+    let ctx = ui::theme::context();
+    let mut draw_list = scene::DrawList::default();
     let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, size.map(|side| side as f32).into());
-    let time = |_| {
+    let mut times = Vec::new();
+    for _ in 0..frames {
         session.player.step(1.0);
         session.player.wait();
-        let (started, input) = (
-            cpu_time::ThreadTime::now(),
-            egui::RawInput { screen_rect: Some(screen), ..egui::RawInput::default() },
-        );
+        let started = cpu_time::ThreadTime::now();
+        let input = egui::RawInput { screen_rect: Some(screen), ..egui::RawInput::default() };
         session.update(1.0 / 60.0);
         UiFrame::compose(&ctx, input, &mut draw_list, |ctx, draw_list| {
             ui::show(ctx, &mut session, draw_list)
         });
-        started.elapsed()
-    };
-    Ok((0..frames).map(time).collect())
+        times.push(started.elapsed());
+    }
+    Ok(times)
 }

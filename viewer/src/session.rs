@@ -23,8 +23,10 @@ pub(crate) struct Session {
     pub(crate) file_error: Option<String>,
     pub(crate) request: Option<WindowRequest>,
     since_poll: f32,
-    /// The latest edit of a drag, and the time before which it need not be made.
-    pending_edit: (Option<Edit>, Instant),
+    /// The latest edit of a drag.
+    pending_edit: Option<Edit>,
+    /// The time before which it need not be made.
+    next_edit_time: Instant,
 }
 
 /// Something that only the window can do.
@@ -90,7 +92,8 @@ impl Session {
             file_error: None,
             request: None,
             since_poll: 0.0,
-            pending_edit: (None, Instant::now()),
+            pending_edit: None,
+            next_edit_time: Instant::now(),
         }
     }
 
@@ -106,10 +109,12 @@ impl Session {
             }
         }
         self.update_camera(seconds);
-        self.notice.take_if(|notice| {
+        if let Some(notice) = &mut self.notice {
             notice.left -= seconds;
-            notice.left < 0.0
-        });
+            if notice.left < 0.0 {
+                self.notice = None;
+            }
+        }
         self.since_poll += seconds;
         if self.since_poll > POLL_SECONDS {
             self.since_poll = 0.0;
@@ -120,7 +125,9 @@ impl Session {
     /// Moves the camera on, and asks for what it will need.
     pub(crate) fn update_camera(&mut self, seconds: f32) {
         let snap = self.view.snapping;
-        self.view.snapping &= !self.player.is_settled() && !self.player.is_playing();
+        if self.player.is_settled() || self.player.is_playing() {
+            self.view.snapping = false;
+        }
         if self.view.held.is_none() {
             self.view.camera.track(&self.player.frame, if snap { f32::INFINITY } else { seconds });
         }
@@ -151,21 +158,24 @@ impl Session {
 
     /// Edits the scenario as the pane in focus sees it.
     pub(crate) fn edit(&mut self, edit: &Edit) {
-        let (pane, alone) = (self.view.focus, self.view.alone);
+        let pane = self.view.focus;
+        let alone = self.view.alone;
         self.change(|document| document.edit(pane, edit, alone));
     }
 
     pub(crate) fn queue_edit(&mut self, edit: Option<Edit>) {
-        self.pending_edit.0 = edit.or(self.pending_edit.0.take());
+        if edit.is_some() {
+            self.pending_edit = edit;
+        }
     }
 
     /// Building plans can take longer than a frame, so during a drag it is given only a third of the time.
     pub(crate) fn apply_pending_edit(&mut self, dragging: bool) {
         let now = Instant::now();
-        if let Some(edit) = self.pending_edit.0.take_if(|_| !dragging || now >= self.pending_edit.1)
-        {
+        let due = !dragging || now >= self.next_edit_time;
+        if due && let Some(edit) = self.pending_edit.take() {
             self.edit(&edit);
-            self.pending_edit.1 = now + 3 * now.elapsed();
+            self.next_edit_time = now + 3 * now.elapsed();
         }
         if !dragging {
             self.document.end_gesture();
@@ -219,7 +229,9 @@ impl Session {
         let title = |pane: usize| {
             self.document.panes().get(pane).map(|pane| pane.title()).unwrap_or_default()
         };
-        let [one, other] = choices.map(|(pane, action)| format!("{action} in {}", title(pane)));
+        let describe = |(pane, action): &(usize, String)| format!("{action} in {}", title(*pane));
+        let one = describe(&choices[0]);
+        let other = describe(&choices[1]);
         self.view.selected = Some(id);
         self.tell(format!(
             "At step {}, {population} {id} chooses {one}, but {other}.",
@@ -237,7 +249,8 @@ impl Session {
         let edited = self.is_edited();
         match read.and_then(|text| self.document.rewrite(&text).map(|()| text)) {
             Ok(text) => {
-                (self.disk.saved, self.file_error) = (text, None);
+                self.disk.saved = text;
+                self.file_error = None;
                 self.change(|_| Ok(()));
                 let undo = if edited { " Undo brings back your unsaved edits." } else { "" };
                 self.tell(format!("Reloaded {}.{undo}", self.document.file));
@@ -258,8 +271,9 @@ impl Session {
         match self.disk.save(file, self.document.text()) {
             Ok(()) => {
                 self.document.file = file.display().to_string();
-                (self.dialog, self.file_error, self.request) =
-                    (None, None, then.map(WindowRequest::Leave));
+                self.dialog = None;
+                self.file_error = None;
+                self.request = then.map(WindowRequest::Leave);
                 let left_out = self.document.panes().iter().any(Pane::has_overrides);
                 let note = " Swaps and --set values are not in it: choose Keep as a variant from a pane's menu.";
                 self.tell(format!("Saved {}.{}", file.display(), if left_out { note } else { "" }));

@@ -1,6 +1,7 @@
 //! How the runs are being looked at. Nothing here bears on them.
 
 use crate::SessionOptions;
+use crate::bounds::Bounds;
 use crate::edit::ScenarioDocument;
 use crate::run::{FieldGrid, FrameQuery, Metric, RunFrame, main_population};
 use crate::scene::Camera;
@@ -41,8 +42,14 @@ pub(crate) struct ViewState {
     pub(crate) population: Option<String>,
     /// Whether an edit is for the pane in focus alone.
     pub(crate) alone: bool,
-    /// The creature being dragged, and the height at which it is held.
-    pub(crate) held: Option<(u32, f32)>,
+    pub(crate) held: Option<HeldCreature>,
+}
+
+/// The creature being dragged.
+#[derive(Clone, Copy)]
+pub(crate) struct HeldCreature {
+    pub(crate) id: u32,
+    pub(crate) height: f32,
 }
 
 /// The signals that any of these plans' creatures have, with the most telling first.
@@ -61,7 +68,8 @@ pub(crate) fn signals<'a>(plans: impl Iterator<Item = &'a Plan>) -> Vec<&'a str>
 
 /// What is likeliest to be worth plotting of the largest population, given which signals it has.
 fn default_metrics(plan: &Plan, has: impl Fn(&str) -> bool) -> [&'static str; 3] {
-    let (scenario, feels) = (plan.scenario(), has("fear"));
+    let scenario = plan.scenario();
+    let feels = has("fear");
     let own = &scenario["populations"][main_population(plan)];
     let present =
         plan.populations().iter().filter(|kind| scenario["populations"][kind.name()]["count"] != 0);
@@ -80,7 +88,8 @@ impl ViewState {
         document: &ScenarioDocument,
     ) -> Result<Self, String> {
         let plans = || document.panes().iter().map(|pane| &*pane.plan);
-        let (plan, known) = (&document.panes()[0].plan, signals(plans()));
+        let plan = &document.panes()[0].plan;
+        let known = signals(plans());
         let colour_signal = match options.colour.as_deref() {
             Some("none") => None,
             Some(name) if !known.contains(&name) => {
@@ -127,14 +136,13 @@ impl ViewState {
             frame.panes.iter().filter(|pane| pane.plan.signals().any(|signal| signal.is_field()));
         let grounds =
             with_fields.map(|pane| self.camera.eye(rect, pane, 0.0).ground(&pane.plan.space()));
-        let seen = grounds.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        let window = seen.map_or([Vec3::ZERO; 2], |[least, most]| {
+        let window = grounds.reduce(Bounds::union).map_or(Bounds::default(), |seen| {
             // Samples keep their places while the camera glides, so that a field does not shimmer.
             let cells = (FieldGrid::SIDE - 1) as f32;
-            let cell = ((most - least).max(Vec3::ONE) * 1.2 / cells)
+            let cell = (seen.size().max(Vec3::ONE) * 1.2 / cells)
                 .map(|side| ((side.log2() * 2.0).ceil() / 2.0).exp2());
-            let centre = (least.midpoint(most) / (cell * 8.0)).round() * cell * 8.0;
-            [centre - cell * cells / 2.0, centre + cell * cells / 2.0]
+            let centre = (seen.centre() / (cell * 8.0)).round() * cell * 8.0;
+            Bounds { min: centre - cell * cells / 2.0, max: centre + cell * cells / 2.0 }
         });
         FrameQuery {
             colour_signal: self.colour_signal.clone(),

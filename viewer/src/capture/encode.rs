@@ -27,7 +27,9 @@ pub(super) struct Encoder {
 impl Encoder {
     /// Fails at once if the file cannot be made.
     pub(super) fn start(settings: &CaptureSettings) -> Result<Self, ViewError> {
-        let (file, size, format) = (settings.file.clone(), settings.size, settings.format);
+        let file = settings.file.clone();
+        let size = settings.size;
+        let format = settings.format;
         let refuse = |reason: &str| {
             ViewError::Input(format!("cannot write {}: {reason}", settings.file.display()))
         };
@@ -47,7 +49,8 @@ impl Encoder {
         let ffmpeg = ffmpeg.map_err(|error| {
             refuse(&format!("ffmpeg does not start ({error}); install it, or make a GIF"))
         })?;
-        let ((sender, frames), waiting) = (channel::<Vec<u8>>(), Arc::clone(&encoder.waiting));
+        let (sender, frames) = channel::<Vec<u8>>();
+        let waiting = Arc::clone(&encoder.waiting);
         let frames = frames.into_iter().map(move |pixels| {
             waiting.fetch_sub(1, Ordering::Relaxed);
             shrink(&pixels, size)
@@ -105,10 +108,11 @@ impl Drop for Encoder {
 /// RGB from the top row down, with each pixel the mean of its samples.
 fn shrink(samples: &[u8], [width, height]: [u32; 2]) -> Vec<u8> {
     const SIDE: usize = OVERSAMPLING as usize;
-    let (stride, mut pixels) =
-        (width as usize * SIDE * 4, Vec::with_capacity((width * height * 3) as usize));
+    let stride = width as usize * SIDE * 4;
+    let mut pixels = Vec::with_capacity((width * height * 3) as usize);
     for band in samples.chunks_exact(stride * SIDE).rev() {
-        let (upper, lower) = (band[..stride].as_chunks::<8>().0, band[stride..].as_chunks::<8>().0);
+        let upper = band[..stride].as_chunks::<8>().0;
+        let lower = band[stride..].as_chunks::<8>().0;
         for (a, b) in upper.iter().zip(lower) {
             let mean = |at: usize| {
                 (u16::from(a[at])

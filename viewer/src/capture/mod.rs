@@ -5,7 +5,6 @@ mod encode;
 mod quantise;
 
 use crate::ViewError;
-use crate::run::Player;
 use crate::scene::DrawList;
 use crate::session::Session;
 use crate::ui::{self, theme};
@@ -74,14 +73,15 @@ impl CaptureSettings {
             session.document.panes()[0].plan.recipe().name(),
             session.player.playhead.ceil()
         );
-        let stems =
-            [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        let file = stems
-            .map(|stem| PathBuf::from(format!("{stem}.{}", format.extension())))
-            .find(|file| !file.exists());
+        let mut file = PathBuf::from(format!("{stem}.{}", format.extension()));
+        let mut number = 2;
+        while file.exists() {
+            file = PathBuf::from(format!("{stem}-{number}.{}", format.extension()));
+            number += 1;
+        }
         let chrome =
             if session.view.chrome == Chrome::Bare { Chrome::Bare } else { Chrome::NoControls };
-        Self { file: file.unwrap_or_default(), format, size: [1920, 1080], chrome, seconds: 10.0 }
+        Self { file, format, size: [1920, 1080], chrome, seconds: 10.0 }
     }
 }
 
@@ -94,8 +94,8 @@ pub(crate) struct CaptureJob {
     draw_list: DrawList,
     /// The tick of the first frame.
     start: f64,
-    /// How many frames are done, and how many there will be.
-    pub(crate) progress: [u64; 2],
+    pub(crate) frames_done: u64,
+    pub(crate) frames_total: u64,
     /// Whether the camera has been moved for the next frame.
     camera_updated: bool,
 }
@@ -107,7 +107,8 @@ impl CaptureJob {
         } else {
             (settings.seconds * settings.format.rate()).round().max(1.0) as u64
         };
-        let (ctx, start) = (theme::context(), session.player.playhead);
+        let ctx = theme::context();
+        let start = session.player.playhead;
         ctx.style_mut(|style| style.animation_time = 0.0);
         session.view.chrome = settings.chrome;
         let encoder = Encoder::start(&settings)?;
@@ -118,13 +119,14 @@ impl CaptureJob {
             ctx,
             draw_list: DrawList::default(),
             start,
-            progress: [0, frames],
+            frames_done: 0,
+            frames_total: frames,
             camera_updated: false,
         })
     }
 
     pub(crate) fn is_done(&self) -> bool {
-        self.progress[0] == self.progress[1]
+        self.frames_done == self.frames_total
     }
 
     /// Makes the next frame, unless its runs or the encoder are not ready for it.
@@ -134,19 +136,23 @@ impl CaptureJob {
         if !self.session.player.is_settled() || self.is_done() || !self.encoder.is_ready() {
             return Ok(());
         }
-        let mut failed = self.session.player.frame.panes.iter().filter(|pane| pane.has_failed);
+        let panes = &self.session.player.frame.panes;
+        let failure =
+            panes.iter().filter(|pane| pane.has_failed).find_map(|pane| pane.stop.as_ref());
         // A picture of a failure shows its message. In a video it could go unseen.
-        if let Some(reason) = failed
-            .find_map(|pane| pane.stop.as_ref())
-            .filter(|_| self.settings.format != CaptureFormat::Png)
+        if let Some(reason) = failure
+            && self.settings.format != CaptureFormat::Png
         {
             return Err(ViewError::Capture(format!("{reason}; the film was not written")));
         }
-        if !std::mem::replace(&mut self.camera_updated, true) {
+        if !self.camera_updated {
+            self.camera_updated = true;
             // egui sizes some things from the pass before, and the camera needs the size of a pane.
-            for _ in 0..if self.progress[0] == 0 { 3 } else { 0 } {
-                renderer.update_textures(&self.compose());
-                self.session.update_camera(0.0);
+            if self.frames_done == 0 {
+                for _ in 0..3 {
+                    renderer.update_textures(&self.compose());
+                    self.session.update_camera(0.0);
+                }
             }
             self.session.update_camera(interval as f32);
             if !self.session.player.is_settled() {
@@ -160,9 +166,10 @@ impl CaptureJob {
             self.settings.size.map(|side| side * OVERSAMPLING),
         );
         self.encoder.add(pixels)?;
-        (self.progress[0], self.camera_updated) = (self.progress[0] + 1, false);
-        let Player { speed, ref frame, .. } = self.session.player;
-        let ticks = self.progress[0] as f64 * interval * f64::from(speed) / frame.dt;
+        self.frames_done += 1;
+        self.camera_updated = false;
+        let player = &self.session.player;
+        let ticks = self.frames_done as f64 * interval * f64::from(player.speed) / player.frame.dt;
         if !self.is_done() {
             // Rounding must not carry a frame that falls on a tick into the next.
             self.session.player.seek(self.start + (ticks * 1e6).round() / 1e6);

@@ -10,15 +10,18 @@ pub(super) fn quantise(pixels: &[u8]) -> (Vec<u8>, Vec<u8>) {
     let pixels = pixels.as_chunks::<3>().0;
     let bin = |pixel: &[u8; 3]| pixel.iter().fold(0, |bin, part| bin << 6 | usize::from(part >> 2));
     let mut counts = vec![0_u32; 1 << 18];
-    pixels.iter().for_each(|pixel| counts[bin(pixel)] += 1);
+    for pixel in pixels {
+        counts[bin(pixel)] += 1;
+    }
     let used: Vec<usize> = (0..counts.len()).filter(|bin| counts[*bin] > 0).collect();
     let colours: Vec<IVec3> = used
         .iter()
         .map(|bin| [12, 6, 0].map(|shift| (bin >> shift & 63) as i32 * 4 + 2).into())
         .collect();
     let weights: Vec<i64> = used.iter().map(|bin| counts[*bin].isqrt().into()).collect();
-    let (mut palette, mut indices, mut errors) =
-        (Vec::new(), vec![0; counts.len()], vec![i32::MAX; used.len()]);
+    let mut palette = Vec::new();
+    let mut indices = vec![0; counts.len()];
+    let mut errors = vec![i32::MAX; used.len()];
     for index in 0..=u8::MAX {
         let Some(worst) = (0..used.len()).max_by_key(|at| i64::from(errors[*at]) * weights[*at])
         else {
@@ -28,7 +31,8 @@ pub(super) fn quantise(pixels: &[u8]) -> (Vec<u8>, Vec<u8>) {
         for (at, colour) in colours.iter().enumerate() {
             let error = colour.distance_squared(colours[worst]);
             if error < errors[at] {
-                (errors[at], indices[used[at]]) = (error, index);
+                errors[at] = error;
+                indices[used[at]] = index;
             }
         }
     }

@@ -45,7 +45,9 @@ pub(super) fn holds_model(path: &[String]) -> bool {
 
 impl<'a> Cursor<'a> {
     pub(crate) fn new(plan: &'a Plan, catalog: &'a Catalog) -> Self {
-        let (root, value, default) = (&*SCENARIO, plan.scenario(), &Value::Null);
+        let root = &*SCENARIO;
+        let value = plan.scenario();
+        let default = &Value::Null;
         let path = Vec::new();
         Self { catalog, root, declared: root, schema: root, default, written: true, path, value }
     }
@@ -71,8 +73,10 @@ impl<'a> Cursor<'a> {
         let path = [&self.path[..], &[key.to_owned()]].concat();
         let name = model_name(value).filter(|_| holds_model(&path) && !value.is_array());
         let model = name.and_then(|name| self.catalog.get(name)).map(|entry| &entry.info.schema);
-        let (root, declared) = model.map_or((self.root, declared), |schema| (schema, schema));
-        let (schema, written) = (fitting(root, declared, value), self.written && !given.is_null());
+        let root = model.unwrap_or(self.root);
+        let declared = model.unwrap_or(declared);
+        let schema = fitting(root, declared, value);
+        let written = self.written && !given.is_null();
         Self { catalog: self.catalog, root, declared, schema, default, written, path, value }
     }
 
@@ -119,7 +123,9 @@ impl<'a> Cursor<'a> {
         match &mut whole {
             Value::Array(items) => {
                 let item = key.parse().ok().and_then(|index: usize| items.get_mut(index));
-                item.into_iter().for_each(|item| item.clone_from(&part));
+                if let Some(item) = item {
+                    *item = part;
+                }
             }
             table => table[key] = part,
         }

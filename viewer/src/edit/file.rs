@@ -10,25 +10,33 @@ pub(crate) struct ScenarioFile {
     pub(crate) file: Option<PathBuf>,
     /// The text that was last taken from the file, or saved to it.
     pub(crate) saved: String,
-    /// What the file held when it was last looked at, and the time before.
-    seen: [Result<String, String>; 2],
+    /// What the file held when it was last looked at.
+    last_read: Result<String, String>,
+    /// What it held when a change was last reported.
+    last_reported: Result<String, String>,
 }
 
 impl ScenarioFile {
     pub(crate) fn new(file: Option<PathBuf>, text: &str) -> Self {
-        Self { file, saved: text.to_owned(), seen: [(); 2].map(|()| Ok(text.to_owned())) }
+        Self {
+            file,
+            saved: text.to_owned(),
+            last_read: Ok(text.to_owned()),
+            last_reported: Ok(text.to_owned()),
+        }
     }
 
     /// What the file holds, if that is new and has held still since the last look. An editor may take
     /// more than one write to save it.
     pub(crate) fn poll(&mut self) -> Option<Result<String, String>> {
         let now = read(self.file.as_ref()?);
-        let settled = now == self.seen[0] && now != self.seen[1];
-        self.seen[0] = now.clone();
-        settled.then(|| {
-            self.seen[1] = now.clone();
-            now
-        })
+        let settled = now == self.last_read && now != self.last_reported;
+        self.last_read = now.clone();
+        if !settled {
+            return None;
+        }
+        self.last_reported = now.clone();
+        Some(now)
     }
 
     /// Whether saving to this file would destroy text that the viewer has not taken in.

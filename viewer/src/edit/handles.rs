@@ -30,7 +30,7 @@ fn number(value: &Value) -> f32 {
 }
 
 fn range(curve: &Value) -> [f32; 2] {
-    curve.get("range").map_or([0.0, 1.0], |ends| [0, 1].map(|end| number(&ends[end])))
+    curve.get("range").map_or([0.0, 1.0], |ends| [number(&ends[0]), number(&ends[1])])
 }
 
 /// The handles of a curve as a scenario writes it, when it is shown from `left` to `right`.
@@ -42,8 +42,9 @@ pub(crate) fn handles(curve: &Value, [left, right]: [f32; 2]) -> Vec<CurveHandle
     let handle =
         |x: f32, share: f32, kind| CurveHandle { at: [x, low + (high - low) * share], kind };
     let levels = |rising: bool| {
-        let ends = if rising { [left, right] } else { [right, left] };
-        let ends = [0, 1].map(|end| handle(ends[end], end as f32, HandleKind::Level(end)));
+        let (low_x, high_x) = if rising { (left, right) } else { (right, left) };
+        let ends =
+            [handle(low_x, 0.0, HandleKind::Level(0)), handle(high_x, 1.0, HandleKind::Level(1))];
         ends.into_iter().filter(|_| curve.get("range").is_some())
     };
     if let Some(points) = curve["points"].as_array() {
@@ -52,11 +53,15 @@ pub(crate) fn handles(curve: &Value, [left, right]: [f32; 2]) -> Vec<CurveHandle
         };
         points.iter().enumerate().map(point).collect()
     } else if let Some(ends) = curve.get("linear") {
-        [0, 1].map(|end| handle(number(&ends[end]), end as f32, HandleKind::Ramp(end))).into()
+        vec![
+            handle(number(&ends[0]), 0.0, HandleKind::Ramp(0)),
+            handle(number(&ends[1]), 1.0, HandleKind::Ramp(1)),
+        ]
     } else if let Some(threshold) = curve.get("step") {
         levels(true).chain([handle(number(threshold), 0.5, HandleKind::Step)]).collect()
     } else if let Some(sigmoid) = curve.get("sigmoid") {
-        let [mid, slope] = ["mid", "slope"].map(|key| number(&sigmoid[key]));
+        let mid = number(&sigmoid["mid"]);
+        let slope = number(&sigmoid["slope"]);
         let shoulder = (mid + SHOULDER / slope).clamp(left, right);
         let share = limbic_core::math::sigmoid((shoulder - mid) * slope);
         let own =
@@ -70,7 +75,9 @@ pub(crate) fn handles(curve: &Value, [left, right]: [f32; 2]) -> Vec<CurveHandle
 impl CurveHandle {
     /// The curve with this handle moved as near to a point as it can go, in a plot of this `size`.
     pub(crate) fn drag(&self, curve: &Value, [x, y]: [f32; 2], size: [f32; 2]) -> Value {
-        let (mut new, [low, high], gap) = (curve.clone(), range(curve), size[0] / 30.0);
+        let mut new = curve.clone();
+        let [low, high] = range(curve);
+        let gap = size[0] / 30.0;
         let away_from =
             |other: f32| if (x - other).abs() < gap { other + gap.copysign(x - other) } else { x };
         match self.kind {

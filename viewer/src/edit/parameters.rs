@@ -38,8 +38,10 @@ fn gather(
     let schema = cursor.schema;
     let own = cursor.declared["description"].as_str().or(schema["description"].as_str());
     let help = own.and_then(|text| text.split("\n\n").next()).unwrap_or(help);
-    let limit = |key: &str, end: usize| schema[key].as_f64().unwrap_or(limits[end]);
-    let limits = [limit("minimum", 0), limit("maximum", 1)];
+    let limits = [
+        schema["minimum"].as_f64().unwrap_or(limits[0]),
+        schema["maximum"].as_f64().unwrap_or(limits[1]),
+    ];
     let control = match cursor.value {
         Value::Number(number) => Control::Number {
             value: number.as_f64().unwrap_or_default(),
@@ -60,7 +62,9 @@ fn gather(
             return;
         }
     };
-    let (path, words, help) = (cursor.path.clone(), words.to_vec(), help.replace('\n', " "));
+    let path = cursor.path.clone();
+    let words = words.to_vec();
+    let help = help.replace('\n', " ");
     found.push(Parameter { path, words, help, control });
 }
 

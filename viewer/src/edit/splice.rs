@@ -13,13 +13,13 @@ type TomlNode<'a> = Spanned<DeValue<'a>>;
 pub(super) fn put(text: &str, path: &[String], value: &Value) -> Option<String> {
     let body = text.trim_start_matches('\u{feff}');
     let root = Spanned::new(0..0, DeValue::Table(DeTable::parse(body).ok()?.into_inner()));
-    let mut chain = vec![&root];
-    while let Some(next) =
-        path.get(chain.len() - 1).and_then(|key| child(chain[chain.len() - 1], key))
-    {
-        chain.push(next);
+    let mut node = &root;
+    let mut chain = vec![node];
+    for key in path {
+        let Some(next) = child(node, key) else { break };
+        node = next;
+        chain.push(node);
     }
-    let node = chain[chain.len() - 1];
     let parts: Vec<(String, &Value)> = match (node.get_ref(), value) {
         _ if chain.len() <= path.len() => {
             return Some(
@@ -37,13 +37,16 @@ pub(super) fn put(text: &str, path: &[String], value: &Value) -> Option<String> 
         (DeValue::Table(_), _) if !body[node.span()].starts_with('{') => return None,
         _ if reads_as(&body[node.span()], value) => Vec::new(),
         _ => {
-            let (mark, span) = (text.len() - body.len(), node.span());
+            let mark = text.len() - body.len();
+            let span = node.span();
             return Some(replaced(text, span.start + mark..span.end + mark, &to_toml(value)));
         }
     };
-    parts
-        .into_iter()
-        .try_fold(text.to_owned(), |text, (key, part)| put(&text, &[path, &[key]].concat(), part))
+    let mut text = text.to_owned();
+    for (key, part) in parts {
+        text = put(&text, &[path, &[key]].concat(), part)?;
+    }
+    Some(text)
 }
 
 fn child<'a, 'i>(node: &'a TomlNode<'i>, key: &str) -> Option<&'a TomlNode<'i>> {

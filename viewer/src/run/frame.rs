@@ -3,6 +3,7 @@
 use super::Metric;
 use super::pane_run::{ExplanationResult, PaneRun};
 use super::run_set::has_stopped;
+use crate::bounds::Bounds;
 use glam::Vec3;
 use limbic_core::{Place, Solid};
 use limbic_engine::{AgentState, Members, Plan, Simulation};
@@ -15,8 +16,8 @@ pub(crate) struct FrameQuery {
     /// The signal that creatures are coloured by.
     pub(crate) colour_signal: Option<String>,
     pub(crate) selected: Option<u32>,
-    /// Opposite corners of the ground over which fields are wanted.
-    pub(crate) window: [Vec3; 2],
+    /// The ground over which fields are wanted.
+    pub(crate) window: Bounds,
     pub(crate) metrics: Vec<Metric>,
 }
 
@@ -63,12 +64,18 @@ pub(crate) struct PopulationFrame {
     pub(crate) creatures: Vec<Creature>,
     /// One for each creature, or none in a population too large for them to show.
     pub(crate) animations: Vec<AnimationState>,
-    /// Opposite corners of the box that holds them all.
-    pub(crate) bounds: [Vec3; 2],
-    /// If the query's signal is a label, each name and how many creatures have it.
-    pub(crate) tally: Vec<(String, usize)>,
+    /// The box that holds them all.
+    pub(crate) bounds: Bounds,
+    /// If the query's signal is a label, how many creatures have each name.
+    pub(crate) tally: Vec<LabelCount>,
     /// If it is a number, the range to colour over.
     pub(crate) range: Option<[f32; 2]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct LabelCount {
+    pub(crate) label: String,
+    pub(crate) count: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -87,14 +94,20 @@ pub(crate) struct AnimationState {
     pub(crate) pleasure: f32,
     pub(crate) arousal: f32,
     pub(crate) eating: f32,
-    /// Whom it is meeting, and whether they are cooperating.
-    pub(crate) encounter: Option<(u32, bool)>,
+    pub(crate) encounter: Option<Encounter>,
+}
+
+/// A meeting that a creature is in.
+#[derive(Clone, Copy)]
+pub(crate) struct Encounter {
+    pub(crate) partner: u32,
+    pub(crate) cooperating: bool,
 }
 
 /// A field, sampled over the query's window.
 pub(crate) struct FieldGrid {
     pub(crate) name: String,
-    pub(crate) corners: [Vec3; 2],
+    pub(crate) bounds: Bounds,
     /// Rows of [`Self::SIDE`] values, from the south-west corner.
     pub(crate) values: Vec<f32>,
     /// The most of it that a creature has stood in so far.
@@ -139,9 +152,10 @@ pub(crate) fn main_population(plan: &Plan) -> &str {
 
 impl PaneFrame {
     pub(super) fn of(id: u32, run: &mut PaneRun, query: &FrameQuery) -> Self {
-        let selection = query.selected.and_then(|id| find(&run.now, id));
-        let explanation = selection.and_then(|_| run.explain());
-        let (simulation, plan) = (&run.now, run.now.plan());
+        let found = query.selected.and_then(|id| find(&run.now, id));
+        let explanation = if found.is_some() { run.explain() } else { None };
+        let simulation = &run.now;
+        let plan = run.now.plan();
         let read = |name: &str| {
             let signal = plan.signals().find(|signal| signal.name() == name)?;
             simulation.sample(signal, &[Vec3::ZERO]).ok()?.pop()
@@ -168,7 +182,7 @@ impl PaneFrame {
                 .map(|metric| run.series.points(metric, plan.dt()))
                 .collect(),
             interventions: run.interventions.keys().map(|tick| *tick as f64 * plan.dt()).collect(),
-            selection: selection.map(|(population, _, agent)| SelectedCreature {
+            selection: found.map(|FoundAgent { population, agent, .. }| SelectedCreature {
                 population,
                 agent,
                 explanation,
@@ -180,12 +194,23 @@ impl PaneFrame {
     }
 }
 
-/// An agent's population, its row there, and its state.
-fn find(simulation: &Simulation, id: u32) -> Option<(usize, usize, AgentState)> {
-    simulation.populations().enumerate().find_map(|(population, members)| {
-        let (row, agent) = members.agents().enumerate().find(|(_, agent)| agent.id == id)?;
-        Some((population, row, agent))
-    })
+#[derive(Clone, Copy)]
+struct FoundAgent {
+    population: usize,
+    /// Its row in that population.
+    row: usize,
+    agent: AgentState,
+}
+
+fn find(simulation: &Simulation, id: u32) -> Option<FoundAgent> {
+    for (population, members) in simulation.populations().enumerate() {
+        for (row, agent) in members.agents().enumerate() {
+            if agent.id == id {
+                return Some(FoundAgent { population, row, agent });
+            }
+        }
+    }
+    None
 }
 
 /// Each member's value of a signal, or none if there is no such signal.
@@ -207,23 +232,30 @@ impl PopulationFrame {
         });
         let colour_values = signal.map(|signal| column(members, signal.name())).unwrap_or_default();
         let mut creatures = Vec::with_capacity(members.len());
-        let mut bounds = [Vec3::MAX, Vec3::MIN];
+        let mut bounds = Bounds::EMPTY;
         for (row, AgentState { id, position, velocity, heading, .. }) in
             members.agents().enumerate()
         {
             let colour_value = colour_values.get(row).copied().unwrap_or(f32::NAN);
             creatures.push(Creature { id, position, velocity, heading, colour_value });
-            bounds = [bounds[0].min(position), bounds[1].max(position)];
+            bounds = bounds.including(position);
         }
         let labels = signal.map_or(&[][..], |signal| signal.labels());
-        let mut tally: Vec<_> = labels.iter().map(|label| (label.clone(), 0)).collect();
-        for colour_value in &colour_values {
-            tally.get_mut(*colour_value as usize).into_iter().for_each(|(_, count)| *count += 1);
+        let mut tally: Vec<_> =
+            labels.iter().map(|label| LabelCount { label: label.clone(), count: 0 }).collect();
+        for value in &colour_values {
+            if let Some(entry) = tally.get_mut(*value as usize) {
+                entry.count += 1;
+            }
         }
         let range = signal.filter(|_| labels.is_empty()).map(|signal| {
             let (low, high) = signal.range().into_inner();
-            let reached = |pick: fn(f32, f32) -> f32| colour_values.iter().copied().fold(0.0, pick);
-            if high - low <= 24.0 { [low, high] } else { [reached(f32::min), reached(f32::max)] }
+            if high - low <= 24.0 {
+                return [low, high];
+            }
+            let lowest = colour_values.iter().copied().fold(0.0, f32::min);
+            let highest = colour_values.iter().copied().fold(0.0, f32::max);
+            [lowest, highest]
         });
         let animations = if members.len() > Self::MAX_ANIMATED {
             Vec::new()
@@ -236,16 +268,28 @@ impl PopulationFrame {
 
 impl AnimationState {
     fn all(members: &Members<'_>) -> Vec<Self> {
-        let columns = ["pleasure", "arousal", "eating", "encounter", "partner", "cooperation"]
-            .map(|name| column(members, name));
-        let animation = |row: usize| {
-            let [pleasure, arousal, eating, meeting, partner, cooperation] =
-                columns.each_ref().map(|column| column.get(row).copied().unwrap_or(0.0));
-            let encounter =
-                (meeting > 0.5 && partner >= 1.0).then(|| (partner as u32 - 1, cooperation > 0.5));
-            Self { pleasure, arousal, eating, encounter }
-        };
-        (0..members.len()).map(animation).collect()
+        let pleasure = column(members, "pleasure");
+        let arousal = column(members, "arousal");
+        let eating = column(members, "eating");
+        let meeting = column(members, "encounter");
+        let partner = column(members, "partner");
+        let cooperation = column(members, "cooperation");
+        let mut all = Vec::with_capacity(members.len());
+        for row in 0..members.len() {
+            let read = |column: &[f32]| column.get(row).copied().unwrap_or(0.0);
+            let is_meeting = read(&meeting) > 0.5 && read(&partner) >= 1.0;
+            let encounter = is_meeting.then(|| Encounter {
+                partner: read(&partner) as u32 - 1,
+                cooperating: read(&cooperation) > 0.5,
+            });
+            all.push(Self {
+                pleasure: read(&pleasure),
+                arousal: read(&arousal),
+                eating: read(&eating),
+                encounter,
+            });
+        }
+        all
     }
 }
 
@@ -256,9 +300,13 @@ impl FieldGrid {
 
     /// Grass, whatever creatures give off, and any other field that they are coloured by.
     fn all(run: &PaneRun, query: &FrameQuery) -> Vec<Self> {
-        let (simulation, half) = (&run.now, run.now.plan().space().size * 0.5);
-        let corners = query.window.map(|corner| corner.clamp(-half, half).with_z(-half.z));
-        let point = |index: usize| Self::point(corners, index);
+        let simulation = &run.now;
+        let half = run.now.plan().space().size * 0.5;
+        let bounds = query.window.map(|corner| corner.clamp(-half, half).with_z(-half.z));
+        if bounds.min == bounds.max {
+            return Vec::new();
+        }
+        let point = |index: usize| Self::point(bounds, index);
         let tables = simulation.plan().scenario()["populations"].as_object();
         let emitted = |odour: &str| {
             tables.is_some_and(|all| all.values().any(|one| one["emits"].get(odour).is_some()))
@@ -270,28 +318,26 @@ impl FieldGrid {
                     || emitted(own)
                     || query.colour_signal.as_deref() == Some(signal.name()))
         });
-        let fields = wanted.filter(|_| corners[0] != corners[1]).filter_map(|field| {
+        let mut grids = Vec::new();
+        for field in wanted {
             let points: Vec<Vec3> = (0..Self::SIDE * Self::SIDE).map(point).collect();
-            Some(Self {
-                name: field.name().to_owned(),
-                corners,
-                values: simulation.sample(field, &points).ok()?,
-                peak: run.series.peak(field.name(), simulation.tick()),
-            })
-        });
-        fields.collect()
+            let Ok(values) = simulation.sample(field, &points) else { continue };
+            let peak = run.series.peak(field.name(), simulation.tick());
+            grids.push(Self { name: field.name().to_owned(), bounds, values, peak });
+        }
+        grids
     }
 
     /// Where the value at this index was taken.
     #[inline]
-    pub(crate) fn point([least, most]: [Vec3; 2], index: usize) -> Vec3 {
+    pub(crate) fn point(bounds: Bounds, index: usize) -> Vec3 {
         let steps = Vec3::new((index % Self::SIDE) as f32, (index / Self::SIDE) as f32, 0.0);
-        least + (most - least) * steps / (Self::SIDE - 1) as f32
+        bounds.min + bounds.size() * steps / (Self::SIDE - 1) as f32
     }
 
     /// The sample nearest to a point, unless that is outside the grid.
     pub(crate) fn at(&self, point: Vec3) -> Option<f32> {
-        let share = ((point - self.corners[0]) / (self.corners[1] - self.corners[0])).truncate();
+        let share = ((point - self.bounds.min) / self.bounds.size()).truncate();
         let cell = (share * (Self::SIDE - 1) as f32 + 0.5).as_uvec2();
         let inside = share.min_element() >= 0.0 && share.max_element() <= 1.0;
         inside.then(|| self.values[cell.y as usize * Self::SIDE + cell.x as usize])
@@ -302,7 +348,7 @@ impl HistoryEntry {
     pub(crate) const SIGNALS: [&str; 4] = ["fear", "pleasure", "arousal", "dominance"];
 
     pub(super) fn of(simulation: &Simulation, id: u32) -> Option<Self> {
-        let (population, row, agent) = find(simulation, id)?;
+        let FoundAgent { population, row, agent } = find(simulation, id)?;
         let members = simulation.populations().nth(population)?;
         let name = |names: &[String], index: usize| names.get(index).cloned().unwrap_or_default();
         Some(Self {

@@ -9,8 +9,8 @@ mod runner;
 mod series;
 
 pub(crate) use frame::{
-    AnimationState, Creature, FieldGrid, FrameQuery, HistoryEntry, PaneFrame, PopulationFrame,
-    RunFrame, SelectedCreature, main_population,
+    AnimationState, Creature, Encounter, FieldGrid, FrameQuery, HistoryEntry, LabelCount,
+    PaneFrame, PopulationFrame, RunFrame, SelectedCreature, main_population,
 };
 pub(crate) use player::{Notification, Player, SPEEDS};
 pub(crate) use run_set::{Divergence, PanePlan, RUN_KEYS, RunSet};

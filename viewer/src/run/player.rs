@@ -85,7 +85,8 @@ impl Player {
         if self.searching {
             self.pause();
         }
-        (self.playing, self.pace) = (true, self.speed);
+        self.playing = true;
+        self.pace = self.speed;
     }
 
     /// Pauses, and gives up any long way that it still had to go.
@@ -94,7 +95,8 @@ impl Player {
         if std::mem::take(&mut self.searching) || far {
             self.send(RunCommand::Halt);
         }
-        (self.playing, self.playhead) = (false, self.playhead.ceil());
+        self.playing = false;
+        self.playhead = self.playhead.ceil();
     }
 
     pub(crate) fn step(&mut self, ticks: f64) {
@@ -103,7 +105,8 @@ impl Player {
     }
 
     pub(crate) fn find_divergence(&mut self, panes: Vec<usize>) {
-        (self.playing, self.searching) = (false, true);
+        self.playing = false;
+        self.searching = true;
         self.send(RunCommand::FindDivergence(panes));
     }
 
@@ -113,7 +116,8 @@ impl Player {
         while let Ok(update) = self.runner.updates.try_recv() {
             self.receive(update);
         }
-        let (tick, end) = (self.frame.tick as f64, self.frame.end as f64);
+        let tick = self.frame.tick as f64;
+        let end = self.frame.end as f64;
         if self.is_settled()
             && self.playhead > tick
             && self.frame.panes.iter().all(|pane| pane.stop.is_some())
@@ -128,7 +132,9 @@ impl Player {
             let stride = f64::from(seconds * self.speed) / self.frame.dt;
             let next = (self.playhead + stride).min(tick + 1.0 + 3.0 * stride).max(self.playhead);
             self.playing = self.playhead >= end || next < end;
-            self.notifications.extend((!self.playing).then_some(Notification::Ended));
+            if !self.playing {
+                self.notifications.push(Notification::Ended);
+            }
             self.seek(if self.playing { next } else { end });
         }
         std::mem::take(&mut self.notifications)
@@ -144,8 +150,9 @@ impl Player {
 
     fn receive(&mut self, update: RunUpdate) {
         match update {
-            RunUpdate::Frame(frame, executed) => {
-                (self.frame, self.executed) = (Arc::new(frame), executed)
+            RunUpdate::Frame { frame, executed } => {
+                self.frame = Arc::new(frame);
+                self.executed = executed;
             }
             RunUpdate::Settled(tick) => self.playhead = tick as f64,
             RunUpdate::Diverged(divergence) => {

@@ -33,7 +33,10 @@ pub(crate) enum RunCommand {
 
 pub(crate) enum RunUpdate {
     /// A frame, and if it has nothing left to do, how many commands it has carried out.
-    Frame(RunFrame, Option<u64>),
+    Frame {
+        frame: RunFrame,
+        executed: Option<u64>,
+    },
     /// It has chosen a new goal by itself.
     Settled(u64),
     Diverged(Option<Divergence>),
@@ -49,7 +52,8 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub(crate) fn start(run_set: RunSet) -> Self {
-        let ((commands, inbox), (outbox, updates)) = (channel(), channel());
+        let (commands, inbox) = channel();
+        let (outbox, updates) = channel();
         let goal = run_set.tick();
         let worker = Worker { run_set, outbox, goal, shown: goal, search: None, executed: 0 };
         std::thread::spawn(move || worker.serve(&inbox));
@@ -63,20 +67,27 @@ impl Runner {
     }
 }
 
+/// A search for the first divergence.
+struct Search {
+    panes: Vec<usize>,
+    /// The tick to come back to if they never differ.
+    from: u64,
+}
+
 struct Worker {
     run_set: RunSet,
     outbox: Sender<RunUpdate>,
     goal: u64,
     /// The tick of the last frame sent.
     shown: u64,
-    /// The panes being compared, and the tick to come back to if they never differ.
-    search: Option<(Vec<usize>, u64)>,
+    search: Option<Search>,
     executed: u64,
 }
 
 impl Worker {
     fn serve(mut self, inbox: &Receiver<RunCommand>) {
-        let (mut idle, mut last_sent) = (true, Instant::now());
+        let mut idle = true;
+        let mut last_sent = Instant::now();
         loop {
             let mut commands = Vec::new();
             if idle {
@@ -106,8 +117,9 @@ impl Worker {
             if idle || (last_sent.elapsed() > PROGRESS_INTERVAL && self.run_set.tick() > self.shown)
             {
                 let frame = self.run_set.frame();
-                (self.shown, last_sent) = (frame.tick, Instant::now());
-                self.send(RunUpdate::Frame(frame, idle.then_some(self.executed)));
+                self.shown = frame.tick;
+                last_sent = Instant::now();
+                self.send(RunUpdate::Frame { frame, executed: idle.then_some(self.executed) });
             }
         }
     }
@@ -120,7 +132,8 @@ impl Worker {
     fn execute(&mut self, command: RunCommand) {
         let outcome = match command {
             RunCommand::Goto(goal) => {
-                (self.goal, self.search) = (goal, None);
+                self.goal = goal;
+                self.search = None;
                 Ok(())
             }
             RunCommand::Halt => {
@@ -143,7 +156,8 @@ impl Worker {
                 Ok(())
             }
             RunCommand::FindDivergence(panes) => {
-                (self.search, self.goal) = (Some((panes, self.shown)), 0);
+                self.search = Some(Search { panes, from: self.shown });
+                self.goal = 0;
                 Ok(())
             }
             RunCommand::WithCopy(callback) => {
@@ -151,7 +165,9 @@ impl Worker {
                 Ok(())
             }
         };
-        outcome.unwrap_or_else(|error| self.send(RunUpdate::Failed(error)));
+        if let Err(error) = outcome {
+            self.send(RunUpdate::Failed(error));
+        }
     }
 
     /// A change belongs at the tick that the user sees, not at one that is being run again.
@@ -166,10 +182,11 @@ impl Worker {
 
     /// Having reached its goal in a search, looks there and picks the next. Says whether there is one.
     fn search_on(&mut self) -> bool {
-        let Some((panes, from)) = self.search.take() else { return false };
+        let Some(Search { panes, from }) = self.search.take() else { return false };
         let divergence = self.run_set.divergence(&panes);
         if divergence.is_none() && self.goal < self.run_set.end().max(from) {
-            (self.search, self.goal) = (Some((panes, from)), self.goal + 1);
+            self.search = Some(Search { panes, from });
+            self.goal += 1;
         } else {
             self.settle_at(if divergence.is_some() { self.goal } else { from });
             self.send(RunUpdate::Diverged(divergence));

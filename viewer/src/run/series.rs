@@ -87,15 +87,16 @@ fn readings<'a>(simulation: &Simulation, members: &Members<'a>) -> Vec<(&'a str,
     let count = Some(taken.count as f64);
     let measures = [taken.spread, taken.nearest_neighbour, taken.polarisation, taken.speed, count];
     let measures = measures.map(|value| value.map_or(f32::NAN, |value| value as f32));
-    let signals = members.population().signals();
-    let signals = signals.filter(|signal| signal.labels().is_empty()).filter_map(|signal| {
-        let values = members.values(signal).ok()?;
+    let mut all = Vec::new();
+    for signal in members.population().signals().filter(|signal| signal.labels().is_empty()) {
+        let Ok(values) = members.values(signal) else { continue };
         let reading = if signal.is_field() {
             values.iter().copied().fold(0.0, f32::max)
         } else {
             values.iter().sum::<f32>() / values.len() as f32
         };
-        Some((signal.name(), reading))
-    });
-    signals.chain(MEASURES.into_iter().zip(measures)).collect()
+        all.push((signal.name(), reading));
+    }
+    all.extend(MEASURES.into_iter().zip(measures));
+    all
 }

@@ -35,7 +35,7 @@ pub(super) fn draw_scents(geometry: &mut PaneGeometry, pane: &PaneFrame, time: f
         let points = field.values.iter().enumerate().map(|(index, value)| {
             let strength = strength(*value, field.peak);
             vertex(
-                FieldGrid::point(field.corners, index),
+                FieldGrid::point(field.bounds, index),
                 shades[(strength * 255.0) as usize],
                 Shading::Plain,
             )
@@ -50,11 +50,12 @@ pub(super) fn draw_scents(geometry: &mut PaneGeometry, pane: &PaneFrame, time: f
 /// Soft spots that rise, higher where the scent is stronger. A field that thins exponentially with height
 /// has this shape, since the strength is a logarithm.
 fn draw_cloud(geometry: &mut PaneGeometry, field: &FieldGrid, colour: Color32, time: f32) {
-    let (reach, focus) = (geometry.eye.rect.width() * 0.5 / geometry.eye.scale, geometry.eye.focus);
+    let reach = geometry.eye.rect.width() * 0.5 / geometry.eye.scale;
+    let focus = geometry.eye.focus;
     // From far off a cloud would be too low to see, and one drawn to be seen would tower over the land.
     let nearness = (2.0 - reach / 100.0).clamp(0.0, 1.0);
     let near = field
-        .corners
+        .bounds
         .map(|corner| corner.clamp(focus - reach * 1.2, focus + reach * 1.2).with_z(corner.z));
     let colour = colour.lerp_to_gamma(Color32::WHITE, 0.4);
     scatter(near, reach / 20.0, 9, |foot, random, share| {
@@ -78,11 +79,13 @@ fn draw_cloud(geometry: &mut PaneGeometry, field: &FieldGrid, colour: Color32, t
 pub(super) fn draw_wind(geometry: &mut PaneGeometry, pane: &PaneFrame, time: f32) {
     const LIFE: f32 = 4.0;
     let Some(wind) = pane.wind.filter(|wind| wind.length() > 0.05) else { return };
-    let (space, point_size) = (pane.plan.space(), 1.0 / geometry.eye.scale);
+    let space = pane.plan.space();
+    let point_size = 1.0 / geometry.eye.scale;
     let tail = wind.normalize() * (14.0 + 10.0 * wind.length()).min(60.0) * point_size;
     let gap = if geometry.eye.distance.is_some() { 300.0 } else { 150.0 };
     scatter(geometry.eye.ground(&space), gap * point_size, 3, |start, own, strength| {
-        let (lives, age) = ((time / LIFE + own.x).floor(), (time / LIFE + own.x).fract());
+        let lives = (time / LIFE + own.x).floor();
+        let age = (time / LIFE + own.x).fract();
         let moved = random(IVec2::new(lives as i32, (own.y * 1024.0) as i32), 0).with_z(0.0)
             * 60.0
             * point_size;

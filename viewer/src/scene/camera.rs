@@ -1,5 +1,6 @@
 //! From the world to a pane: a map on which things stand up, or a view in perspective from an orbit.
 
+use crate::bounds::Bounds;
 use crate::run::{PaneFrame, RunFrame};
 use egui::{Pos2, Rect};
 use glam::{Mat4, Vec2, Vec3, Vec4};
@@ -48,23 +49,35 @@ pub(crate) struct Eye {
     pub(crate) distance: Option<f32>,
 }
 
+/// The directions in which the camera faces.
+struct Basis {
+    right: Vec3,
+    up: Vec3,
+    forward: Vec3,
+}
+
 impl Camera {
     pub(crate) fn new(space: Space) -> Self {
         let orbiting = space.dimensions() == 3;
-        let (focus, reach) = (Vec3::ZERO, space.size.truncate() * 0.5);
+        let focus = Vec3::ZERO;
+        let reach = space.size.truncate() * 0.5;
         let pitch = 0.42;
         Self { space, focus, reach, yaw: 0.3, pitch, orbiting, follow: Follow::Population }
     }
 
-    /// Right, up and forward.
-    fn axes(&self) -> [Vec3; 3] {
+    fn basis(&self) -> Basis {
         if !self.orbiting {
-            return [Vec3::X, Vec3::Y, Vec3::new(0.0, LEAN, -1.0).normalize()];
+            return Basis {
+                right: Vec3::X,
+                up: Vec3::Y,
+                forward: Vec3::new(0.0, LEAN, -1.0).normalize(),
+            };
         }
-        let ((sin, cos), (down, level)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
-        let (right, forward) =
-            (Vec3::new(cos, -sin, 0.0), Vec3::new(sin * level, cos * level, -down));
-        [right, right.cross(forward), forward]
+        let (sin, cos) = self.yaw.sin_cos();
+        let (down, level) = self.pitch.sin_cos();
+        let right = Vec3::new(cos, -sin, 0.0);
+        let forward = Vec3::new(sin * level, cos * level, -down);
+        Basis { right, up: right.cross(forward), forward }
     }
 
     pub(crate) fn eye(&self, rect: Rect, pane: &PaneFrame, lag: f32) -> Eye {
@@ -72,7 +85,8 @@ impl Camera {
         let focus =
             selection.map_or(self.focus, |one| one.agent.position - one.agent.velocity * lag);
         let half = Vec2::new(rect.width(), rect.height()).max(Vec2::ONE) * 0.5;
-        let (scale, [right, up, forward]) = ((half / self.reach).min_element(), self.axes());
+        let scale = (half / self.reach).min_element();
+        let Basis { right, up, forward } = self.basis();
         let distance = self.orbiting.then(|| 2.6 * half.y.max(half.x * 0.6) / scale);
         let row = |axis: Vec3| axis.extend(-axis.dot(focus));
         let (upward, depth, w) = match distance {
@@ -100,8 +114,9 @@ impl Camera {
         let share = 1.0 - 0.5_f32.powf(seconds / GLIDE);
         match (self.follow, frame.panes.iter().find_map(|pane| pane.selection.as_ref())) {
             (Follow::Population, _) => {
-                let [least, most] = region_of_interest(frame);
-                let ([right, up, _], half) = (self.axes(), (most - least) * 0.5);
+                let region = region_of_interest(frame);
+                let Basis { right, up, .. } = self.basis();
+                let half = region.size() * 0.5;
                 let reach = Vec2::new(right.abs().dot(half), up.abs().dot(half));
                 let tallness = half.z / half.max_element();
                 // A tank's corners are mostly empty, and not worth making its fish small for.
@@ -116,8 +131,7 @@ impl Camera {
                 } else {
                     Vec3::ZERO
                 };
-                let middle =
-                    least.midpoint(most) - nearer - Vec3::Z * half.z * 0.8 * (1.0 - tallness);
+                let middle = region.centre() - nearer - Vec3::Z * half.z * 0.8 * (1.0 - tallness);
                 self.focus = self.focus.lerp(middle, share);
                 self.reach = self.reach.lerp(reach * fit, share);
             }
@@ -168,45 +182,42 @@ impl Camera {
     }
 }
 
-/// Opposite corners of what is worth seeing: the main population, and whoever is coming near it.
-fn region_of_interest(frame: &RunFrame) -> [Vec3; 2] {
+/// What is worth seeing: the main population, and whoever is coming near it.
+fn region_of_interest(frame: &RunFrame) -> Bounds {
     let space = frame.panes[0].plan.space();
-    let world = [space.size * -0.5, space.size * 0.5];
+    let world = Bounds { min: space.size * -0.5, max: space.size * 0.5 };
     let populations = || {
         frame.panes.iter().flat_map(|pane| pane.plan.populations().iter().zip(&pane.populations))
     };
-    let main_population = || {
-        populations().filter(|(kind, members)| {
+    let main: Vec<_> = populations()
+        .filter(|(kind, members)| {
             kind.name() == frame.main_population() && !members.creatures.is_empty()
         })
-    };
-    let union = |a: [Vec3; 2], b: [Vec3; 2]| [a[0].min(b[0]), a[1].max(b[1])];
-    let Some(core) = main_population().map(|(_, members)| members.bounds).reduce(union) else {
+        .collect();
+    let Some(core) = main.iter().map(|(_, members)| members.bounds).reduce(Bounds::union) else {
         return world;
     };
-    if space.dimensions() == 3
-        || space.wraps
-        || main_population().all(|(_, members)| members.creatures.len() < 3)
-    {
+    let few = main.iter().all(|(_, members)| members.creatures.len() < 3);
+    if space.dimensions() == 3 || space.wraps || few {
         return world;
     }
-    let body =
-        main_population().map(|(kind, _)| super::figures::length(kind.look())).fold(0.0, f32::max);
+    let body = main.iter().map(|(kind, _)| super::figures::length(kind.look())).fold(0.0, f32::max);
     if space.size.max_element() <= 32.0 * body {
         return world;
     }
     let near = 14.0 * body;
-    let others = populations().filter(|(_, members)| members.creatures.len() <= 16);
-    let visitors = others.flat_map(|(_, members)| &members.creatures).map(|visitor| {
-        // The view opens gradually as a visitor comes in, and is not dragged off by one that leaves.
-        let nearest = visitor.position.clamp(core[0], core[1]);
-        let pull = (2.0 - visitor.position.distance(nearest) / near).clamp(0.0, 1.0);
-        [nearest.lerp(visitor.position, pull * pull); 2]
-    });
-    let [least, most] = visitors.fold(core, union);
-    let half = ((most - least) * 0.54 + 3.0 * body).max(Vec3::splat(8.0 * body)).min(world[1]);
-    let centre = least.midpoint(most).clamp(world[0] + half, world[1] - half);
-    [centre - half, centre + half]
+    let mut region = core;
+    for (_, members) in populations().filter(|(_, members)| members.creatures.len() <= 16) {
+        for visitor in &members.creatures {
+            // The view opens gradually as a visitor comes in, and is not dragged off by one that leaves.
+            let nearest = visitor.position.clamp(core.min, core.max);
+            let pull = (2.0 - visitor.position.distance(nearest) / near).clamp(0.0, 1.0);
+            region = region.including(nearest.lerp(visitor.position, pull * pull));
+        }
+    }
+    let half = (region.size() * 0.54 + 3.0 * body).max(Vec3::splat(8.0 * body)).min(world.max);
+    let centre = region.centre().clamp(world.min + half, world.max - half);
+    Bounds { min: centre - half, max: centre + half }
 }
 
 impl Eye {
@@ -227,17 +238,15 @@ impl Eye {
         (through + ray * (z - through.z) / ray.z.min(-0.12)).with_z(z)
     }
 
-    /// Opposite corners of the ground that can be seen.
-    pub(crate) fn ground(&self, space: &Space) -> [Vec3; 2] {
-        let (half, rect) = (space.size * 0.5, self.rect.expand(12.0));
+    /// The ground that can be seen.
+    pub(crate) fn ground(&self, space: &Space) -> Bounds {
+        let half = space.size * 0.5;
+        let rect = self.rect.expand(12.0);
         let corners = [rect.left_top(), rect.right_top(), rect.left_bottom(), rect.right_bottom()];
         let corners = corners.map(|corner| self.under(corner, -half.z).clamp(-half, half));
         if self.distance.is_some_and(|far| far * 6.0 > half.max_element()) {
-            return [-half, half.with_z(-half.z)];
+            return Bounds { min: -half, max: half.with_z(-half.z) };
         }
-        [
-            corners.into_iter().fold(Vec3::MAX, Vec3::min),
-            corners.into_iter().fold(Vec3::MIN, Vec3::max),
-        ]
+        corners.into_iter().fold(Bounds::EMPTY, Bounds::including)
     }
 }

@@ -1,6 +1,6 @@
 //! The creatures' bodies. Each is modelled one unit long, facing along x with z up.
 
-use super::geometry::{DrawLayer, PaneGeometry, Shading, vertex};
+use super::geometry::{CrossSection, DrawLayer, PaneGeometry, Shading, vertex};
 use super::rgb;
 use crate::run::AnimationState;
 use egui::Color32;
@@ -9,36 +9,59 @@ use limbic_engine::{Figure, Look};
 
 const DARK: Color32 = rgb(0x1d1a1a);
 
-/// A shape's length in metres (a person's height), the fewest points in which it can be recognised, its
-/// coat and its markings.
-fn usual(shape: Figure) -> (f32, f32, u32, u32) {
+/// How a shape looks unless the scenario says otherwise.
+struct FigureDefaults {
+    /// In metres. Of a person, it is the height.
+    length: f32,
+    /// The fewest points in which it can be recognised.
+    least_points: f32,
+    coat: u32,
+    markings: u32,
+}
+
+fn defaults(shape: Figure) -> FigureDefaults {
+    let row = |length, least_points, coat, markings| FigureDefaults {
+        length,
+        least_points,
+        coat,
+        markings,
+    };
     match shape {
-        Figure::Arrow => (1.0, 10.0, 0xe9f1f7, 0x9fb4c6),
-        Figure::Sheep => (1.3, 21.0, 0xfbf8ee, 0x332d2b),
-        Figure::Wolf => (1.9, 38.0, 0x2f313a, 0xc4c6ca),
-        Figure::Dog => (1.2, 27.0, 0x26242a, 0xf5f2ea),
-        Figure::Fish => (0.35, 20.0, 0xd5e3ea, 0x7d9fb8),
-        Figure::Shark => (2.5, 84.0, 0x66788a, 0xe8edf0),
-        Figure::Person => (1.7, 25.0, 0xe8ecf2, 0x2d3648),
+        Figure::Arrow => row(1.0, 10.0, 0xe9f1f7, 0x9fb4c6),
+        Figure::Sheep => row(1.3, 21.0, 0xfbf8ee, 0x332d2b),
+        Figure::Wolf => row(1.9, 38.0, 0x2f313a, 0xc4c6ca),
+        Figure::Dog => row(1.2, 27.0, 0x26242a, 0xf5f2ea),
+        Figure::Fish => row(0.35, 20.0, 0xd5e3ea, 0x7d9fb8),
+        Figure::Shark => row(2.5, 84.0, 0x66788a, 0xe8edf0),
+        Figure::Person => row(1.7, 25.0, 0xe8ecf2, 0x2d3648),
     }
 }
 
 pub(crate) fn length(look: &Look) -> f32 {
     // A scenario gives a person's length along the ground, and 0.6 m of that goes with the usual height.
     let upright = if look.shape == Figure::Person { 1.7 / 0.6 } else { 1.0 };
-    look.length.map_or(usual(look.shape).0, |length| length * upright)
+    look.length.map_or(defaults(look.shape).length, |length| length * upright)
 }
 
 /// The fewest points that it is drawn in, given room. Big and small of a kind stay so.
 pub(super) fn least_points(look: &Look) -> f32 {
-    usual(look.shape).1 * (length(look) / usual(look.shape).0).sqrt().clamp(0.6, 1.5)
+    let usual = defaults(look.shape);
+    usual.least_points * (length(look) / usual.length).sqrt().clamp(0.6, 1.5)
 }
 
-/// Its coat and its markings.
-pub(crate) fn colours(look: &Look) -> [Color32; 2] {
-    let (.., coat, markings) = usual(look.shape);
-    [(look.colour, coat), (look.accent, markings)]
-        .map(|(given, usual)| given.map_or(rgb(usual), |[r, g, b]| Color32::from_rgb(r, g, b)))
+#[derive(Clone, Copy)]
+pub(crate) struct CreatureColours {
+    pub(crate) coat: Color32,
+    pub(crate) markings: Color32,
+}
+
+pub(crate) fn colours(look: &Look) -> CreatureColours {
+    let usual = defaults(look.shape);
+    let given = |[r, g, b]: [u8; 3]| Color32::from_rgb(r, g, b);
+    CreatureColours {
+        coat: look.colour.map_or(rgb(usual.coat), given),
+        markings: look.accent.map_or(rgb(usual.markings), given),
+    }
 }
 
 /// What a person wears when colour has nothing to tell.
@@ -52,7 +75,7 @@ pub(super) struct CreaturePose {
     pub(super) at: Vec3,
     /// Ahead, left and up, each as long as the creature is drawn.
     pub(super) axes: Mat3,
-    pub(super) colours: [Color32; 2],
+    pub(super) colours: CreatureColours,
     pub(super) animation: AnimationState,
     /// In its own lengths a second.
     pub(super) pace: f32,
@@ -119,7 +142,7 @@ impl CreaturePose {
 
     /// The fewest triangles that still suggest its shape, for one in a multitude.
     pub(super) fn draw_low_detail(&self, geometry: &mut PaneGeometry, shape: Figure) {
-        let [coat, markings] = self.colours;
+        let CreatureColours { coat, markings } = self.colours;
         match shape {
             Figure::Arrow => self.dart(geometry),
             Figure::Fish | Figure::Shark => {
@@ -136,8 +159,8 @@ impl CreaturePose {
                 );
             }
             Figure::Person => {
-                let [aside, up] =
-                    [geometry.eye.right * self.axes.z_axis.length() * 0.15, self.axes.z_axis];
+                let aside = geometry.eye.right * self.axes.z_axis.length() * 0.15;
+                let up = self.axes.z_axis;
                 let body =
                     [(0.0, 0.0, markings), (1.0, 0.7, coat), (0.0, 1.0, coat), (-1.0, 0.7, coat)];
                 geometry.fan(
@@ -161,16 +184,17 @@ impl CreaturePose {
 
     /// An arrowhead folded along its middle.
     fn dart(&self, geometry: &mut PaneGeometry) {
-        let [nose, keel] = [vec3(0.55, 0.0, 0.05), vec3(-0.25, 0.0, 0.16)].map(|at| self.point(at));
+        let nose = self.point(vec3(0.55, 0.0, 0.05));
+        let keel = self.point(vec3(-0.25, 0.0, 0.16));
         for side in [1.0, -1.0] {
             let shading = Shading::Lit(self.axes * vec3(0.0, side * 0.6, 1.0));
             let wing = [nose, keel, self.point(vec3(-0.45, side * 0.3, 0.0))];
-            geometry.fan(DrawLayer::Solids, wing.map(|at| vertex(at, self.colours[0], shading)));
+            geometry.fan(DrawLayer::Solids, wing.map(|at| vertex(at, self.colours.coat, shading)));
         }
     }
 
     fn sheep(&self, geometry: &mut PaneGeometry) {
-        let [wool, face] = self.colours;
+        let CreatureColours { coat: wool, markings: face } = self.colours;
         let grazing = self.animation.eating.clamp(0.0, 1.0);
         // One that is still and drowsy lies down.
         let lying = ((-0.25 - self.animation.arousal) * 8.0)
@@ -205,7 +229,7 @@ impl CreaturePose {
     }
 
     fn wolf(&self, geometry: &mut PaneGeometry) {
-        let [coat, ruff] = self.colours;
+        let CreatureColours { coat, markings: ruff } = self.colours;
         // It slinks when it creeps, and stretches out to run.
         let level = 0.36 + 0.02 * self.swing(0.0) - 0.04 * (self.pace * 3.0).min(1.0);
         self.ellipsoid(geometry, vec3(-0.08, 0.0, level), vec3(0.26, 0.085, 0.085), coat);
@@ -254,19 +278,19 @@ impl CreaturePose {
         slim: f32,
         sections: [(f32, f32, Color32); N],
     ) {
-        let sections = sections.map(|(x, height, colour)| {
-            (
-                self.point(self.spine(x, 0.0, rate)),
-                self.axes.y_axis * height * slim,
-                self.axes.z_axis * height,
-                colour,
-            )
+        let sections = sections.map(|(x, height, colour)| CrossSection {
+            centre: self.point(self.spine(x, 0.0, rate)),
+            u: self.axes.y_axis * height * slim,
+            v: self.axes.z_axis * height,
+            colour,
         });
-        geometry.tube(geometry.sides.min(8) & !1, &sections);
+        let even_sides = geometry.sides.min(8) / 2 * 2;
+        geometry.tube(even_sides, &sections);
     }
 
     fn fish(&self, geometry: &mut PaneGeometry, striped: bool) {
-        let ([coat, fins], spine) = (self.colours, |x, z| self.spine(x, z, 11.0));
+        let CreatureColours { coat, markings: fins } = self.colours;
+        let spine = |x, z| self.spine(x, z, 11.0);
         if striped && geometry.sides > 5 {
             let edges = [
                 (0.5, 0.01),
@@ -279,12 +303,8 @@ impl CreaturePose {
             ];
             for (band, ends) in edges.windows(2).enumerate() {
                 let colour = if band == 2 || band == 4 { fins } else { coat };
-                self.hull(
-                    geometry,
-                    11.0,
-                    0.45,
-                    [0, 1].map(|end| (ends[end].0, ends[end].1, colour)),
-                );
+                let sections = [ends[0], ends[1]].map(|(x, height)| (x, height, colour));
+                self.hull(geometry, 11.0, 0.45, sections);
             }
         } else {
             let outline = [(0.5, 0.01), (0.38, 0.13), (0.15, 0.21), (-0.1, 0.16), (-0.3, 0.035)];
@@ -309,7 +329,8 @@ impl CreaturePose {
     }
 
     fn shark(&self, geometry: &mut PaneGeometry) {
-        let ([coat, belly], spine) = (self.colours, |x, z| self.spine(x, z, 4.5));
+        let CreatureColours { coat, markings: belly } = self.colours;
+        let spine = |x, z| self.spine(x, z, 4.5);
         let outline = [
             (0.5, 0.004),
             (0.43, 0.042),
@@ -340,11 +361,11 @@ impl CreaturePose {
     fn person(&self, geometry: &mut PaneGeometry) {
         const SKINS: [u32; 4] = [0xf0c8a0, 0xc68e62, 0x8d5a3b, 0xe2b088];
         const HAIRS: [u32; 5] = [0x2a1f1a, 0x5b3a22, 0x17161a, 0xb98f4a, 0x8b8b8b];
-        let ([shirt, trousers], AnimationState { pleasure, arousal, encounter, .. }) =
-            (self.colours, self.animation);
+        let CreatureColours { coat: shirt, markings: trousers } = self.colours;
+        let AnimationState { pleasure, arousal, encounter, .. } = self.animation;
         let skin = rgb(SKINS[self.id as usize % SKINS.len()]);
-        let (stoop, vigour) =
-            ((-pleasure * 1.6).clamp(-0.2, 1.0), (1.0 + arousal + 0.5 * pleasure).clamp(0.35, 1.8));
+        let stoop = (-pleasure * 1.6).clamp(-0.2, 1.0);
+        let vigour = (1.0 + arousal + 0.5 * pleasure).clamp(0.35, 1.8);
         let lift = 0.02 * vigour * self.swing(1.57).abs();
         let shoulders = vec3(0.07 * stoop, 0.0, 0.74 + lift - 0.03 * stoop);
         let head = shoulders + vec3(0.08 * stoop, 0.0, 0.16 - 0.05 * stoop);

@@ -9,7 +9,8 @@ use std::f32::consts::{PI, TAU};
 use std::sync::LazyLock;
 
 /// The most vertices and indices in one mesh, which is one call to the graphics card.
-pub(crate) const CAPACITY: [usize; 2] = [30_000, 150_000];
+pub(crate) const MAX_VERTICES: usize = 30_000;
+pub(crate) const MAX_INDICES: usize = 150_000;
 
 /// Layers are drawn in this order. Only the solids hide each other by depth.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,25 +25,53 @@ pub(crate) enum DrawLayer {
 pub(super) enum Shading {
     Plain,
     Lit(Vec3),
-    /// Fades with distance from the middle of its quad: in between the first two radii, and out from the third.
-    Round([f32; 3], Vec2),
+    /// Fades with distance from the middle of its quad, on which it has this position.
+    Round(Falloff, Vec2),
     /// Its position is on the pane, from −1 to 1.
     Backdrop,
 }
 
+/// Where a round mark is opaque, in shares of its radius.
+#[derive(Clone, Copy)]
+pub(super) struct Falloff {
+    fade_in_start: f32,
+    fade_in_end: f32,
+    fade_out_start: f32,
+}
+
+impl Falloff {
+    /// With no hole: it has faded in before the middle.
+    pub(super) const fn filled(fade_out_start: f32) -> Self {
+        Self { fade_in_start: -2.0, fade_in_end: -1.0, fade_out_start }
+    }
+}
+
 /// A soft-edged spot, and a disc.
-pub(super) const SOFT: [f32; 3] = [-2.0, -1.0, 0.0];
-pub(super) const DISC: [f32; 3] = [-2.0, -1.0, 0.9];
+pub(super) const SOFT: Falloff = Falloff::filled(0.0);
+pub(super) const DISC: Falloff = Falloff::filled(0.9);
 
 /// A ring about two points thick, given its radius in points.
-pub(super) fn ring(radius: f32) -> [f32; 3] {
+pub(super) fn ring(radius: f32) -> Falloff {
     let point = (1.0 / radius).min(0.15);
-    [1.0 - 3.0 * point, 1.0 - 2.0 * point, 1.0 - point]
+    Falloff {
+        fade_in_start: 1.0 - 3.0 * point,
+        fade_in_end: 1.0 - 2.0 * point,
+        fade_out_start: 1.0 - point,
+    }
 }
 
 /// Meshes are kept from frame to frame, since fresh memory costs more than filling it.
 #[derive(Default)]
-pub(crate) struct MeshBuffers([(Vec<Mesh>, usize); 3]);
+pub(crate) struct MeshBuffers {
+    layers: [LayerMeshes; 3],
+}
+
+#[derive(Default)]
+struct LayerMeshes {
+    meshes: Vec<Mesh>,
+    /// The index of the mesh being filled.
+    current: usize,
+}
 
 pub(crate) struct PaneGeometry {
     pub(crate) eye: Eye,
@@ -52,8 +81,15 @@ pub(crate) struct PaneGeometry {
     pub(super) sides: usize,
 }
 
-/// A cross-section of a [tube](PaneGeometry::tube): its centre, two radii at right angles, and its colour.
-pub(super) type CrossSection = (Vec3, Vec3, Vec3, Color32);
+/// A cross-section of a [tube](PaneGeometry::tube).
+#[derive(Clone, Copy)]
+pub(super) struct CrossSection {
+    pub(super) centre: Vec3,
+    /// Two radii at right angles.
+    pub(super) u: Vec3,
+    pub(super) v: Vec3,
+    pub(super) colour: Color32,
+}
 
 /// Evenly spaced directions round a circle, for each number of sides.
 static CIRCLES: LazyLock<Vec<Vec<Vec2>>> = LazyLock::new(|| {
@@ -82,20 +118,23 @@ pub(super) fn vertex(at: Vec3, colour: Color32, shading: Shading) -> Vertex {
     let (normal, uv) = match shading {
         Shading::Plain => ([0.0; 4], Vec2::ZERO),
         Shading::Lit(normal) => ([normal.x, normal.y, normal.z, 1.0], Vec2::ZERO),
-        Shading::Round([from, to, edge], uv) => ([from, to, edge, 2.0], uv),
+        Shading::Round(falloff, uv) => {
+            ([falloff.fade_in_start, falloff.fade_in_end, falloff.fade_out_start, 2.0], uv)
+        }
         Shading::Backdrop => ([0.0, 0.0, 0.0, 3.0], Vec2::ZERO),
     };
-    let (position, uv) = (at.to_array().into(), uv.to_array().into());
+    let position = at.to_array().into();
+    let uv = uv.to_array().into();
     Vertex { position, uv, color: colour.to_array(), normal: normal.into() }
 }
 
 impl MeshBuffers {
     pub(crate) fn meshes(&self, layer: DrawLayer) -> impl Iterator<Item = &Mesh> {
-        self.0[layer as usize].0.iter().filter(|mesh| !mesh.indices.is_empty())
+        self.layers[layer as usize].meshes.iter().filter(|mesh| !mesh.indices.is_empty())
     }
 
     fn clear(&mut self) {
-        for (meshes, current) in &mut self.0 {
+        for LayerMeshes { meshes, current } in &mut self.layers {
             meshes.truncate(*current + 1);
             for mesh in meshes {
                 mesh.vertices.clear();
@@ -115,12 +154,14 @@ impl PaneGeometry {
     /// A mesh with room for this many more vertices, and for six indices each.
     #[inline]
     fn mesh_with_room(&mut self, layer: DrawLayer, vertices: usize) -> (&mut Mesh, u16) {
-        let (meshes, current) = &mut self.buffers.0[layer as usize];
+        let LayerMeshes { meshes, current } = &mut self.buffers.layers[layer as usize];
         let is_full = |mesh: &Mesh| {
-            mesh.vertices.len() + vertices >= CAPACITY[0]
-                || mesh.indices.len() + 6 * vertices >= CAPACITY[1]
+            mesh.vertices.len() + vertices >= MAX_VERTICES
+                || mesh.indices.len() + 6 * vertices >= MAX_INDICES
         };
-        *current += usize::from(meshes.get(*current).is_some_and(is_full));
+        if meshes.get(*current).is_some_and(is_full) {
+            *current += 1;
+        }
         if *current == meshes.len() {
             meshes.push(Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None });
         }
@@ -149,11 +190,15 @@ impl PaneGeometry {
     ) {
         let (mesh, first) = self.mesh_with_room(layer, columns * rows);
         mesh.vertices.extend(vertices);
-        let (columns, shows) =
-            (columns as u16, |at: u16| mesh.vertices[usize::from(at)].color[3] > 0);
-        for row in (1..rows as u16).map(|row| first + row * columns) {
-            for column in u16::from(!closed)..columns {
-                let (a, b) = (row + if column == 0 { columns } else { column } - 1, row + column);
+        let columns = columns as u16;
+        let shows = |at: u16| mesh.vertices[usize::from(at)].color[3] > 0;
+        let first_column = if closed { 0 } else { 1 };
+        for row in 1..rows as u16 {
+            let row_start = first + row * columns;
+            for column in first_column..columns {
+                let previous = if column == 0 { columns - 1 } else { column - 1 };
+                let a = row_start + previous;
+                let b = row_start + column;
                 if closed || shows(a) || shows(b) || shows(a - columns) || shows(b - columns) {
                     mesh.indices.extend_from_slice(&[
                         a,
@@ -180,7 +225,9 @@ impl PaneGeometry {
     /// A box with these half-edges.
     pub(super) fn block(&mut self, centre: Vec3, edges: [Vec3; 3], colour: Color32) {
         for (axis, side) in [(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0), (2, 1.0)] {
-            let [out, along, across] = [0, 1, 2].map(|turn| edges[(axis + turn) % 3]);
+            let out = edges[axis];
+            let along = edges[(axis + 1) % 3];
+            let across = edges[(axis + 2) % 3];
             let corners = [along + across, along - across, -along - across, across - along];
             self.face(corners.map(|corner| centre + out * side + corner), colour);
         }
@@ -191,7 +238,8 @@ impl PaneGeometry {
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = axes;
         let normals =
             Mat3::from_cols(x / x.length_squared(), y / y.length_squared(), z / z.length_squared());
-        let (sides, sphere) = (self.sides, &SPHERES[self.sides]);
+        let sides = self.sides;
+        let sphere = &SPHERES[self.sides];
         let points = sphere
             .iter()
             .map(|unit| vertex(centre + axes * *unit, colour, Shading::Lit(normals * *unit)));
@@ -204,7 +252,7 @@ impl PaneGeometry {
 
     /// A skin over cross-sections.
     pub(super) fn tube(&mut self, sides: usize, sections: &[CrossSection]) {
-        let points = sections.iter().flat_map(|&(centre, u, v, colour)| {
+        let points = sections.iter().flat_map(|&CrossSection { centre, u, v, colour }| {
             CIRCLES[sides].iter().map(move |at| {
                 let normal = u * (at.x * v.length_squared()) + v * (at.y * u.length_squared());
                 vertex(centre + u * at.x + v * at.y, colour, Shading::Lit(normal))
@@ -216,7 +264,12 @@ impl PaneGeometry {
     /// A round rod that tapers from one radius to another.
     pub(super) fn rod(&mut self, ends: [Vec3; 2], radii: [f32; 2], colours: [Color32; 2]) {
         let (u, v) = (ends[1] - ends[0]).normalize_or(Vec3::Z).any_orthonormal_pair();
-        let sections = [0, 1].map(|end| (ends[end], u * radii[end], v * radii[end], colours[end]));
+        let sections = [0, 1].map(|end| CrossSection {
+            centre: ends[end],
+            u: u * radii[end],
+            v: v * radii[end],
+            colour: colours[end],
+        });
         self.tube(self.sides / 2 + 1, &sections);
     }
 
@@ -226,25 +279,25 @@ impl PaneGeometry {
         layer: DrawLayer,
         centre: Vec3,
         [u, v]: [Vec3; 2],
-        profile: [f32; 3],
+        falloff: Falloff,
         colour: Color32,
     ) {
         let corners = [Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::NEG_ONE, Vec2::new(-1.0, 1.0)];
         self.fan(
             layer,
             corners.map(|at| {
-                vertex(centre + u * at.x + v * at.y, colour, Shading::Round(profile, at))
+                vertex(centre + u * at.x + v * at.y, colour, Shading::Round(falloff, at))
             }),
         );
     }
 
     /// A round mark that lies on the ground.
-    pub(super) fn decal(&mut self, centre: Vec3, radius: f32, profile: [f32; 3], colour: Color32) {
+    pub(super) fn decal(&mut self, centre: Vec3, radius: f32, falloff: Falloff, colour: Color32) {
         self.round(
             DrawLayer::Ground,
             centre,
             [Vec3::X * radius, Vec3::Y * radius],
-            profile,
+            falloff,
             colour,
         );
     }
@@ -255,16 +308,21 @@ impl PaneGeometry {
         layer: DrawLayer,
         centre: Vec3,
         radius: f32,
-        profile: [f32; 3],
+        falloff: Falloff,
         colour: Color32,
     ) {
-        self.round(layer, centre, [self.eye.right * radius, self.eye.up * radius], profile, colour);
+        self.round(layer, centre, [self.eye.right * radius, self.eye.up * radius], falloff, colour);
     }
 
     /// The shadow of something this wide, at this height above the ground.
     pub(super) fn shadow(&mut self, under: Vec3, radius: f32, height: f32) {
         let cast = self.light.sun.with_z(0.0) * -height.min(radius * 1.5) * 0.7;
-        self.decal(under + cast, radius * 1.3, [-2.0, -1.0, 0.35], Color32::from_black_alpha(80));
+        self.decal(
+            under + cast,
+            radius * 1.3,
+            Falloff::filled(0.35),
+            Color32::from_black_alpha(80),
+        );
     }
 
     /// A line whose width is in points at the focus.

@@ -3,6 +3,7 @@
 use super::geometry::{DISC, DrawLayer, PaneGeometry, Shading, vertex};
 use super::noise::{scatter, value_noise};
 use super::{Terrain, rgb, round_length};
+use crate::bounds::Bounds;
 use crate::run::{FieldGrid, PaneFrame};
 use egui::Color32;
 use glam::{Vec2, Vec3};
@@ -13,7 +14,8 @@ pub(super) fn is_grass(field: &FieldGrid) -> bool {
 }
 
 pub(super) fn draw(geometry: &mut PaneGeometry, pane: &PaneFrame, terrain: Terrain, time: f32) {
-    let (space, grass) = (pane.plan.space(), pane.fields.iter().find(|field| is_grass(field)));
+    let space = pane.plan.space();
+    let grass = pane.fields.iter().find(|field| is_grass(field));
     let seen = geometry.eye.ground(&space);
     if geometry.eye.distance.is_some() && terrain != Terrain::Seabed {
         draw_slab(geometry, space.size * 0.5);
@@ -23,7 +25,8 @@ pub(super) fn draw(geometry: &mut PaneGeometry, pane: &PaneFrame, terrain: Terra
     // Open water has no edge, so its floor runs on and fades away.
     let margin =
         if terrain == Terrain::Seabed { (space.size * 0.3).with_z(0.0) } else { Vec3::ZERO };
-    let [least, most] = [seen[0] - margin, seen[1] + margin];
+    let least = seen.min - margin;
+    let most = seen.max + margin;
     // Cells are at least nine points wide, unless there is grazing to be seen.
     let finest = if grass.is_some() { 0.0 } else { 9.0 / geometry.eye.scale };
     let cell = ((most - least).max_element() / 110.0).max(finest).max(1e-4).log2().ceil().exp2();
@@ -92,18 +95,22 @@ fn draw_slab(geometry: &mut PaneGeometry, half: Vec3) {
         .map(|(x, y)| half * Vec3::new(x, y, -1.0));
     let down = Vec3::NEG_Z * half.max_element() * 0.04;
     for side in 0..4 {
-        let [from, to] = [side, (side + 1) % 4].map(|corner| corners[corner]);
-        let [top, bottom] = [rgb([0x3d3429, 0x4b4031][side % 2]), rgb(0x211d19)];
+        let from = corners[side];
+        let to = corners[(side + 1) % 4];
+        let top = rgb([0x3d3429, 0x4b4031][side % 2]);
+        let bottom = rgb(0x211d19);
         let face = [(from, top), (to, top), (to + down, bottom), (from + down, bottom)];
         geometry
             .fan(DrawLayer::Ground, face.map(|(at, colour)| vertex(at, colour, Shading::Plain)));
     }
 }
 
-fn draw_tufts(geometry: &mut PaneGeometry, seen: [Vec3; 2], lushness: impl Fn(Vec3) -> f32) {
-    let (right, point_size) = (geometry.eye.right, 1.0 / geometry.eye.scale);
+fn draw_tufts(geometry: &mut PaneGeometry, seen: Bounds, lushness: impl Fn(Vec3) -> f32) {
+    let right = geometry.eye.right;
+    let point_size = 1.0 / geometry.eye.scale;
     // In perspective far more ground is seen than is worth planting.
-    let (focus, reach) = (geometry.eye.focus, geometry.eye.rect.size().max_elem() * point_size);
+    let focus = geometry.eye.focus;
+    let reach = geometry.eye.rect.size().max_elem() * point_size;
     let near = seen.map(|corner| corner.clamp(focus - reach, focus + reach).with_z(corner.z));
     scatter(near, 44.0 * point_size, 1, |root, random, strength| {
         let strength = strength * (4.0 - 4.0 * root.distance(focus) / reach).clamp(0.0, 1.0);
@@ -111,10 +118,8 @@ fn draw_tufts(geometry: &mut PaneGeometry, seen: [Vec3; 2], lushness: impl Fn(Ve
         let colour =
             rgb(if random.y < 0.5 { 0x2f5530 } else { 0x7ba35a }).gamma_multiply(strength * 0.8);
         for lean in [-0.55, 0.05, 0.6] {
-            let (foot, tip) = (
-                root + right * lean * height * 0.3,
-                root + (right * lean + Vec3::Z * (1.3 - lean.abs())) * height,
-            );
+            let foot = root + right * lean * height * 0.3;
+            let tip = root + (right * lean + Vec3::Z * (1.3 - lean.abs())) * height;
             let blade = [foot - right * point_size * 0.8, foot + right * point_size * 0.8, tip];
             geometry
                 .fan(DrawLayer::Ground, blade.map(|at| vertex(at, colour, Shading::Lit(Vec3::Z))));
@@ -123,13 +128,17 @@ fn draw_tufts(geometry: &mut PaneGeometry, seen: [Vec3; 2], lushness: impl Fn(Ve
 }
 
 /// Lines a round number of metres apart, and at least about `gap` points.
-fn draw_grid(geometry: &mut PaneGeometry, [least, most]: [Vec3; 2], gap: f32, colour: Color32) {
+fn draw_grid(geometry: &mut PaneGeometry, seen: Bounds, gap: f32, colour: Color32) {
     let spacing =
-        round_length((2.0 * gap / geometry.eye.scale).max((most - least).max_element() / 60.0));
+        round_length((2.0 * gap / geometry.eye.scale).max(seen.size().max_element() / 60.0));
     for axis in 0..2 {
-        for line in (least[axis] / spacing).ceil() as i32..=(most[axis] / spacing).floor() as i32 {
-            let mut ends = [least, most];
-            ends.iter_mut().for_each(|end| end[axis] = line as f32 * spacing);
+        for line in
+            (seen.min[axis] / spacing).ceil() as i32..=(seen.max[axis] / spacing).floor() as i32
+        {
+            let mut ends = [seen.min, seen.max];
+            for end in &mut ends {
+                end[axis] = line as f32 * spacing;
+            }
             geometry.line(DrawLayer::Ground, ends, 1.0, [colour; 2]);
         }
     }

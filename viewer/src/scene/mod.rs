@@ -14,9 +14,9 @@ mod sky;
 pub(crate) use air::scents;
 pub(crate) use camera::{Camera, Eye, Follow};
 pub(crate) use figures::{colours, length};
-pub(crate) use geometry::{CAPACITY, DrawLayer, PaneGeometry};
+pub(crate) use geometry::{DrawLayer, MAX_INDICES, MAX_VERTICES, PaneGeometry};
 pub(crate) use palette::Palette;
-pub(crate) use populations::{ENCOUNTERS, outline};
+pub(crate) use populations::{COOPERATING, NOT_COOPERATING, outline};
 
 use crate::run::{Creature, PaneFrame, main_population};
 use egui::{Color32, ColorImage, Painter, TextureHandle, TextureOptions};
@@ -31,11 +31,12 @@ pub(crate) const fn rgb(hex: u32) -> Color32 {
 /// The largest of 1, 2 or 5 times a power of ten that is no more than `most`.
 pub(crate) fn round_length(most: f32) -> f32 {
     let power = 10_f32.powi(most.log10().floor() as i32);
-    [5.0, 2.0]
-        .map(|digit| digit * power)
-        .into_iter()
-        .find(|length| *length <= most)
-        .unwrap_or(power)
+    for digit in [5.0, 2.0] {
+        if digit * power <= most {
+            return digit * power;
+        }
+    }
+    power
 }
 
 /// What the ground is. It suits whoever lives on it.
@@ -102,7 +103,9 @@ impl DrawList {
     }
 
     pub(crate) fn draw(&mut self, painter: &Painter, scene: &PaneScene<'_>) {
-        let (pane, terrain, time) = (scene.pane, Terrain::of(scene.pane), scene.time());
+        let pane = scene.pane;
+        let terrain = Terrain::of(scene.pane);
+        let time = scene.time();
         let light = sky::Light::of(pane, terrain);
         let mut geometry =
             PaneGeometry::new(scene.eye, light, self.spare.pop().unwrap_or_default());

@@ -1,5 +1,6 @@
 //! Irregularity that depends only on where and when, so that a picture is the same every time.
 
+use crate::bounds::Bounds;
 use glam::{IVec2, Vec2, Vec3};
 
 /// Three numbers from 0 to 1 that look unrelated to those of any other key.
@@ -23,7 +24,8 @@ pub(super) fn random_at(point: Vec3, index: usize) -> Vec3 {
 #[inline]
 pub(super) fn value_noise(point: Vec2) -> f32 {
     let cell = point.floor();
-    let (key, t) = (cell.as_ivec2(), point - cell);
+    let key = cell.as_ivec2();
+    let t = point - cell;
     let t = t * t * (3.0 - 2.0 * t);
     let row = |y: i32| {
         random(key + IVec2::new(0, y), 0).x * (1.0 - t.x)
@@ -35,22 +37,25 @@ pub(super) fn value_noise(point: Vec2) -> f32 {
 /// Visits points scattered over the ground about `spacing` apart, each with its random numbers and its strength.
 /// They keep their places as the spacing changes: one set fades out as the next fades in.
 pub(super) fn scatter(
-    [least, most]: [Vec3; 2],
+    area: Bounds,
     spacing: f32,
     salt: u32,
     mut visit: impl FnMut(Vec3, Vec3, f32),
 ) {
-    let level = spacing.max((most - least).max_element() / 48.0).max(1e-3).log2();
+    let level = spacing.max(area.size().max_element() / 48.0).max(1e-3).log2();
     for step in [level.floor(), level.floor() + 1.0] {
-        let (cell, salt) = (step.exp2(), salt.wrapping_add((step as i32 as u32).wrapping_mul(64)));
-        let [first, last] =
-            [least, most].map(|corner| (corner.truncate() / cell).floor().as_ivec2());
-        for key in
-            (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
-        {
-            let point = ((key.as_vec2() + random(key, salt).truncate()) * cell).extend(least.z);
-            if point.cmpge(least).all() && point.cmple(most).all() {
-                visit(point, random(key, salt.wrapping_add(1)), 1.0 - (level - step).abs());
+        let cell = step.exp2();
+        let salt = salt.wrapping_add((step as i32 as u32).wrapping_mul(64));
+        let first = (area.min.truncate() / cell).floor().as_ivec2();
+        let last = (area.max.truncate() / cell).floor().as_ivec2();
+        for y in first.y..=last.y {
+            for x in first.x..=last.x {
+                let key = IVec2::new(x, y);
+                let point =
+                    ((key.as_vec2() + random(key, salt).truncate()) * cell).extend(area.min.z);
+                if point.cmpge(area.min).all() && point.cmple(area.max).all() {
+                    visit(point, random(key, salt.wrapping_add(1)), 1.0 - (level - step).abs());
+                }
             }
         }
     }

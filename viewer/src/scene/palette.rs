@@ -17,10 +17,16 @@ const EXPECTED: [(usize, &[&str]); 2] = [
 const RISING: [u32; 4] = [0xeaf4f4, 0xffd166, 0xff7a3d, 0xe8274b];
 const SIGNED: [u32; 3] = [0x3d8bff, 0xf1f1ee, 0xff7a2e];
 
+struct LabelHue {
+    label: String,
+    /// An index into [`HUES`].
+    hue: usize,
+}
+
 /// The colours of one signal's values.
 #[derive(Default)]
 pub(crate) struct Palette {
-    labels: Vec<(String, usize)>,
+    labels: Vec<LabelHue>,
     /// The two ends of the scale, if the signal is a number.
     pub(crate) range: Option<[f32; 2]>,
 }
@@ -44,33 +50,33 @@ impl Palette {
         let mut populations: Vec<_> =
             frame.panes.iter().flat_map(|pane| pane.plan.populations()).collect();
         populations.sort_by_key(|population| population.name() != frame.main_population());
-        let mut labels: Vec<(String, usize)> = Vec::new();
-        for own in populations
-            .iter()
-            .filter_map(|population| population.signal(signal))
-            .map(|signal| signal.labels())
-        {
+        let mut labels: Vec<LabelHue> = Vec::new();
+        for population in populations {
+            let Some(own) = population.signal(signal).map(|signal| signal.labels()) else {
+                continue;
+            };
             for label in own {
-                if labels.iter().any(|(known, _)| known == label) {
+                if labels.iter().any(|known| known.label == *label) {
                     continue;
                 }
                 let free_here = |hue: &usize| {
-                    !labels.iter().any(|(known, used)| used == hue && own.contains(known))
+                    !labels.iter().any(|known| known.hue == *hue && own.contains(&known.label))
                 };
                 let free = |hue: &usize| {
-                    labels.iter().all(|(_, used)| used != hue)
+                    labels.iter().all(|known| known.hue != *hue)
                         && own.iter().all(|other| expected(other) != Some(*hue))
                 };
                 let hue = expected(label).filter(free_here).or_else(|| (0..HUES.len()).find(free));
-                labels.push((label.clone(), hue.unwrap_or(labels.len() % HUES.len())));
+                let hue = hue.unwrap_or(labels.len() % HUES.len());
+                labels.push(LabelHue { label: label.clone(), hue });
             }
         }
         Self { labels, range: None }
     }
 
     pub(crate) fn label(&self, label: &str) -> Color32 {
-        let known = self.labels.iter().find(|(known, _)| known == label);
-        known.map_or(Color32::GRAY, |(_, hue)| rgb(HUES[*hue]))
+        let known = self.labels.iter().find(|known| known.label == label);
+        known.map_or(Color32::GRAY, |known| rgb(HUES[known.hue]))
     }
 
     /// The colour this share of the way along the scale.
@@ -87,22 +93,23 @@ impl Palette {
         members: &PopulationFrame,
     ) -> impl Fn(f32) -> Option<Color32> + use<> {
         const STEPS: u8 = 64;
-        let (table, low, scale): (Vec<_>, _, _) = match self
-            .range
-            .filter(|_| members.range.is_some())
-        {
-            Some([low, high]) => {
-                let table = (0..=STEPS).map(|step| self.along(f32::from(step) / f32::from(STEPS)));
-                (table.collect(), low, f32::from(STEPS) / (high - low).max(f32::MIN_POSITIVE))
+        let (table, low, scale): (Vec<_>, _, _) =
+            match self.range.filter(|_| members.range.is_some()) {
+                Some([low, high]) => {
+                    let table =
+                        (0..=STEPS).map(|step| self.along(f32::from(step) / f32::from(STEPS)));
+                    (table.collect(), low, f32::from(STEPS) / (high - low).max(f32::MIN_POSITIVE))
+                }
+                None => {
+                    (members.tally.iter().map(|entry| self.label(&entry.label)).collect(), 0.0, 1.0)
+                }
+            };
+        move |value| {
+            if value.is_nan() {
+                return None;
             }
-            None => (members.tally.iter().map(|(label, _)| self.label(label)).collect(), 0.0, 1.0),
-        };
-        move |shade| {
-            table
-                .get(((shade - low) * scale) as usize)
-                .or(table.last())
-                .copied()
-                .filter(|_| !shade.is_nan())
+            let index = ((value - low) * scale) as usize;
+            table.get(index).or(table.last()).copied()
         }
     }
 }

@@ -1,19 +1,23 @@
 //! The creatures of one pane, in as much detail as their number allows, with their trails and meetings.
 
-use super::figures::{self, CreaturePose};
+use super::figures::{self, CreatureColours, CreaturePose};
 use super::geometry::{DISC, DrawLayer, PaneGeometry, SOFT, ring};
 use super::{Eye, PaneScene, rgb};
-use crate::run::{Creature, PopulationFrame};
+use crate::run::{Creature, Encounter, PopulationFrame};
 use egui::{Color32, ColorImage, Pos2};
 use glam::{Mat3, Vec3};
 use limbic_engine::{Figure, Look};
 use std::collections::BTreeMap;
 
-/// The most creatures in view, over all panes, that are drawn finely, coarsely, and in low detail. Any
-/// more are specks.
-const MOST: [usize; 3] = [260, 1500, 10_000];
+/// The most creatures in view, over all panes, that are drawn finely.
+const MAX_FINE: usize = 260;
+/// The most that are drawn coarsely.
+const MAX_COARSE: usize = 1500;
+/// The most that are drawn as a few triangles each. Any more are specks.
+const MAX_LOW_DETAIL: usize = 10_000;
 /// The colours of an encounter in which the two cooperate, and of one in which they do not.
-pub(crate) const ENCOUNTERS: [Color32; 2] = [rgb(0x7dffa8), rgb(0xff6b5e)];
+pub(crate) const COOPERATING: Color32 = rgb(0x7dffa8);
+pub(crate) const NOT_COOPERATING: Color32 = rgb(0xff6b5e);
 
 /// How large a creature is drawn, in metres. One that would be too small to recognise is larger than life.
 pub(crate) fn drawn_length(look: &Look, eye: &Eye) -> f32 {
@@ -25,7 +29,8 @@ pub(crate) fn drawn_length(look: &Look, eye: &Eye) -> f32 {
 
 /// Where the middle of a creature appears, and its radius there.
 pub(crate) fn outline(look: &Look, eye: &Eye, position: Vec3) -> Option<(Pos2, f32)> {
-    let (length, height) = (drawn_length(look, eye), if stands(look) { 0.42 } else { 0.0 });
+    let length = drawn_length(look, eye);
+    let height = if stands(look) { 0.42 } else { 0.0 };
     eye.project(position + Vec3::Z * length * height).map(|(at, scale)| (at, length * scale * 0.62))
 }
 
@@ -35,7 +40,8 @@ fn stands(look: &Look) -> bool {
 
 /// Draws them, and gives a picture of those that are only specks.
 pub(super) fn draw(geometry: &mut PaneGeometry, scene: &PaneScene<'_>) -> Option<ColorImage> {
-    let (eye, pane) = (geometry.eye, scene.pane);
+    let eye = geometry.eye;
+    let pane = scene.pane;
     let bounds = eye.rect.expand(60.0_f32.max(3.0 * eye.scale));
     let in_view = |creature: &Creature| {
         eye.project(creature.position).is_some_and(|(at, _)| bounds.contains(at))
@@ -50,16 +56,17 @@ pub(super) fn draw(geometry: &mut PaneGeometry, scene: &PaneScene<'_>) -> Option
     for ((population, members), count) in
         pane.plan.populations().iter().zip(&pane.populations).zip(counts)
     {
-        let (look, tint) = (population.look(), scene.palette.for_population(members));
-        let [coat, markings] = figures::colours(look);
+        let look = population.look();
+        let tint = scene.palette.for_population(members);
+        let CreatureColours { coat, markings } = figures::colours(look);
         // The few wolves in a vast flock are never mere specks.
         let stands_out = count <= 20 || count * 50 <= total;
         let crowding = match count {
             ..=20 => count * scene.pane_count,
-            _ if stands_out => (total * scene.pane_count).min(MOST[2]),
+            _ if stands_out => (total * scene.pane_count).min(MAX_LOW_DETAIL),
             _ => total * scene.pane_count,
         };
-        if crowding > MOST[2] {
+        if crowding > MAX_LOW_DETAIL {
             let image = specks.get_or_insert_with(|| blank(&eye));
             draw_specks(
                 image,
@@ -79,17 +86,18 @@ pub(super) fn draw(geometry: &mut PaneGeometry, scene: &PaneScene<'_>) -> Option
             room.max(figures::length(look))
         });
         geometry.sides = match length * eye.scale {
-            70.0.. if crowding <= MOST[0] / 4 => 14,
-            _ if crowding <= MOST[0] => 8,
+            70.0.. if crowding <= MAX_FINE / 4 => 14,
+            _ if crowding <= MAX_FINE => 8,
             _ => 5,
         };
         // Where its colour does not tell one species from another, the creature itself takes the tint.
         let dyed = look.colour.is_none()
             && !matches!(look.shape, Figure::Wolf | Figure::Dog | Figure::Shark);
-        let dye = if look.shape == Figure::Sheep && crowding <= MOST[1] { 0.22 } else { 1.0 };
+        let dye = if look.shape == Figure::Sheep && crowding <= MAX_COARSE { 0.22 } else { 1.0 };
         for (row, creature) in members.creatures.iter().enumerate().filter(|(_, one)| in_view(one))
         {
-            let (tint, at) = (tint(creature.colour_value), scene.position(creature));
+            let tint = tint(creature.colour_value);
+            let at = scene.position(creature);
             let coat = if dyed && look.shape == Figure::Person {
                 figures::clothes(creature.id)
             } else {
@@ -101,15 +109,18 @@ pub(super) fn draw(geometry: &mut PaneGeometry, scene: &PaneScene<'_>) -> Option
                 at,
                 axes: Mat3::from_cols(creature.heading, left, creature.heading.cross(left))
                     * length,
-                colours: [
-                    tint.filter(|_| dyed).map_or(coat, |tint| coat.lerp_to_gamma(tint, dye)),
+                colours: CreatureColours {
+                    coat: match tint {
+                        Some(tint) if dyed => coat.lerp_to_gamma(tint, dye),
+                        _ => coat,
+                    },
                     markings,
-                ],
+                },
                 animation: members.animations.get(row).copied().unwrap_or_default(),
                 pace: creature.velocity.length() / figures::length(look),
                 time: scene.time(),
             };
-            if crowding > MOST[1] {
+            if crowding > MAX_COARSE {
                 pose.draw_low_detail(geometry, look.shape);
                 continue;
             }
@@ -119,7 +130,7 @@ pub(super) fn draw(geometry: &mut PaneGeometry, scene: &PaneScene<'_>) -> Option
             pose.draw(geometry, look);
         }
     }
-    if total * scene.pane_count <= MOST[1] {
+    if total * scene.pane_count <= MAX_COARSE {
         draw_encounters(geometry, scene);
     }
     specks
@@ -132,7 +143,8 @@ fn draw_shadow_and_halo(
     pose: &CreaturePose,
     halo: Option<Color32>,
 ) {
-    let (length, under) = (pose.axes.z_axis.length(), pose.at.with_z(geometry.light.floor));
+    let length = pose.axes.z_axis.length();
+    let under = pose.at.with_z(geometry.light.floor);
     let radius = length * if look.shape == Figure::Person { 0.3 } else { 0.62 };
     match halo {
         Some(halo) if stands(look) => {
@@ -183,13 +195,15 @@ fn draw_trail(
     // In a crowd, trails are fainter and coarser, or they would be all that one saw.
     let (opacity, stride) = if scene.pane.trails.len() > 40 { (0.28, 3) } else { (0.55, 1) };
     let shade = |index: usize| colour.gamma_multiply(opacity * index as f32 / trail.len() as f32);
-    let mut last = (now, shade(trail.len()));
+    let mut last_point = now;
+    let mut last_colour = shade(trail.len());
     for (index, point) in trail.iter().enumerate().rev().step_by(stride) {
         // A leap is a wrapping edge or the user's hand, not a path.
-        if (*point - last.0).length() < space.size.truncate().min_element() * 0.2 {
-            geometry.line(layer, [last.0, *point], 1.6, [last.1, shade(index)]);
+        if (*point - last_point).length() < space.size.truncate().min_element() * 0.2 {
+            geometry.line(layer, [last_point, *point], 1.6, [last_colour, shade(index)]);
         }
-        last = (*point, shade(index));
+        last_point = *point;
+        last_colour = shade(index);
     }
 }
 
@@ -198,16 +212,14 @@ fn draw_encounters(geometry: &mut PaneGeometry, scene: &PaneScene<'_>) {
     let mut waiting = BTreeMap::new();
     for (population, members) in scene.pane.plan.populations().iter().zip(&scene.pane.populations) {
         for (creature, animation) in members.creatures.iter().zip(&members.animations) {
-            let Some((partner, cooperating)) = animation.encounter else { continue };
+            let Some(Encounter { partner, cooperating }) = animation.encounter else { continue };
             let here = scene.position(creature).with_z(geometry.light.floor);
             let Some(there) = waiting.remove(&(partner, creature.id)) else {
                 waiting.insert((creature.id, partner), here);
                 continue;
             };
-            let (half, colour) = (
-                scene.pane.plan.space().offset(here, there) * 0.5,
-                ENCOUNTERS[usize::from(!cooperating)],
-            );
+            let half = scene.pane.plan.space().offset(here, there) * 0.5;
+            let colour = if cooperating { COOPERATING } else { NOT_COOPERATING };
             let along =
                 half.normalize_or(Vec3::X) * drawn_length(population.look(), &geometry.eye) * 0.42;
             let radii = [along + half, along.cross(Vec3::Z) * 1.1];
@@ -255,9 +267,9 @@ fn draw_specks(
         let colour = colour(creature.colour_value);
         image.pixels[index] = colour;
         if large {
-            [1, width, width + 1]
-                .into_iter()
-                .for_each(|beside| image.pixels[index + beside] = colour);
+            for beside in [1, width, width + 1] {
+                image.pixels[index + beside] = colour;
+            }
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Places, obstacles and fences, as the things that the scenario says they look like.
 
-use super::geometry::{DISC, DrawLayer, PaneGeometry, SOFT, Shading, ring, vertex};
+use super::geometry::{
+    CrossSection, DISC, DrawLayer, Falloff, PaneGeometry, SOFT, Shading, ring, vertex,
+};
 use super::noise::random_at;
 use super::rgb;
 use crate::run::PaneFrame;
@@ -29,7 +31,8 @@ fn look(table: &Value) -> Option<Prop> {
 }
 
 pub(super) fn draw(geometry: &mut PaneGeometry, pane: &PaneFrame, time: f32) {
-    let (scenario, floor) = (pane.plan.scenario(), geometry.light.floor);
+    let scenario = pane.plan.scenario();
+    let floor = geometry.light.floor;
     let tables = |key: &str| scenario[key].as_object().into_iter().flat_map(|all| all.values());
     // Solids come in the order written: the obstacles, and then each stretch of each fence.
     let stretches = |fence: &Value| {
@@ -41,7 +44,8 @@ pub(super) fn draw(geometry: &mut PaneGeometry, pane: &PaneFrame, time: f32) {
     geometry.sides = if pane.solids.len() + pane.places.len() > 100 { 5 } else { 14 };
     for place in &pane.places {
         let radius = place.radius.max(4.0 / geometry.eye.scale);
-        let (foot, prop) = (place.at.with_z(floor), look(&scenario["places"][&place.name]));
+        let foot = place.at.with_z(floor);
+        let prop = look(&scenario["places"][&place.name]);
         let half = Vec3::new(radius, radius, (place.at.z - floor + radius) * 0.5);
         match prop {
             Some(Prop::Water) => pond(geometry, Site { foot, half, time }),
@@ -125,7 +129,8 @@ fn draw_prop(geometry: &mut PaneGeometry, prop: Prop, site: Site) {
         Prop::Anemone => fronds(geometry, site, 46, 0.045, [rgb(0x8f4a9c), rgb(0xf7c6f2)]),
         Prop::Weed => fronds(geometry, site, 24, 0.06, [rgb(0x1f6a45), rgb(0x86cf6a)]),
         Prop::Sponge => {
-            for (root, random) in (0..5).map(|index| site.spot(index, 0.8)) {
+            for index in 0..5 {
+                let (root, random) = site.spot(index, 0.8);
                 let top =
                     root + (root - site.foot) * 0.5 + Vec3::Z * site.half.z * (1.0 + random.z);
                 let radius = site.half.x * 0.34;
@@ -138,7 +143,8 @@ fn draw_prop(geometry: &mut PaneGeometry, prop: Prop, site: Site) {
             }
         }
         Prop::Plankton => {
-            for (root, random) in (0..60).map(|index| site.spot(index, 1.0)) {
+            for index in 0..60 {
+                let (root, random) = site.spot(index, 1.0);
                 let height = 2.0 * (site.half.z - site.half.x * random.z)
                     + 0.15 * (site.time * 0.5 + random.x * 40.0).sin();
                 geometry.billboard(
@@ -175,15 +181,17 @@ fn rock(geometry: &mut PaneGeometry, at: Vec3, half: Vec3, roundness: f32) {
             * half
             * (0.88 + 0.17 * random.x)
     };
-    for (ring, side) in
-        (0..if is_flat { 3 } else { 6 }).flat_map(|ring| (0..9).map(move |side| (ring, side)))
-    {
-        let colour = STONE.lerp_to_gamma(rgb(0x6b7168), random_at(at, ring * 9 + side).y);
-        geometry.face([corner(ring, side), corner(ring + 1, side), corner(ring, side + 1)], colour);
-        geometry.face(
-            [corner(ring, side + 1), corner(ring + 1, side), corner(ring + 1, side + 1)],
-            colour,
-        );
+    let rings = if is_flat { 3 } else { 6 };
+    for ring in 0..rings {
+        for side in 0..9 {
+            let colour = STONE.lerp_to_gamma(rgb(0x6b7168), random_at(at, ring * 9 + side).y);
+            geometry
+                .face([corner(ring, side), corner(ring + 1, side), corner(ring, side + 1)], colour);
+            geometry.face(
+                [corner(ring, side + 1), corner(ring + 1, side), corner(ring + 1, side + 1)],
+                colour,
+            );
+        }
     }
     add_coral(
         geometry,
@@ -195,9 +203,9 @@ fn rock(geometry: &mut PaneGeometry, at: Vec3, half: Vec3, roundness: f32) {
 /// Under water, knobs of coral on top of a stone.
 fn add_coral(geometry: &mut PaneGeometry, top: Vec3, half: Vec3) {
     if geometry.light.floor < 0.0 && geometry.sides > 5 {
-        for (index, (at, random)) in
-            (0..7).map(|index| Site { foot: top, half, time: 0.0 }.spot(index, 1.0)).enumerate()
-        {
+        let site = Site { foot: top, half, time: 0.0 };
+        for index in 0..7 {
+            let (at, random) = site.spot(index, 1.0);
             let radius = half.x.min(half.y) * (0.22 + 0.2 * random.z);
             let colour = rgb([0xd9857a, 0xd8b862, 0x9c7fc0, 0x6fb58f][index % 4]);
             geometry.ellipsoid(
@@ -210,7 +218,8 @@ fn add_coral(geometry: &mut PaneGeometry, top: Vec3, half: Vec3) {
 }
 
 fn fence(geometry: &mut PaneGeometry, [from, to]: [Vec3; 2], look: Option<Prop>) {
-    let (along, least) = (to - from, 1.0 / geometry.eye.scale);
+    let along = to - from;
+    let least = 1.0 / geometry.eye.scale;
     if matches!(look, Some(Prop::Wall | Prop::House | Prop::Rock)) {
         let thickness = 0.12_f32.max(2.0 * least);
         let ahead = along.normalize_or(Vec3::X) * thickness;
@@ -221,7 +230,8 @@ fn fence(geometry: &mut PaneGeometry, [from, to]: [Vec3; 2], look: Option<Prop>)
             colour,
         );
     }
-    let (height, radius) = (1.1_f32.max(7.0 * least).max(-2.0 * from.z), 0.05_f32.max(0.8 * least));
+    let height = 1.1_f32.max(7.0 * least).max(-2.0 * from.z);
+    let radius = 0.05_f32.max(0.8 * least);
     geometry.line(DrawLayer::Ground, [from, to], 3.0, [Color32::from_black_alpha(45); 2]);
     for rail in [0.45, 0.85] {
         geometry.rod([from, to].map(|end| end + Vec3::Z * height * rail), [radius; 2], [TIMBER; 2]);
@@ -233,7 +243,8 @@ fn fence(geometry: &mut PaneGeometry, [from, to]: [Vec3; 2], look: Option<Prop>)
 }
 
 fn table(geometry: &mut PaneGeometry, Site { foot, half, .. }: Site) {
-    let (top, half) = (Vec3::Z * 0.72, (half * 0.9).with_z(0.0));
+    let top = Vec3::Z * 0.72;
+    let half = (half * 0.9).with_z(0.0);
     geometry.round(
         DrawLayer::Ground,
         foot,
@@ -257,7 +268,8 @@ fn tree(geometry: &mut PaneGeometry, site: Site) {
         [size * 0.28, size * 0.18],
         [rgb(0x6b4f35); 2],
     );
-    for (spot, random) in (0..7).map(|index| site.spot(index, 1.0)) {
+    for index in 0..7 {
+        let (spot, random) = site.spot(index, 1.0);
         let leaves = rgb(0x3f8048).lerp_to_gamma(rgb(0x7fb65c), random.z);
         geometry.ball(spot + Vec3::Z * size * (2.5 + random.z), size * 0.85, leaves);
     }
@@ -274,23 +286,26 @@ fn house(geometry: &mut PaneGeometry, Site { foot, half, .. }: Site) {
         DrawLayer::Ground,
         foot - geometry.light.sun.with_z(0.0) * up.z,
         [along * 1.45, across * 1.55],
-        [-2.0, -1.0, 0.6],
+        Falloff::filled(0.6),
         Color32::from_black_alpha(70),
     );
     geometry.block(foot + up * 0.5, [along, across, up * 0.5], PLASTER);
-    let (eaves, ridge) = (foot + up, foot + up * 1.7);
+    let eaves = foot + up;
+    let ridge = foot + up * 1.7;
     for side in [1.0, -1.0] {
         geometry.face(
             [eaves + along * side + across, eaves + along * side - across, ridge + along * side],
             PLASTER,
         );
-        let (overhang, edge) = (along * 1.06, eaves + across * side * 1.08 - up * 0.05);
+        let overhang = along * 1.06;
+        let edge = eaves + across * side * 1.08 - up * 0.05;
         geometry.face(
             [ridge + overhang, ridge - overhang, edge - overhang, edge + overhang],
             rgb(0xb0553f),
         );
     }
-    let (sill, jamb) = (foot - across * 1.02, along.normalize_or(Vec3::X) * up.z * 0.3);
+    let sill = foot - across * 1.02;
+    let jamb = along.normalize_or(Vec3::X) * up.z * 0.3;
     geometry.face(
         [sill - jamb, sill + jamb, sill + jamb + up * 0.75, sill - jamb + up * 0.75],
         rgb(0x4a3626),
@@ -305,10 +320,11 @@ fn pond(geometry: &mut PaneGeometry, site: Site) {
         (0.8, rgb(0x3f86b5)),
     ] {
         let corners = [Vec3::X, Vec3::Y].map(|axis| axis * radius * share);
-        let profile = if share < 1.0 { SOFT } else { [-2.0, -1.0, 0.96] };
-        geometry.round(DrawLayer::Ground, site.foot, corners, profile, geometry.light.on(colour));
+        let falloff = if share < 1.0 { SOFT } else { Falloff::filled(0.96) };
+        geometry.round(DrawLayer::Ground, site.foot, corners, falloff, geometry.light.on(colour));
     }
-    for (spot, random) in (0..5).map(|index| site.spot(index, 0.7)) {
+    for index in 0..5 {
+        let (spot, random) = site.spot(index, 0.7);
         let age = (random.z + site.time * 0.2).fract();
         let size = radius * (0.03 + 0.2 * age);
         geometry.decal(
@@ -321,18 +337,16 @@ fn pond(geometry: &mut PaneGeometry, site: Site) {
 }
 
 fn fountain(geometry: &mut PaneGeometry, site: Site) {
-    let ring = |radius: f32, height: f32, colour| {
-        (
-            site.foot + Vec3::Z * height * site.half.x,
-            Vec3::X * radius * site.half.x,
-            Vec3::Y * radius * site.half.y,
-            colour,
-        )
+    let ring = |radius: f32, height: f32, colour| CrossSection {
+        centre: site.foot + Vec3::Z * height * site.half.x,
+        u: Vec3::X * radius * site.half.x,
+        v: Vec3::Y * radius * site.half.y,
+        colour,
     };
     geometry.shadow(site.foot, site.half.x, 0.3);
     geometry.tube(24, &[ring(1.0, 0.0, PLASTER), ring(1.0, 0.2, PLASTER)]);
     for (radius, height, colour) in [(1.0, 0.2, PLASTER), (0.85, 0.22, WATER)] {
-        let (centre, u, v, _) = ring(radius, height, colour);
+        let CrossSection { centre, u, v, .. } = ring(radius, height, colour);
         geometry.ellipsoid(centre, Mat3::from_cols(Vec3::Z * 0.01, u, v), colour);
     }
     geometry.tube(
@@ -344,7 +358,8 @@ fn fountain(geometry: &mut PaneGeometry, site: Site) {
             ring(0.01, 0.6, WATER),
         ],
     );
-    for (spot, random) in (0..40).map(|index| site.spot(index, 0.7)) {
+    for index in 0..40 {
+        let (spot, random) = site.spot(index, 0.7);
         let age = (random.z + site.time * 0.6).fract();
         let drop = site.foot.lerp(spot, age)
             + Vec3::Z * site.half.x * (0.62 + 1.8 * age - 2.2 * age * age);
@@ -354,13 +369,12 @@ fn fountain(geometry: &mut PaneGeometry, site: Site) {
 
 fn fire(geometry: &mut PaneGeometry, site: Site) {
     geometry.decal(site.foot, site.half.x * 1.5, SOFT, rgb(0xff7a2e).gamma_multiply(0.55));
-    for (root, random) in (0..26).map(|index| site.spot(index, 0.85)) {
-        let (flicker, size) = (
-            site.time * (5.0 + 3.0 * random.x) + random.z * 30.0,
-            site.half.x * (0.45 - 0.2 * random.y),
-        );
-        let (aside, tall) =
-            (geometry.eye.right * size * 0.32, Vec3::Z * size * (1.9 + 0.4 * flicker.sin()));
+    for index in 0..26 {
+        let (root, random) = site.spot(index, 0.85);
+        let flicker = site.time * (5.0 + 3.0 * random.x) + random.z * 30.0;
+        let size = site.half.x * (0.45 - 0.2 * random.y);
+        let aside = geometry.eye.right * size * 0.32;
+        let tall = Vec3::Z * size * (1.9 + 0.4 * flicker.sin());
         let tip = root + tall + aside * 0.6 * (flicker * 0.7).cos();
         let flame = [
             (root, 0xffe680),
@@ -382,14 +396,17 @@ fn branch(
     forks: usize,
     colours: [Color32; 2],
 ) {
-    let (tip, radius) = (root + growth, growth.length() * 0.09);
+    let tip = root + growth;
+    let radius = growth.length() * 0.09;
     let shades =
         [forks + 1, forks].map(|left| colours[1].lerp_to_gamma(colours[0], left as f32 / 4.0));
     geometry.rod([root, tip], [radius, radius * if forks == 0 { 0.3 } else { 0.68 }], shades);
     let aside =
         Vec2::from_angle(random_at(tip, forks).x * TAU).extend(0.0) * growth.length() * 0.36;
-    for side in [aside, -aside].into_iter().filter(|_| forks > 0) {
-        branch(geometry, tip, growth * 0.56 + side, forks - 1, colours);
+    if forks > 0 {
+        for side in [aside, -aside] {
+            branch(geometry, tip, growth * 0.56 + side, forks - 1, colours);
+        }
     }
 }
 
@@ -401,7 +418,8 @@ fn fronds(
     thickness: f32,
     colours: [Color32; 2],
 ) {
-    for (root, random) in (0..count).map(|index| site.spot(index, 0.8)) {
+    for index in 0..count {
+        let (root, random) = site.spot(index, 0.8);
         let sections = [0.0, 0.25, 0.5, 0.75, 1.0_f32].map(|up| {
             let sway =
                 (site.time * 0.9 + random.x * 3.0 - up * 4.0).sin() * 0.09 * up * site.half.z;
@@ -409,12 +427,12 @@ fn fronds(
                 + (root - site.foot) * up * up * 0.7
                 + Vec3::new(sway * 2.0, sway, up * site.half.z * (1.1 + 0.9 * random.z));
             let radius = thickness * (1.5 - up * up * 1.1) * site.half.x.max(1.0);
-            (
+            CrossSection {
                 centre,
-                Vec3::X * radius,
-                Vec3::Y * radius * 0.7,
-                colours[0].lerp_to_gamma(colours[1], up),
-            )
+                u: Vec3::X * radius,
+                v: Vec3::Y * radius * 0.7,
+                colour: colours[0].lerp_to_gamma(colours[1], up),
+            }
         });
         geometry.tube(4, &sections);
     }

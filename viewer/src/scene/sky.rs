@@ -13,8 +13,10 @@ pub(crate) struct Light {
     pub(crate) sun: Vec3,
     /// What lit colours are multiplied by.
     pub(crate) tint: Vec3,
-    /// What things fade into with distance, and how fast.
-    pub(crate) haze: (Color32, f32),
+    /// What things fade into with distance.
+    pub(crate) haze: Color32,
+    /// How fast they do.
+    pub(crate) haze_density: f32,
     /// The height of the ground. What is lit goes no lower.
     pub(crate) floor: f32,
 }
@@ -29,18 +31,19 @@ impl Light {
     pub(super) fn of(pane: &PaneFrame, terrain: Terrain) -> Self {
         let angle = (pane.hour.unwrap_or(10.0) - 6.0) / 12.0 * PI;
         let height = angle.sin();
-        let [night, dusk, day] =
-            [Vec3::new(0.56, 0.66, 0.86), Vec3::new(1.08, 0.86, 0.72), Vec3::ONE];
+        let night = Vec3::new(0.56, 0.66, 0.86);
+        let dusk = Vec3::new(1.08, 0.86, 0.72);
+        let day = Vec3::ONE;
         let tint = match height {
             ..0.0 => dusk.lerp(night, (-height / 0.45).min(1.0)),
             _ => dusk.lerp(day, (height / 0.5).min(1.0)),
         };
         // By night the moon stands in for the sun, on the other side.
         let east = angle.cos() * (height * 8.0).clamp(-1.0, 1.0) * 0.6;
-        let haze =
+        let (haze, haze_density) =
             if terrain == Terrain::Seabed { (rgb(0x14608a), 0.95) } else { (rgb(0x26323d), 0.3) };
         let floor = pane.plan.space().size.z * -0.5;
-        Self { sun: Vec3::new(east, -0.35, 0.8).normalize(), tint, haze, floor }
+        Self { sun: Vec3::new(east, -0.35, 0.8).normalize(), tint, haze, haze_density, floor }
     }
 }
 
@@ -65,8 +68,10 @@ pub(super) fn draw(geometry: &mut PaneGeometry, terrain: Terrain) {
 /// Sunbeams that slant down through water.
 pub(super) fn draw_beams(geometry: &mut PaneGeometry, time: f32) {
     for beam in 0..6 {
-        let (x, swell) = (beam as f32 * 0.37 - 0.75, (time * 0.3 + beam as f32 * 2.4).sin());
-        let (width, glow) = (0.09 + 0.03 * swell, (7.0 + 4.0 * swell) as u8);
+        let x = beam as f32 * 0.37 - 0.75;
+        let swell = (time * 0.3 + beam as f32 * 2.4).sin();
+        let width = 0.09 + 0.03 * swell;
+        let glow = (7.0 + 4.0 * swell) as u8;
         let points = [(1.0, 0.0), (-0.5, -0.3)].into_iter().flat_map(|(y, slant)| {
             [-1.0, 0.0, 1.0].map(|side: f32| {
                 let bright = side == 0.0 && y > 0.0;

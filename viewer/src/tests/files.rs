@@ -8,7 +8,8 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 
 fn on_disk() -> (Harness, PathBuf, String, TempDir) {
-    let (folder, text) = (TempDir::new().unwrap(), limbic::shipped("sheep").unwrap().text);
+    let folder = TempDir::new().unwrap();
+    let text = limbic::shipped("sheep").unwrap().text;
     let file = folder.path().join("mine.toml");
     fs::write(&file, &text).unwrap();
     let options = SessionOptions {
@@ -20,7 +21,9 @@ fn on_disk() -> (Harness, PathBuf, String, TempDir) {
 }
 
 fn poll_the_file(harness: &mut Harness) {
-    (0..2).for_each(|_| harness.session.update(0.3));
+    for _ in 0..2 {
+        harness.session.update(0.3);
+    }
     harness.settle();
 }
 

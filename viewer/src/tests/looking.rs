@@ -12,8 +12,8 @@ fn every_shipped_scenario_is_drawn_and_explained_at_any_size() {
             .populations
             .iter()
             .flat_map(|members| &members.creatures);
-        (harness.session.view.selected, harness.session.view.tuning) =
-            (creatures.next().map(|first| first.id), true);
+        harness.session.view.selected = creatures.next().map(|first| first.id);
+        harness.session.view.tuning = true;
         for size in [vec2(200.0, 120.0), vec2(1920.0, 1080.0)] {
             harness.size = size;
             harness.press(Key::Num3);
@@ -50,7 +50,8 @@ fn every_shipped_scenario_is_drawn_and_explained_at_any_size() {
 fn the_ground_under_the_pointer_is_where_it_appears_on_a_map_and_in_3d() {
     let mut harness = Harness::new(&options("sheep", &[]));
     for _ in 0..2 {
-        let (eye, point) = (harness.draw_list.panes[0].eye, glam::Vec3::new(4.0, 3.0, 0.0));
+        let eye = harness.draw_list.panes[0].eye;
+        let point = glam::Vec3::new(4.0, 3.0, 0.0);
         let (spot, _) = eye.project(point).unwrap();
         assert!(
             spot.x > eye.rect.center().x && spot.y < eye.rect.center().y,

@@ -27,7 +27,9 @@ fn options(scenario: &str, compare: &[&str]) -> SessionOptions {
 fn headless(recipe: &Recipe, ticks: u64) -> Simulation {
     let plan = Arc::new(Plan::new(recipe, &CATALOG).unwrap());
     let mut simulation = Simulation::new(&plan, plan.seed()).unwrap();
-    (0..ticks).for_each(|_| simulation.step().unwrap());
+    for _ in 0..ticks {
+        simulation.step().unwrap();
+    }
     simulation
 }
 
@@ -104,7 +106,9 @@ impl Harness {
         };
         self.frame(vec![Event::PointerMoved(way[0])]);
         self.frame(vec![button(way[0], true)]);
-        way.iter().for_each(|point| self.frame(vec![Event::PointerMoved(*point)]));
+        for point in way {
+            self.frame(vec![Event::PointerMoved(*point)]);
+        }
         self.frame(vec![button(way[way.len() - 1], false)]);
         self.settle();
     }

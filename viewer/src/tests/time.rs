@@ -48,7 +48,7 @@ fn a_fork_shares_the_past_and_parts_only_afterwards() {
     assert!((301..450).contains(&harness.session.player.frame.tick), "{}", harness.notice());
     assert!(harness.notice().contains("in sheep + asm"), "{}", harness.notice());
     harness.go_to(299);
-    assert_eq!(harness.hashes(), [(); 2].map(|()| headless(&options.recipe, 299).hash()));
+    assert_eq!(harness.hashes(), vec![headless(&options.recipe, 299).hash(); 2]);
     harness.go_to(450);
     let hashes = harness.hashes();
     assert!(hashes[0] == headless(&options.recipe, 450).hash() && hashes[1] != hashes[0]);
@@ -63,7 +63,9 @@ fn the_first_difference_is_the_one_that_a_plain_search_finds() {
         run.populations().flat_map(|all| all.agents()).map(|one| (one.id, one.action)).collect()
     };
     while actions(&runs[0]) == actions(&runs[1]) {
-        runs.iter_mut().for_each(|run| run.step().unwrap());
+        for run in &mut runs {
+            run.step().unwrap();
+        }
     }
     let first =
         actions(&runs[0]).into_iter().zip(actions(&runs[1])).find(|(one, other)| one != other);
@@ -80,12 +82,13 @@ fn a_dragged_wolf_frightens_the_flock_in_every_pane_and_rewinding_remembers() {
     options.recipe = options.recipe.set("places.den.at=[-22, 0]");
     let mut harness = Harness::new(&options);
     harness.go_to(2);
-    let (wolf, sheep) = (harness.spot(0, 20), harness.spot(0, 0));
+    let wolf = harness.spot(0, 20);
+    let sheep = harness.spot(0, 0);
     harness.drag(&[wolf, wolf.lerp(sheep, 0.5), sheep]);
     harness.go_to(12);
     for pane in &harness.session.player.frame.panes {
         assert!(pane.populations[1].creatures[0].position.length() < 14.0);
-        assert!(pane.populations[0].tally[0].1 < 15, "{:?}", pane.populations[0].tally);
+        assert!(pane.populations[0].tally[0].count < 15, "{:?}", pane.populations[0].tally);
     }
     let frightened = harness.hashes();
     harness.go_to(0);
@@ -94,7 +97,7 @@ fn a_dragged_wolf_frightens_the_flock_in_every_pane_and_rewinding_remembers() {
     harness.press(Key::R);
     harness.go_to(12);
     assert_eq!(harness.hashes()[0], headless(&options.recipe, 12).hash());
-    assert!(harness.session.player.frame.panes[0].populations[0].tally[0].1 > 15);
+    assert!(harness.session.player.frame.panes[0].populations[0].tally[0].count > 15);
 }
 
 #[test]
@@ -102,7 +105,9 @@ fn the_controls_work_while_the_runs_are_stuck() {
     let mut harness = Harness::new(&options("sheep", &[]));
     let (release, stuck) = mpsc::channel::<()>();
     harness.session.player.send(RunCommand::WithCopy(Box::new(move |_| stuck.recv().unwrap())));
-    [Key::ArrowRight, Key::T, Key::B, Key::Num3].into_iter().for_each(|key| harness.press(key));
+    for key in [Key::ArrowRight, Key::T, Key::B, Key::Num3] {
+        harness.press(key);
+    }
     harness.frame(Vec::new());
     assert!(harness.session.view.tuning && harness.draw_list.panes[0].eye.distance.is_some());
     assert_eq!(harness.session.player.frame.tick, 0);

@@ -103,7 +103,8 @@ fn a_slider_sets_its_own_number_and_no_other_and_keeps_every_comment() {
     let comments = |text: &str| -> Vec<String> {
         text.lines().filter_map(|line| Some(line.split_once('#')?.1.to_owned())).collect()
     };
-    let (mut moved, mut tried) = (0, 0);
+    let mut moved = 0;
+    let mut tried = 0;
     for recipe in limbic::shipped_names().filter_map(limbic::shipped) {
         let document = ScenarioDocument::new(
             &recipe,
@@ -119,8 +120,8 @@ fn a_slider_sets_its_own_number_and_no_other_and_keeps_every_comment() {
         let before = all(&document);
         for parameter in before.iter().step_by(23) {
             let Control::Number { value, whole: false, .. } = parameter.control else { continue };
-            let (mut document, wanted) =
-                (document.clone(), f64::from((value * 0.75 + 0.01) as f32));
+            let mut document = document.clone();
+            let wanted = f64::from((value * 0.75 + 0.01) as f32);
             tried += 1;
             if let Err(refusal) = document.edit(
                 0,

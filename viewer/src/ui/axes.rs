@@ -12,7 +12,8 @@ pub(super) struct Axes {
 
 impl Axes {
     pub(super) fn size(&self) -> [f32; 2] {
-        [self.x, self.y].map(|[low, high]| if high == low { 1.0 } else { high - low })
+        let span = |[low, high]: [f32; 2]| if high == low { 1.0 } else { high - low };
+        [span(self.x), span(self.y)]
     }
 
     pub(super) fn place(&self, [x, y]: [f32; 2]) -> Pos2 {
@@ -21,7 +22,8 @@ impl Axes {
     }
 
     pub(super) fn read(&self, point: Pos2) -> [f32; 2] {
-        let (share, [width, height]) = ((point - self.rect.min) / self.rect.size(), self.size());
+        let share = (point - self.rect.min) / self.rect.size();
+        let [width, height] = self.size();
         [self.x[0] + share.x * width, self.y[0] + (1.0 - share.y) * height]
     }
 

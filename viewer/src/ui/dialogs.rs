@@ -72,7 +72,8 @@ fn save_as(ui: &mut Ui, session: &mut Session, name: &mut String, then: Option<E
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
-    let (file, named) = (Path::new(name.trim()), !name.trim().is_empty());
+    let file = Path::new(name.trim());
+    let named = !name.trim().is_empty();
     let replaces = session.disk.would_lose(file);
     if replaces {
         ui.colored_label(ALARM, "That file holds something else, which would be lost.");
@@ -154,7 +155,7 @@ fn capture(ui: &mut Ui, session: &mut Session, settings: &mut CaptureSettings) -
 }
 
 /// Shows how far a video has got. Says whether the user wants it stopped.
-pub(crate) fn progress(ctx: &Context, file: &Path, [done, total]: [u64; 2]) -> bool {
+pub(crate) fn progress(ctx: &Context, file: &Path, done: u64, total: u64) -> bool {
     let area = Area::new(Id::new("progress"))
         .anchor(Align2::RIGHT_TOP, [-16.0, 84.0])
         .order(Order::Foreground);
@@ -174,41 +175,47 @@ pub(crate) fn progress(ctx: &Context, file: &Path, [done, total]: [u64; 2]) -> b
 
 /// What is wrong with the file, which stays until it is mended, and the latest message, which fades.
 pub(super) fn notices(ctx: &Context, panes_rect: Rect, session: &mut Session) {
-    let card = |id: &str,
-                (anchor, offset): (Align2, f32),
-                title: Option<&str>,
-                text: &str,
-                is_error: bool| {
-        let area =
-            Area::new(Id::new((id, text))).order(Order::Foreground).fade_in(false).pivot(anchor);
-        let area = area
-            .fixed_pos(anchor.pos_in_rect(&panes_rect) + vec2(0.0, offset))
-            .default_width(panes_rect.width() - 60.0);
-        let shown = area.show(ctx, |ui| {
-            Frame::popup(ui.style())
-                .stroke(stroke(1.0, if is_error { ALARM } else { ACCENT }))
-                .show(ui, |ui| {
-                    title.map(|title| ui.colored_label(ALARM, title));
-                    // A scenario's error points at its place with a caret, which needs letters of one width.
-                    let words = RichText::new(text).color(INK);
-                    ui.add(
-                        Label::new(if text.contains('\n') { words.monospace() } else { words })
-                            .wrap(),
-                    );
-                })
-        });
-        shown.response.clicked()
-    };
+    let card =
+        |id: &str, anchor: Align2, offset: f32, title: Option<&str>, text: &str, is_error: bool| {
+            let area = Area::new(Id::new((id, text)))
+                .order(Order::Foreground)
+                .fade_in(false)
+                .pivot(anchor);
+            let area = area
+                .fixed_pos(anchor.pos_in_rect(&panes_rect) + vec2(0.0, offset))
+                .default_width(panes_rect.width() - 60.0);
+            let shown = area.show(ctx, |ui| {
+                Frame::popup(ui.style())
+                    .stroke(stroke(1.0, if is_error { ALARM } else { ACCENT }))
+                    .show(ui, |ui| {
+                        if let Some(title) = title {
+                            ui.colored_label(ALARM, title);
+                        }
+                        // A scenario's error points at its place with a caret, which needs letters of one width.
+                        let words = RichText::new(text).color(INK);
+                        ui.add(
+                            Label::new(if text.contains('\n') { words.monospace() } else { words })
+                                .wrap(),
+                        );
+                    })
+            });
+            shown.response.clicked()
+        };
     if let Some(file_error) = &session.file_error {
         card(
             "fault",
-            (Align2::CENTER_TOP, 40.0),
+            Align2::CENTER_TOP,
+            40.0,
             Some("The file has a mistake. Its last good version is still running."),
             file_error,
             true,
         );
     }
-    session.notice.take_if(|notice| {
-        card("notice", (Align2::CENTER_BOTTOM, -40.0), None, &notice.text, notice.is_error)
-    });
+    if let Some(notice) = &session.notice {
+        let clicked =
+            card("notice", Align2::CENTER_BOTTOM, -40.0, None, &notice.text, notice.is_error);
+        if clicked {
+            session.notice = None;
+        }
+    }
 }

@@ -61,22 +61,25 @@ impl Gallery {
                 .collect();
             Card { recipe: recipe.clone(), variants, preview: None }
         };
-        let ((sender, arrivals), work, catalog) = (channel(), recipes.to_vec(), catalog.clone());
+        let (sender, arrivals) = channel();
+        let work = recipes.to_vec();
+        let catalog = catalog.clone();
         std::thread::spawn(move || {
-            work.iter().enumerate().try_for_each(|(index, recipe)| {
-                sender.send((index, Preview::of(recipe, &catalog))).ok()
-            })
+            for (index, recipe) in work.iter().enumerate() {
+                if sender.send((index, Preview::of(recipe, &catalog))).is_err() {
+                    break;
+                }
+            }
         });
         Self { cards: recipes.iter().map(card).collect(), arrivals }
     }
 
     /// Whether anything in it is moving or still to come.
     pub(crate) fn is_busy(&self) -> bool {
-        let busy = |card: &Card| {
-            card.preview.as_ref().is_none_or(|made| {
-                made.as_ref()
-                    .is_ok_and(|preview| preview.player.is_playing() || preview.view.snapping)
-            })
+        let busy = |card: &Card| match &card.preview {
+            None => true,
+            Some(Ok(preview)) => preview.player.is_playing() || preview.view.snapping,
+            Some(Err(_)) => false,
         };
         self.cards.iter().any(busy)
     }
@@ -96,25 +99,56 @@ impl Gallery {
             self.cards.iter_mut().filter_map(|card| card.preview.as_mut()?.as_mut().ok());
         if let Some(Preview { player, preview_tick, .. }) =
             previews.find(|preview| preview.view.snapping)
+            && let Some(tick) = preview_tick.take()
         {
-            preview_tick.take().into_iter().for_each(|preview_tick| player.seek(preview_tick));
+            player.seek(tick);
         }
-        let page = CentralPanel::default().frame(Frame::new().inner_margin(22)).show(ctx, |ui| {
-            let (page, painter) = (ui.max_rect(), ui.painter());
-            let title = painter.text(page.min - vec2(0.0, 6.0), Align2::LEFT_TOP, "Limbic", FontId::proportional(30.0), INK);
-            let about = "A workbench for the minds of virtual creatures. Pick a world, then click a creature to ask why.";
-            painter.text(title.right_bottom() + vec2(16.0, -5.0), Align2::LEFT_BOTTOM, about, BODY, FAINT);
-            let (grid, count) = (page.with_min_y(title.bottom() + GAP), self.cards.len().max(1));
-            let pitch = |columns: usize| (grid.size() + vec2(GAP, GAP)) / vec2(columns as f32, count.div_ceil(columns) as f32);
-            let columns = (1..=count).max_by_key(|columns| pitch(*columns).x.min((pitch(*columns).y - CAPTION) * 2.0) as i32).unwrap_or(1);
-            let cards = self.cards.iter_mut().enumerate().filter_map(|(index, card)| {
-                let corner = grid.min + pitch(columns) * vec2((index % columns) as f32, (index / columns) as f32);
-                let rect = Rect::from_min_size(corner.round(), (pitch(columns) - vec2(GAP, GAP)).floor());
-                card.show(ui, rect, draw_list, seconds)
-            });
-            cards.last()
-        });
-        page.inner
+        let page = CentralPanel::default().frame(Frame::new().inner_margin(22));
+        page.show(ctx, |ui| self.show_page(ui, draw_list, seconds)).inner
+    }
+
+    fn show_page(
+        &mut self,
+        ui: &Ui,
+        draw_list: &mut DrawList,
+        seconds: f32,
+    ) -> Option<SessionOptions> {
+        let page = ui.max_rect();
+        let painter = ui.painter();
+        let title = painter.text(
+            page.min - vec2(0.0, 6.0),
+            Align2::LEFT_TOP,
+            "Limbic",
+            FontId::proportional(30.0),
+            INK,
+        );
+        let about = "A workbench for the minds of virtual creatures. Pick a world, then click a creature to ask why.";
+        painter.text(
+            title.right_bottom() + vec2(16.0, -5.0),
+            Align2::LEFT_BOTTOM,
+            about,
+            BODY,
+            FAINT,
+        );
+        let grid = page.with_min_y(title.bottom() + GAP);
+        let count = self.cards.len().max(1);
+        let pitch = |columns: usize| {
+            (grid.size() + vec2(GAP, GAP)) / vec2(columns as f32, count.div_ceil(columns) as f32)
+        };
+        let picture_width =
+            |columns: &usize| pitch(*columns).x.min((pitch(*columns).y - CAPTION) * 2.0) as i32;
+        let columns = (1..=count).max_by_key(picture_width).unwrap_or(1);
+        let mut picked = None;
+        for (index, card) in self.cards.iter_mut().enumerate() {
+            let corner = grid.min
+                + pitch(columns) * vec2((index % columns) as f32, (index / columns) as f32);
+            let rect =
+                Rect::from_min_size(corner.round(), (pitch(columns) - vec2(GAP, GAP)).floor());
+            if let Some(options) = card.show(ui, rect, draw_list, seconds) {
+                picked = Some(options);
+            }
+        }
+        picked
     }
 }
 
@@ -126,7 +160,8 @@ impl Card {
         draw_list: &mut DrawList,
         seconds: f32,
     ) -> Option<SessionOptions> {
-        let (id, painter) = (Id::new(&self.recipe.file), ui.painter_at(rect));
+        let id = Id::new(&self.recipe.file);
+        let painter = ui.painter_at(rect);
         let response =
             ui.interact(rect, id, Sense::click()).on_hover_cursor(CursorIcon::PointingHand);
         let (picture, caption) =
@@ -141,10 +176,13 @@ impl Card {
                 view.pane_size = picture.size();
                 view.camera
                     .track(&player.frame, if view.snapping { f32::INFINITY } else { seconds });
-                view.snapping &= preview_tick.is_some() || !player.is_settled();
+                if preview_tick.is_none() && player.is_settled() {
+                    view.snapping = false;
+                }
                 player.set_query(view.query(&player.frame));
-                let (pane, lag, palette) =
-                    (&player.frame.panes[0], player.lag(), &Palette::of(&player.frame));
+                let pane = &player.frame.panes[0];
+                let lag = player.lag();
+                let palette = &Palette::of(&player.frame);
                 let eye = view.camera.closer(1.15).eye(picture, pane, lag);
                 draw_list.draw(
                     &painter,

@@ -12,9 +12,11 @@ const LINES: [Color32; 4] = [ALARM, rgb(0x8fe8c4), ACCENT, COOL];
 pub(super) fn show(
     ui: &mut Ui,
     history: &[HistoryEntry],
-    [affects, actions]: [&Palette; 2],
+    affects: &Palette,
+    actions: &Palette,
 ) -> Option<f32> {
-    let (first, last) = (history.first()?, history.last()?);
+    let first = history.first()?;
+    let last = history.last()?;
     let x = [first.time.min(last.time - 5.0), last.time];
     let feels = last.levels.iter().any(|level| level.is_finite());
     if !feels && last.action.is_empty() {
@@ -24,7 +26,8 @@ pub(super) fn show(
         vec2(ui.available_width(), if feels { 90.0 } else { 30.0 }),
         Sense::CLICK,
     );
-    let (painter, rows) = (ui.painter_at(rect), rect.with_min_y(rect.top() + 15.0));
+    let painter = ui.painter_at(rect);
+    let rows = rect.with_min_y(rect.top() + 15.0);
     label(
         &painter,
         rect.left_top(),
@@ -41,7 +44,8 @@ pub(super) fn show(
         };
         let mut from = first.time - (x[1] - x[0]) / 100.0;
         for stretch in history.chunk_by(|a, b| name(a) == name(b)) {
-            let (text, to) = (name(&stretch[0]), stretch[stretch.len() - 1].time);
+            let text = name(&stretch[0]);
+            let to = stretch[stretch.len() - 1].time;
             let span = Rect::from_two_pos(axes.place([from, 0.0]), axes.place([to, 1.0]));
             painter.rect_filled(span, 0, palette.label(text));
             if span.width() > 28.0 {

@@ -4,7 +4,7 @@ use super::panels::{self, PanelContext};
 use super::theme::{ACCENT, ALARM, BODY, COOL, FAINT, INK, LARGE, PANES, WELL, faint, label};
 use super::{history, keys};
 use crate::edit::Cursor;
-use crate::run::{PaneFrame, RunFrame, SelectedCreature};
+use crate::run::RunFrame;
 use crate::scene::{Follow, Palette};
 use crate::session::Session;
 use crate::view::Chrome;
@@ -19,9 +19,10 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let pane = session.document.pane(session.view.focus).clone();
     let pane_frame =
         frame.panes.iter().find(|pane_frame| pane_frame.id == pane.id).unwrap_or(&frame.panes[0]);
-    let [affects, actions] = ["affect", "action"].map(|signal| Palette::of_labels(&frame, signal));
+    let affects = Palette::of_labels(&frame, "affect");
+    let actions = Palette::of_labels(&frame, "action");
     heading(ui, session, &frame);
-    pane_summaries(ui, session, &frame, [&affects, &actions]);
+    pane_summaries(ui, session, &frame, &affects, &actions);
     let Some(selection) = &pane_frame.selection else {
         let waiting = frame.query.selected != session.view.selected;
         ui.label(faint(if waiting {
@@ -38,14 +39,15 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let mut context = PanelContext { scenario: Cursor::new(&pane.plan, &catalog), edit: None };
     let mut clicked_time = None;
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
-        clicked_time = history::show(ui, &selection.history, [&affects, &actions]);
+        clicked_time = history::show(ui, &selection.history, &affects, &actions);
         let explanation = match &selection.explanation {
             Some(Ok(explanation)) => explanation,
             Some(Err(error)) => {
-                return drop(ui.colored_label(
+                ui.colored_label(
                     ALARM,
                     format!("The run goes on, but explaining this step failed:\n{error}"),
-                ));
+                );
+                return;
             }
             None => return,
         };
@@ -90,12 +92,19 @@ fn heading(ui: &mut Ui, session: &mut Session, frame: &RunFrame) {
 }
 
 /// What it feels and does in each pane.
-fn pane_summaries(ui: &mut Ui, session: &mut Session, frame: &RunFrame, palettes: [&Palette; 2]) {
+fn pane_summaries(
+    ui: &mut Ui,
+    session: &mut Session,
+    frame: &RunFrame,
+    affects: &Palette,
+    actions: &Palette,
+) {
     let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
     for (pane_frame, colour) in frame.panes.iter().zip(PANES) {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 19.0), Sense::CLICK);
-        let (painter, third) = (ui.painter(), rect.width() / 3.0);
+        let painter = ui.painter();
+        let third = rect.width() / 3.0;
         if response.clicked() {
             session.view.focus = pane_frame.id;
         }
@@ -112,40 +121,29 @@ fn pane_summaries(ui: &mut Ui, session: &mut Session, frame: &RunFrame, palettes
             colour,
         );
         let Some(selection) = &pane_frame.selection else { continue };
-        for (((verb, word), palette), left) in ["feels", "→"]
-            .into_iter()
-            .zip(words(pane_frame, selection))
-            .zip(palettes)
-            .zip([0.9, 1.9])
-        {
-            let Some(word) = word else { continue };
+        let show = |verb: &str, word: &str, palette: &Palette, left: f32| {
             let at = rect.left_center() + vec2(third * left, 0.0);
             let at = label(painter, at, Align2::LEFT_CENTER, verb, 40.0, FAINT).right_center()
                 + vec2(5.0, 0.0);
             label(painter, at, Align2::LEFT_CENTER, word, third - 22.0, palette.label(word));
+        };
+        let population = &pane_frame.plan.populations()[selection.population];
+        if let Some(affect) = population.affects().get(selection.agent.affect) {
+            show("feels", affect, affects, 0.9);
+        }
+        if let Some(action) = population.actions().get(selection.agent.action) {
+            show("→", action, actions, 1.9);
         }
     }
     ui.spacing_mut().item_spacing.y = gap;
     ui.add_space(gap);
 }
 
-/// Its affect and its action.
-fn words<'a>(pane_frame: &'a PaneFrame, selection: &SelectedCreature) -> [Option<&'a String>; 2] {
-    let population = &pane_frame.plan.populations()[selection.population];
-    [
-        population.affects().get(selection.agent.affect),
-        population.actions().get(selection.agent.action),
-    ]
-}
-
 /// A numbered part of the story, with its outcome in its heading.
 fn section_header(ui: &mut Ui, title: &str, outcome: Option<&String>, body: impl FnOnce(&mut Ui)) {
     let mut text = egui::text::LayoutJob::default();
-    for (words, gap, colour) in
-        [(title, 0.0, INK), (outcome.map_or("", String::as_str), 10.0, ACCENT)]
-    {
-        text.append(words, gap, egui::TextFormat::simple(BODY, colour));
-    }
+    text.append(title, 0.0, egui::TextFormat::simple(BODY, INK));
+    text.append(outcome.map_or("", String::as_str), 10.0, egui::TextFormat::simple(BODY, ACCENT));
     CollapsingHeader::new(text).id_salt(title).default_open(true).show_unindented(ui, body);
 }
 

@@ -11,17 +11,19 @@ use egui::{Context, Event, Key, Modifiers};
 pub(super) struct Binding {
     pub(super) name: &'static str,
     pub(super) effect: &'static str,
-    press: (Modifiers, Key),
+    modifiers: Modifiers,
+    key: Key,
     act: fn(&mut Session),
 }
 
 const fn key(
     name: &'static str,
-    press: (Modifiers, Key),
+    modifiers: Modifiers,
+    key: Key,
     effect: &'static str,
     act: fn(&mut Session),
 ) -> Binding {
-    Binding { name, effect, press, act }
+    Binding { name, effect, modifiers, key, act }
 }
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -30,51 +32,54 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 
 /// A key with more modifiers comes before the same key with fewer.
 pub(super) const BINDINGS: &[Binding] = &[
-    key("Space", (NONE, Key::Space), "Play or pause", toggle_play),
-    key("Shift ←", (SHIFT, Key::ArrowLeft), "Five seconds back", |s| {
+    key("Space", NONE, Key::Space, "Play or pause", toggle_play),
+    key("Shift ←", SHIFT, Key::ArrowLeft, "Five seconds back", |s| {
         s.player.step((-5.0 / s.player.frame.dt).round())
     }),
-    key("Shift →", (SHIFT, Key::ArrowRight), "Five seconds on", |s| {
+    key("Shift →", SHIFT, Key::ArrowRight, "Five seconds on", |s| {
         s.player.step((5.0 / s.player.frame.dt).round())
     }),
-    key("←", (NONE, Key::ArrowLeft), "One step back", |s| s.player.step(-1.0)),
-    key("→", (NONE, Key::ArrowRight), "One step on", |s| s.player.step(1.0)),
-    key("↑", (NONE, Key::ArrowUp), "Faster", |s| {
+    key("←", NONE, Key::ArrowLeft, "One step back", |s| s.player.step(-1.0)),
+    key("→", NONE, Key::ArrowRight, "One step on", |s| s.player.step(1.0)),
+    key("↑", NONE, Key::ArrowUp, "Faster", |s| {
         s.player.speed =
             SPEEDS.into_iter().find(|next| *next > s.player.speed).unwrap_or(s.player.speed)
     }),
-    key("↓", (NONE, Key::ArrowDown), "Slower", |s| {
+    key("↓", NONE, Key::ArrowDown, "Slower", |s| {
         s.player.speed =
             SPEEDS.into_iter().rfind(|next| *next < s.player.speed).unwrap_or(s.player.speed)
     }),
-    key("R", (NONE, Key::R), "Start again, as now tuned", |s| s.restart(s.player.frame.seed, 0.0)),
-    key("N", (NONE, Key::N), "Start again on the next seed", |s| {
+    key("R", NONE, Key::R, "Start again, as now tuned", |s| s.restart(s.player.frame.seed, 0.0)),
+    key("N", NONE, Key::N, "Start again on the next seed", |s| {
         s.restart(s.player.frame.seed.wrapping_add(1), 0.0)
     }),
-    key("B", (NONE, Key::B), "Fork the pane in focus", |s| s.fork(s.view.focus)),
-    key("D", (NONE, Key::D), "Go to the first difference", Session::find_divergence),
-    key("3", (NONE, Key::Num3), "Map or 3D", |s| s.view.camera.orbiting ^= true),
-    key("F", (NONE, Key::F), "Follow the herd, or the creature", follow),
-    key("C", (NONE, Key::C), "Colour by action, affect or fear", next_colour_signal),
-    key("T", (NONE, Key::T), "Show the sliders", |s| s.view.tuning ^= true),
-    key("H", (NONE, Key::H), "Hide the controls, then all but the panes", hide),
-    key("P", (NONE, Key::P), "Save a picture", |s| {
+    key("B", NONE, Key::B, "Fork the pane in focus", |s| s.fork(s.view.focus)),
+    key("D", NONE, Key::D, "Go to the first difference", Session::find_divergence),
+    key("3", NONE, Key::Num3, "Map or 3D", |s| s.view.camera.orbiting = !s.view.camera.orbiting),
+    key("F", NONE, Key::F, "Follow the herd, or the creature", follow),
+    key("C", NONE, Key::C, "Colour by action, affect or fear", next_colour_signal),
+    key("T", NONE, Key::T, "Show the sliders", |s| s.view.tuning = !s.view.tuning),
+    key("H", NONE, Key::H, "Hide the controls, then all but the panes", hide),
+    key("P", NONE, Key::P, "Save a picture", |s| {
         s.request =
             Some(WindowRequest::Capture(CaptureSettings::for_session(s, CaptureFormat::Png)))
     }),
-    key("Ctrl Shift Z", (CTRL.plus(SHIFT), Key::Z), "Redo", |s| {
-        s.change(ScenarioDocument::redo).unwrap_or_default()
+    key("Ctrl Shift Z", CTRL.plus(SHIFT), Key::Z, "Redo", |s| {
+        s.change(ScenarioDocument::redo);
     }),
-    key("Ctrl Z", (CTRL, Key::Z), "Undo", |s| s.change(ScenarioDocument::undo).unwrap_or_default()),
-    key("Ctrl Shift S", (CTRL.plus(SHIFT), Key::S), "Save under another name", |s| {
+    key("Ctrl Z", CTRL, Key::Z, "Undo", |s| {
+        s.change(ScenarioDocument::undo);
+    }),
+    key("Ctrl Shift S", CTRL.plus(SHIFT), Key::S, "Save under another name", |s| {
         s.dialog = Some(Dialog::SaveAs { name: s.document.file.clone(), then: None })
     }),
-    key("Ctrl S", (CTRL, Key::S), "Save", |s| s.save(None)),
-    key("G", (NONE, Key::G), "Go to the gallery", |s| s.leave(Exit::Gallery)),
-    key("Esc", (NONE, Key::Escape), "Let go of the selection", |s| {
-        (s.view.selected, s.notice) = (None, None)
+    key("Ctrl S", CTRL, Key::S, "Save", |s| s.save(None)),
+    key("G", NONE, Key::G, "Go to the gallery", |s| s.leave(Exit::Gallery)),
+    key("Esc", NONE, Key::Escape, "Let go of the selection", |s| {
+        s.view.selected = None;
+        s.notice = None;
     }),
-    key("Ctrl Q", (CTRL, Key::Q), "Close", |s| s.leave(Exit::Quit)),
+    key("Ctrl Q", CTRL, Key::Q, "Close", |s| s.leave(Exit::Quit)),
 ];
 
 pub(super) const POINTER: [(&str, &str); 6] = [
@@ -101,14 +106,17 @@ pub(super) fn handle(ctx: &Context, session: &mut Session) {
         None if asked && !typing => session.dialog = Some(Dialog::Keys),
         None => {
             // While text is being typed, saving and closing are the only keys that are not its own.
-            let live = |binding: &&Binding| match binding.press.1 {
+            let live = |binding: &&Binding| match binding.key {
                 Key::S | Key::Q => true,
                 Key::Escape if menu_is_open => false,
                 _ => !typing,
             };
-            for Binding { press: (modifiers, key), act, .. } in BINDINGS.iter().filter(live) {
-                (0..ctx.input_mut(|input| input.count_and_consume_key(*modifiers, *key)))
-                    .for_each(|_| act(session));
+            for binding in BINDINGS.iter().filter(live) {
+                let presses = ctx
+                    .input_mut(|input| input.count_and_consume_key(binding.modifiers, binding.key));
+                for _ in 0..presses {
+                    (binding.act)(session);
+                }
             }
         }
     }

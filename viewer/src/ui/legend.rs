@@ -2,7 +2,8 @@
 
 use super::numbers::format_number;
 use super::theme::{FAINT, INK, SCRIM, SMALL, arrow, stroke, tag};
-use crate::scene::{ENCOUNTERS, PaneScene, colours, round_length, scents};
+use crate::run::LabelCount;
+use crate::scene::{COOPERATING, NOT_COOPERATING, PaneScene, colours, round_length, scents};
 use egui::{Align2, Color32, Painter, Rect, Shape, pos2, vec2};
 
 const MARGIN: f32 = 7.0;
@@ -16,7 +17,17 @@ enum Swatch {
     Ramp(Vec<Color32>),
 }
 
-type LegendEntry = (Swatch, String, Color32);
+struct LegendEntry {
+    swatch: Swatch,
+    text: String,
+    colour: Color32,
+}
+
+impl LegendEntry {
+    fn new(swatch: Swatch, text: impl Into<String>) -> Self {
+        Self { swatch, text: text.into(), colour: INK }
+    }
+}
 
 pub(super) fn show(painter: &Painter, scene: &PaneScene<'_>, colour_signal: Option<&str>) {
     let scale = scale_bar(painter, scene);
@@ -32,27 +43,31 @@ fn signal_entries(scene: &PaneScene<'_>, colour_signal: &str) -> Vec<LegendEntry
     if let Some([low, high]) = scene.palette.range {
         let ramp = (0..=12_u8).map(|step| scene.palette.along(f32::from(step) / 12.0)).collect();
         return vec![
-            (Swatch::Nothing, format!("{colour_signal}   {}", format_number(low)), INK),
-            (Swatch::Ramp(ramp), format_number(high), INK),
+            LegendEntry::new(Swatch::Nothing, format!("{colour_signal}   {}", format_number(low))),
+            LegendEntry::new(Swatch::Ramp(ramp), format_number(high)),
         ];
     }
     let mut tally: Vec<(&str, usize)> = Vec::new();
-    for (label, count) in scene.pane.populations.iter().flat_map(|members| &members.tally) {
+    for LabelCount { label, count } in
+        scene.pane.populations.iter().flat_map(|members| &members.tally)
+    {
         match tally.iter_mut().find(|(known, _)| known == label) {
             Some((_, total)) => *total += count,
             None => tally.push((label, *count)),
         }
     }
     let roomy = tally.len() as f32 * 90.0 < scene.eye.rect.width() - 110.0;
-    let entry = |(label, count): &(&str, usize)| match count {
-        0 => (
-            Swatch::Dot(scene.palette.label(label).gamma_multiply(0.6)),
-            (*label).to_owned(),
-            FAINT,
-        ),
-        _ => (Swatch::Dot(scene.palette.label(label)), format!("{label} {count}"), INK),
-    };
-    tally.iter().filter(|(_, count)| roomy || *count > 0).map(entry).collect()
+    let mut entries = Vec::new();
+    for (label, count) in tally {
+        let colour = scene.palette.label(label);
+        if count > 0 {
+            entries.push(LegendEntry::new(Swatch::Dot(colour), format!("{label} {count}")));
+        } else if roomy {
+            let swatch = Swatch::Dot(colour.gamma_multiply(0.6));
+            entries.push(LegendEntry { swatch, text: label.to_owned(), colour: FAINT });
+        }
+    }
+    entries
 }
 
 /// Scents, encounters, and species that are told apart by colour.
@@ -60,33 +75,30 @@ fn other_entries(scene: &PaneScene<'_>) -> Vec<LegendEntry> {
     let mut entries = Vec::new();
     for (field, colour) in scents(scene.pane).filter(|(field, _)| scene.air && field.peak > 0.0) {
         let ramp = [0.15, 0.4, 0.65, 0.9].map(|strength| colour.gamma_multiply(strength));
-        entries.push((Swatch::Ramp(ramp.into()), field.name.clone(), INK));
+        entries.push(LegendEntry::new(Swatch::Ramp(ramp.into()), &field.name));
     }
     let populations = || scene.pane.plan.populations().iter();
     if populations().any(|population| population.signal("partner").is_some()) {
-        let words = ["cooperating", "not"].map(str::to_owned);
-        entries.extend(
-            ENCOUNTERS
-                .into_iter()
-                .zip(words)
-                .map(|(colour, word)| (Swatch::Ring(colour), word, INK)),
-        );
+        entries.push(LegendEntry::new(Swatch::Ring(COOPERATING), "cooperating"));
+        entries.push(LegendEntry::new(Swatch::Ring(NOT_COOPERATING), "not"));
     }
     let by_colour =
         populations().len() > 1 && populations().any(|kind| kind.look().colour.is_some());
-    let coloured = populations().filter(|_| by_colour);
-    entries.extend(
-        coloured.map(|kind| {
-            (Swatch::Ramp(vec![colours(kind.look())[0]; 3]), kind.name().to_owned(), INK)
-        }),
-    );
+    if by_colour {
+        for kind in populations() {
+            let swatch = Swatch::Ramp(vec![colours(kind.look()).coat; 3]);
+            entries.push(LegendEntry::new(swatch, kind.name()));
+        }
+    }
     entries
 }
 
 /// Lays entries out in rows that end at the bottom left `corner`.
 fn flow(painter: &Painter, corner: egui::Pos2, width: f32, entries: &[LegendEntry]) {
-    let (mut shapes, mut at, mut widest) = (Vec::new(), pos2(7.0, ROW / 2.0 + 2.0), 0.0_f32);
-    for (swatch, text, colour) in entries {
+    let mut shapes = Vec::new();
+    let mut at = pos2(7.0, ROW / 2.0 + 2.0);
+    let mut widest = 0.0_f32;
+    for LegendEntry { swatch, text, colour } in entries {
         let galley = painter.layout_no_wrap(text.clone(), SMALL, *colour);
         let lead = match swatch {
             Swatch::Nothing => 0.0,
@@ -105,13 +117,14 @@ fn flow(painter: &Painter, corner: egui::Pos2, width: f32, entries: &[LegendEntr
                 shapes.push(Shape::circle_stroke(at + vec2(4.5, 0.0), 4.0, stroke(1.5, *colour)))
             }
             Swatch::Ramp(colours) => {
-                shapes.extend(colours.iter().zip(0_u8..).map(|(colour, step)| {
-                    Shape::rect_filled(
-                        Rect::from_min_size(at + vec2(5.0 * f32::from(step), -4.0), vec2(5.0, 8.0)),
+                for (step, colour) in colours.iter().enumerate() {
+                    let corner = at + vec2(5.0 * step as f32, -4.0);
+                    shapes.push(Shape::rect_filled(
+                        Rect::from_min_size(corner, vec2(5.0, 8.0)),
                         0,
                         *colour,
-                    )
-                }))
+                    ));
+                }
             }
         }
         let size = galley.size();
@@ -123,7 +136,9 @@ fn flow(painter: &Painter, corner: egui::Pos2, width: f32, entries: &[LegendEntr
         Align2::LEFT_BOTTOM.anchor_size(corner, vec2(widest, (at.y + ROW / 2.0 + 2.0).round()));
     if !entries.is_empty() {
         painter.rect_filled(rect, 5, SCRIM);
-        shapes.iter_mut().for_each(|shape| shape.translate(rect.min.to_vec2()));
+        for shape in &mut shapes {
+            shape.translate(rect.min.to_vec2());
+        }
         painter.extend(shapes);
     }
 }
@@ -132,7 +147,8 @@ fn flow(painter: &Painter, corner: egui::Pos2, width: f32, entries: &[LegendEntr
 fn scale_bar(painter: &Painter, scene: &PaneScene<'_>) -> Rect {
     let metres = round_length((scene.eye.rect.width() * 0.16).min(130.0) / scene.eye.scale);
     let end = scene.eye.rect.right_bottom() - vec2(MARGIN + 4.0, MARGIN + 3.0);
-    let (start, tick) = (end - vec2(metres * scene.eye.scale, 0.0), vec2(0.0, 5.0));
+    let start = end - vec2(metres * scene.eye.scale, 0.0);
+    let tick = vec2(0.0, 5.0);
     painter.line(vec![start - tick, start, end, end - tick], stroke(1.5, INK));
     painter.text(
         start.lerp(end, 0.5) - vec2(0.0, 3.0),
@@ -145,19 +161,21 @@ fn scale_bar(painter: &Painter, scene: &PaneScene<'_>) -> Rect {
 }
 
 fn weather(painter: &Painter, scene: &PaneScene<'_>) {
-    let (pane, eye) = (scene.pane, &scene.eye);
+    let pane = scene.pane;
+    let eye = &scene.eye;
     let wind = pane.wind.filter(|wind| wind.length() > 0.05);
-    let hour =
-        pane.hour.map(|hour| format!("{:02}:{:02}", hour as u32, (hour.fract() * 60.0) as u32));
-    let temperature = pane
-        .temperature
-        .filter(|_| eye.rect.width() > 560.0)
-        .map(|degrees| format!("{degrees:.0} °C"));
-    let parts: Vec<String> =
-        [hour, temperature, wind.map(|wind| format!("{:.1} m/s      ", wind.length()))]
-            .into_iter()
-            .flatten()
-            .collect();
+    let mut parts = Vec::new();
+    if let Some(hour) = pane.hour {
+        parts.push(format!("{:02}:{:02}", hour as u32, (hour.fract() * 60.0) as u32));
+    }
+    if let Some(degrees) = pane.temperature
+        && eye.rect.width() > 560.0
+    {
+        parts.push(format!("{degrees:.0} °C"));
+    }
+    if let Some(wind) = wind {
+        parts.push(format!("{:.1} m/s      ", wind.length()));
+    }
     if parts.is_empty() || eye.rect.width() < 300.0 {
         return;
     }

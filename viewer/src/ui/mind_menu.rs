@@ -71,11 +71,17 @@ fn choose<'a>(
 ) -> Option<&'a str> {
     ui.label(faint(title));
     let row = ui.horizontal_wrapped(|ui| {
-        let clicked = choices.filter(|(name, help)| {
-            let chip = ui.selectable_label(chosen == Some(name), *name);
-            if help.is_empty() { chip } else { chip.on_hover_text(*help) }.clicked()
-        });
-        clicked.last().map(|(name, _)| name)
+        let mut clicked = None;
+        for (name, help) in choices {
+            let mut chip = ui.selectable_label(chosen == Some(name), name);
+            if !help.is_empty() {
+                chip = chip.on_hover_text(help);
+            }
+            if chip.clicked() {
+                clicked = Some(name);
+            }
+        }
+        clicked
     });
     row.inner.filter(|name| chosen != Some(name))
 }
@@ -83,8 +89,9 @@ fn choose<'a>(
 fn menu(ui: &mut Ui, session: &mut Session, pane: &Pane, population: &str) {
     ui.set_width(330.0);
     ui.spacing_mut().button_padding.x = 6.0;
-    let (id, variants, catalog) =
-        (pane.id, session.document.variants(), Arc::clone(&session.document.catalog));
+    let id = pane.id;
+    let variants = session.document.variants();
+    let catalog = Arc::clone(&session.document.catalog);
     let about = |name: &str| {
         pane.plan.scenario()["variants"][name]["description"].as_str().unwrap_or_default()
     };
@@ -124,7 +131,11 @@ fn menu(ui: &mut Ui, session: &mut Session, pane: &Pane, population: &str) {
     ui.horizontal(|ui| {
         let panes = session.document.panes().len();
         let mut offer = |enabled: bool, text: &str| {
-            ui.add_enabled(enabled, Button::new(text)).clicked().then(|| ui.close_menu()).is_some()
+            let clicked = ui.add_enabled(enabled, Button::new(text)).clicked();
+            if clicked {
+                ui.close_menu();
+            }
+            clicked
         };
         if offer(panes < MAX_PANES, "Fork from here") {
             session.fork(id);

@@ -27,7 +27,8 @@ use egui::{CentralPanel, Context, Frame, SidePanel, TopBottomPanel};
 
 pub(crate) fn show(ctx: &Context, session: &mut Session, draw_list: &mut DrawList) {
     keys::handle(ctx, session);
-    let (chrome, screen) = (session.view.chrome, ctx.screen_rect().size());
+    let chrome = session.view.chrome;
+    let screen = ctx.screen_rect().size();
     let bar = Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(10, 7));
     if chrome == Chrome::Full {
         TopBottomPanel::top("toolbar").frame(bar).show(ctx, |ui| toolbar::show(ui, session));

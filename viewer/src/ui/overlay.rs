@@ -37,7 +37,8 @@ pub(super) fn name(
 }
 
 fn places(painter: &Painter, scene: &PaneScene<'_>) {
-    let (floor, mut taken) = (scene.pane.plan.space().size.z * -0.5, Vec::<Rect>::new());
+    let floor = scene.pane.plan.space().size.z * -0.5;
+    let mut taken = Vec::<Rect>::new();
     for place in scene.pane.places.iter().take(40) {
         let nearest = scene.eye.up.with_z(0.0).normalize_or_zero() * -place.radius;
         let Some((at, _)) = scene.eye.project(place.at.with_z(floor) + nearest) else { continue };
@@ -57,11 +58,13 @@ fn places(painter: &Painter, scene: &PaneScene<'_>) {
 
 /// Points from the pane's edge toward each lone creature that is beyond it.
 fn offscreen_markers(painter: &Painter, scene: &PaneScene<'_>) {
-    let (pane, inner) = (scene.eye.rect, scene.eye.rect.shrink2(vec2(48.0, 52.0)));
+    let pane = scene.eye.rect;
+    let inner = scene.eye.rect.shrink2(vec2(48.0, 52.0));
     for (population, members) in scene.pane.plan.populations().iter().zip(&scene.pane.populations) {
-        for creature in
-            members.creatures.iter().filter(|_| members.creatures.len() <= 2 && inner.is_positive())
-        {
+        if members.creatures.len() > 2 || !inner.is_positive() {
+            continue;
+        }
+        for creature in &members.creatures {
             let seen =
                 scene.eye.project(scene.position(creature)).filter(|(at, _)| !pane.contains(*at));
             let Some((at, _)) = seen else { continue };
@@ -85,7 +88,8 @@ fn offscreen_markers(painter: &Painter, scene: &PaneScene<'_>) {
 }
 
 fn mark_selection(painter: &Painter, scene: &PaneScene<'_>, selection: &SelectedCreature) {
-    let (population, eye) = (&scene.pane.plan.populations()[selection.population], &scene.eye);
+    let population = &scene.pane.plan.populations()[selection.population];
+    let eye = &scene.eye;
     let position = selection.agent.position - selection.agent.velocity * scene.lag;
     let Some((centre, radius)) = outline(population.look(), eye, position) else { return };
     let floor = scene.pane.plan.space().size.z * -0.5;
@@ -98,20 +102,19 @@ fn mark_selection(painter: &Painter, scene: &PaneScene<'_>, selection: &Selected
         ));
         painter.circle_filled(foot, 2.0, INK);
     }
-    let pulls = selection
-        .explanation
-        .iter()
-        .flatten()
-        .next()
-        .map_or(&[][..], |explanation| &explanation.arrows);
+    let pulls = match &selection.explanation {
+        Some(Ok(explanation)) => &explanation.arrows[..],
+        _ => &[],
+    };
     let strongest = pulls.iter().map(|(_, pull)| pull.length()).fold(1.0, f32::max);
     let metres = (eye.rect.height() * 0.17).min(80.0) / eye.scale / strongest;
     for (index, (_, pull)) in pulls.iter().enumerate() {
-        let ends = eye.project(position).zip(eye.project(position + *pull * metres));
-        let Some(reach) = ends.map(|(from, to)| to.0 - from.0).filter(|reach| reach.length() > 4.0)
-        else {
+        let Some((start, _)) = eye.project(position) else { continue };
+        let Some((end, _)) = eye.project(position + *pull * metres) else { continue };
+        let reach = end - start;
+        if reach.length() <= 4.0 || reach.any_nan() {
             continue;
-        };
+        }
         let from = centre + reach.normalized() * (radius + 4.0);
         arrow(painter, from + vec2(0.5, 1.0), reach, stroke(2.5, Color32::from_black_alpha(110)));
         arrow(painter, from, reach, stroke(2.0, arrow_colour(index, pulls.len())));

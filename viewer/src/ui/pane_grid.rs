@@ -5,7 +5,7 @@ use super::{legend, mind_menu, overlay};
 use crate::run::{Creature, PaneFrame, RunCommand};
 use crate::scene::{DrawList, Eye, Palette, PaneScene, length, outline};
 use crate::session::Session;
-use crate::view::Chrome;
+use crate::view::{Chrome, HeldCreature};
 use egui::{CursorIcon, Id, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, vec2};
 use std::sync::Arc;
 
@@ -34,11 +34,14 @@ fn layout(area: Rect, pane_count: usize) -> Vec<Rect> {
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session, draw_list: &mut DrawList) {
     let frame = Arc::clone(&session.player.frame);
-    let (palette, lag, pane_count) = (Palette::of(&frame), session.player.lag(), frame.panes.len());
+    let palette = Palette::of(&frame);
+    let lag = session.player.lag();
+    let pane_count = frame.panes.len();
     for ((pane, rect), colour) in
         frame.panes.iter().zip(layout(ui.max_rect(), pane_count)).zip(PANES)
     {
-        let (view, painter) = (&mut session.view, ui.painter_at(rect));
+        let view = &mut session.view;
+        let painter = ui.painter_at(rect);
         view.pane_size = rect.size();
         let eye = view.camera.eye(rect, pane, lag);
         let scene = PaneScene {
@@ -68,48 +71,59 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, draw_list: &mut DrawList)
     }
 }
 
-/// The creature under a point of the pane, and its population's index. A lone one wins a close call.
-fn creature_at<'a>(scene: &PaneScene<'a>, point: Pos2) -> Option<(usize, &'a Creature)> {
+/// A creature under the pointer.
+struct CreatureHit<'a> {
+    population: usize,
+    creature: &'a Creature,
+    /// How far its middle is from the pointer. A lone one counts as nearer, so that it wins a close call.
+    distance: f32,
+}
+
+fn creature_at<'a>(scene: &PaneScene<'a>, point: Pos2) -> Option<CreatureHit<'a>> {
     let PaneFrame { plan, populations, .. } = scene.pane;
-    let hits = populations.iter().zip(plan.populations()).enumerate().flat_map(
-        |(index, (members, population))| {
-            members.creatures.iter().filter_map(move |creature| {
-                let (centre, radius) =
-                    outline(population.look(), &scene.eye, scene.position(creature))?;
-                let miss = centre.distance(point);
-                (miss < radius + 5.0).then_some((
-                    miss * if members.creatures.len() <= LONE { 0.3 } else { 1.0 },
-                    index,
-                    creature,
-                ))
-            })
-        },
-    );
-    hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index, creature)| (index, creature))
+    let mut nearest: Option<CreatureHit<'a>> = None;
+    for (population, (members, kind)) in populations.iter().zip(plan.populations()).enumerate() {
+        let weight = if members.creatures.len() <= LONE { 0.3 } else { 1.0 };
+        for creature in &members.creatures {
+            let Some((centre, radius)) = outline(kind.look(), &scene.eye, scene.position(creature))
+            else {
+                continue;
+            };
+            let miss = centre.distance(point);
+            let distance = miss * weight;
+            if miss < radius + 5.0 && nearest.as_ref().is_none_or(|hit| distance < hit.distance) {
+                nearest = Some(CreatureHit { population, creature, distance });
+            }
+        }
+    }
+    nearest
 }
 
 /// Selecting and dragging creatures.
 fn select_and_drag(ui: &Ui, response: &Response, session: &mut Session, scene: &PaneScene<'_>) {
-    let (view, pane) = (&mut session.view, scene.pane);
+    let view = &mut session.view;
+    let pane = scene.pane;
     let selected = view.selected;
-    let movable = |(index, creature): &(usize, &Creature)| {
-        let follows_tracks = pane.plan.populations()[*index].replay().is_some();
+    let movable = |hit: &CreatureHit<'_>| {
+        let follows_tracks = pane.plan.populations()[hit.population].replay().is_some();
         !follows_tracks
-            && (pane.populations[*index].creatures.len() <= LONE || selected == Some(creature.id))
+            && (pane.populations[hit.population].creatures.len() <= LONE
+                || selected == Some(hit.creature.id))
     };
     let few = pane.populations.iter().map(|members| members.creatures.len()).sum::<usize>() <= 5000;
     if response.drag_started_by(PointerButton::Primary) {
         let pressed = ui.input(|input| input.pointer.press_origin());
         let grabbed = pressed.and_then(|pressed| creature_at(scene, pressed)).filter(movable);
-        view.held = grabbed.map(|(_, creature)| (creature.id, creature.position.z));
+        view.held = grabbed
+            .map(|hit| HeldCreature { id: hit.creature.id, height: hit.creature.position.z });
     }
-    if let (Some((id, height)), Some(pointer)) = (view.held, response.interact_pointer_pos()) {
+    if let (Some(HeldCreature { id, height }), Some(pointer)) =
+        (view.held, response.interact_pointer_pos())
+    {
         ui.ctx().set_cursor_icon(CursorIcon::Move);
         if response.drag_started() || response.drag_delta() != egui::Vec2::ZERO {
-            session.player.send(RunCommand::Hold(Some((
-                id,
-                scene.eye.under(scene.eye.rect.clamp(pointer), height),
-            ))));
+            let position = scene.eye.under(scene.eye.rect.clamp(pointer), height);
+            session.player.send(RunCommand::Hold(Some((id, position))));
         }
     } else if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
         // The first click may have opened the inspector, and moved everything from under the second.
@@ -119,9 +133,9 @@ fn select_and_drag(ui: &Ui, response: &Response, session: &mut Session, scene: &
                 .zoom_to_selection(length(pane.plan.populations()[selection.population].look()));
         }
         view.focus = pane.id;
-        if let Some((index, creature)) = creature_at(scene, pointer) {
+        if let Some(CreatureHit { population, creature, .. }) = creature_at(scene, pointer) {
             view.selected = Some(creature.id);
-            view.population = Some(pane.plan.populations()[index].name().to_owned());
+            view.population = Some(pane.plan.populations()[population].name().to_owned());
         }
     } else if let Some(hit) = response
         .hover_pos()
@@ -133,13 +147,14 @@ fn select_and_drag(ui: &Ui, response: &Response, session: &mut Session, scene: &
         } else {
             CursorIcon::PointingHand
         });
-        overlay::name(&ui.painter_at(scene.eye.rect), scene, hit.0, hit.1);
+        overlay::name(&ui.painter_at(scene.eye.rect), scene, hit.population, hit.creature);
     }
 }
 
 /// Moving the camera.
 fn move_camera(ui: &Ui, response: &Response, session: &mut Session, eye: &Eye) {
-    let (camera, moved) = (&mut session.view.camera, response.drag_delta());
+    let camera = &mut session.view.camera;
+    let moved = response.drag_delta();
     if moved != egui::Vec2::ZERO && session.view.held.is_none() {
         let orbits = camera.orbiting
             && response.dragged_by(PointerButton::Primary)

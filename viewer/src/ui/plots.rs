@@ -16,23 +16,29 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         for (slot, (ui, metric)) in columns.iter_mut().zip(&frame.query.metrics).enumerate() {
             let lines: Vec<&[[f32; 2]]> =
                 frame.panes.iter().map(|pane| &pane.plots[slot][..]).collect();
-            heading(ui, session, &frame, (slot, metric), &lines);
+            heading(ui, session, &frame, slot, metric, &lines);
             plot(ui, session, &frame, &lines);
         }
     });
 }
 
-/// The part of a line that is past, and the part that has been run but is still to come.
-fn split<'a>(line: &'a [[f32; 2]], frame: &RunFrame) -> [&'a [[f32; 2]]; 2] {
+/// A plotted line, cut at the frame's time.
+struct SplitLine<'a> {
+    past: &'a [[f32; 2]],
+    /// The part that has been run but is still to come.
+    future: &'a [[f32; 2]],
+}
+fn split<'a>(line: &'a [[f32; 2]], frame: &RunFrame) -> SplitLine<'a> {
     let past = line.partition_point(|[time, _]| f64::from(*time) <= frame.time() + frame.dt / 2.0);
-    [&line[..past], &line[past.saturating_sub(1)..]]
+    SplitLine { past: &line[..past], future: &line[past.saturating_sub(1)..] }
 }
 
 fn heading(
     ui: &mut Ui,
     session: &mut Session,
     frame: &RunFrame,
-    (slot, metric): (usize, &Metric),
+    slot: usize,
+    metric: &Metric,
     lines: &[&[[f32; 2]]],
 ) {
     ui.horizontal(|ui| {
@@ -44,7 +50,8 @@ fn heading(
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let [low, high] = extent(lines.iter().copied().flatten().map(|[_, value]| *value));
             for (line, colour) in lines.iter().zip(PANES).rev() {
-                let now = split(line, frame)[0]
+                let now = split(line, frame)
+                    .past
                     .last()
                     .map(|[_, value]| *value)
                     .filter(|value| value.is_finite());
@@ -97,14 +104,15 @@ fn plot(ui: &mut Ui, session: &mut Session, frame: &RunFrame, lines: &[&[[f32; 2
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     let [low, high] = extent(lines.iter().copied().flatten().map(|[_, value]| *value));
     // A long scenario's plot grows with the run, or its first minutes would be a sliver.
-    let [end, frontier] = [frame.end, frame.frontier].map(|tick| (tick as f64 * frame.dt) as f32);
+    let end = (frame.end as f64 * frame.dt) as f32;
+    let frontier = (frame.frontier as f64 * frame.dt) as f32;
     let last = end.min((frontier * 1.25).max(120.0)).max(frontier).max(1e-3);
     let low = if low > 0.0 && low < high * 0.5 { 0.0 } else { low };
     let axes = Axes { rect: rect.shrink(4.0), x: [0.0, last], y: [low, high.max(low + 0.1)] };
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 4, WELL);
     for (line, colour) in lines.iter().zip(PANES) {
-        let [past, future] = split(line, frame);
+        let SplitLine { past, future } = split(line, frame);
         axes.line(&painter, future, stroke(1.0, colour.gamma_multiply(0.35)));
         axes.line(&painter, past, stroke(1.6, colour));
     }

@@ -27,7 +27,8 @@ pub(crate) const BODY: FontId = FontId::proportional(13.5);
 pub(crate) const LARGE: FontId = FontId::proportional(17.0);
 
 pub(crate) fn context() -> Context {
-    let (ctx, mut fonts) = (Context::default(), FontDefinitions::default());
+    let ctx = Context::default();
+    let mut fonts = FontDefinitions::default();
     // The text face has no arrows.
     fonts.families.entry(FontFamily::Proportional).or_default().push("Hack".to_owned());
     ctx.set_fonts(fonts);
@@ -49,10 +50,13 @@ pub(crate) fn context() -> Context {
         style.spacing.menu_margin = egui::Margin::same(9);
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (PANEL, rgb(0x1b2027), BACKDROP);
-        (visuals.window_stroke, visuals.slider_trailing_fill) = (Stroke::new(1.0_f32, RULE), true);
-        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (rgb(0x2f6690), INK);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = rgb(0x1b2027);
+        visuals.extreme_bg_color = BACKDROP;
+        visuals.window_stroke = Stroke::new(1.0_f32, RULE);
+        visuals.slider_trailing_fill = true;
+        visuals.selection.bg_fill = rgb(0x2f6690);
+        visuals.selection.stroke.color = INK;
         visuals.indent_has_left_vline = false;
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.bg_stroke.color = rgb(0x272e37);
@@ -64,8 +68,11 @@ pub(crate) fn context() -> Context {
             (&mut widgets.open, rgb(0x394452)),
         ];
         for (state, fill) in states {
-            (state.bg_fill, state.weak_bg_fill, state.expansion) = (fill, fill, 0.0);
-            (state.corner_radius, state.fg_stroke.color) = (CornerRadius::same(5), INK);
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.expansion = 0.0;
+            state.corner_radius = CornerRadius::same(5);
+            state.fg_stroke.color = INK;
         }
     });
     ctx
@@ -113,7 +120,8 @@ pub(super) fn tag(
 
 pub(super) fn arrow(painter: &Painter, from: Pos2, reach: Vec2, line: Stroke) {
     let head = reach.normalized() * (4.0 + 2.0 * line.width).min(reach.length());
-    let (tip, aside) = (from + reach, head.rot90() * 0.5);
+    let tip = from + reach;
+    let aside = head.rot90() * 0.5;
     painter.line_segment([from, tip - head * 0.8], line);
     let corners = vec![tip, tip - head + aside, tip - head - aside];
     painter.add(egui::Shape::convex_polygon(corners, line.color, Stroke::NONE));

@@ -51,16 +51,19 @@ fn transport(ui: &mut Ui, session: &mut Session) {
         });
     ui.add_sized([52.0, 22.0], Label::new(format_time(frame.time())));
     let lagging = player.is_playing() && player.pace < player.speed * 0.7;
-    let status = match () {
-        () if player.searching => faint("searching…").color(ACCENT),
-        () if lagging => faint(format!("manages {:.1}×", player.pace)).color(ACCENT),
-        () => faint(format!("step {}", frame.tick)),
+    let status = if player.searching {
+        faint("searching…").color(ACCENT)
+    } else if lagging {
+        faint(format!("manages {:.1}×", player.pace)).color(ACCENT)
+    } else {
+        faint(format!("step {}", frame.tick))
     };
     ui.add_sized([78.0, 22.0], Label::new(status));
 }
 
 fn run_controls(ui: &mut Ui, session: &mut Session) {
-    let (frame, panes) = (Arc::clone(&session.player.frame), session.document.panes().len());
+    let frame = Arc::clone(&session.player.frame);
+    let panes = session.document.panes().len();
     let hint = "Go to the first step at which the pane in focus and another decide differently (D)";
     if ui.add_enabled(panes > 1, Button::new("First difference")).on_hover_text(hint).clicked() {
         session.find_divergence();
@@ -89,7 +92,8 @@ fn scrubber(ui: &mut Ui, session: &mut Session) {
     );
     let last = frame.end.max(frame.frontier).max(1) as f32;
     let axes = Axes { rect: rect.shrink2(vec2(8.0, 0.0)), x: [0.0, last], y: [-1.0, 1.0] };
-    let (painter, place) = (ui.painter(), |tick: f32| axes.place([tick.min(last), 0.0]));
+    let painter = ui.painter();
+    let place = |tick: f32| axes.place([tick.min(last), 0.0]);
     for (reach, colour) in [(last, WELL), (frame.frontier as f32, RULE), (frame.tick as f32, COOL)]
     {
         painter.rect_filled(Rect::from_two_pos(place(0.0), place(reach)).expand(3.0), 3, colour);

@@ -29,7 +29,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
 fn toggle(ui: &mut Ui, on: &mut bool, text: &str) -> Response {
     let response =
         ui.add(Button::new(text).selected(*on).corner_radius(5).stroke(egui::Stroke::NONE));
-    *on ^= response.clicked();
+    if response.clicked() {
+        *on = !*on;
+    }
     response
 }
 
@@ -73,7 +75,8 @@ fn scenario_buttons(ui: &mut Ui, session: &mut Session) {
     if ui.button("Save").on_hover_text("Write the scenario, comments and all (Ctrl S)").clicked() {
         session.save(None);
     }
-    let [undo, redo] = session.document.history();
+    let undo = session.document.can_undo();
+    let redo = session.document.can_redo();
     if ui.add_enabled(redo, Button::new("Redo")).clicked() {
         session.change(ScenarioDocument::redo);
     }

@@ -22,8 +22,8 @@ const WORLD: [&str; 6] = ["environments", "places", "obstacles", "fences", "even
 const MAX_FOUND: usize = 60;
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
-    let (pane, catalog) =
-        (session.document.pane(session.view.focus).clone(), Arc::clone(&session.document.catalog));
+    let pane = session.document.pane(session.view.focus).clone();
+    let catalog = Arc::clone(&session.document.catalog);
     heading(ui, session, &pane.title());
     let mut wanted = ui.data(|data| data.get_temp::<String>(Id::new("search"))).unwrap_or_default();
     ui.add(
@@ -65,13 +65,14 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let found: Vec<Parameter> = all.filter(fits).collect();
     let mut edit = None;
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
-        match wanted.trim() {
-            _ if found.is_empty() => drop(ui.label(faint("There is no such parameter here."))),
-            "" => group(ui, &found, (owner.len(), true), &scenario, &mut edit),
-            _ => found
-                .iter()
-                .take(MAX_FOUND)
-                .for_each(|parameter| row(ui, parameter, owner.len(), &mut edit)),
+        if found.is_empty() {
+            ui.label(faint("There is no such parameter here."));
+        } else if wanted.trim().is_empty() {
+            group(ui, &found, owner.len(), true, &scenario, &mut edit);
+        } else {
+            for parameter in found.iter().take(MAX_FOUND) {
+                row(ui, parameter, owner.len(), &mut edit);
+            }
         }
     });
     session.queue_edit(edit);
@@ -94,23 +95,28 @@ fn heading(ui: &mut Ui, session: &mut Session, title: &str) {
 fn group(
     ui: &mut Ui,
     parameters: &[Parameter],
-    (depth, top): (usize, bool),
+    depth: usize,
+    top: bool,
     scenario: &Cursor<'_>,
     edit: &mut Option<Edit>,
 ) {
     for siblings in parameters.chunk_by(|a, b| a.path.get(depth) == b.path.get(depth)) {
-        if siblings.len() <= if top { 1 } else { 2 } {
-            siblings.iter().for_each(|parameter| row(ui, parameter, depth, edit));
+        let max_unfolded = if top { 1 } else { 2 };
+        if siblings.len() <= max_unfolded {
+            for parameter in siblings {
+                row(ui, parameter, depth, edit);
+            }
             continue;
         }
         let path = &siblings[0].path[..=depth];
-        let (table, word) = (scenario.at(path).value, &siblings[0].words[depth]);
+        let table = scenario.at(path).value;
+        let word = &siblings[0].words[depth];
         let model = model_name(table).filter(|model| model != word);
         let title = model.map_or_else(|| word.clone(), |model| format!("{word}: {model}"));
         let header = CollapsingHeader::new(title).id_salt(path).default_open(
             siblings.len() == parameters.len() || (top && siblings[0] == parameters[0]),
         );
-        header.show(ui, |ui| group(ui, siblings, (depth + 1, false), scenario, edit));
+        header.show(ui, |ui| group(ui, siblings, depth + 1, false, scenario, edit));
     }
 }
 
@@ -205,5 +211,6 @@ fn slider_range(value: f64, [least, most]: [f64; 2]) -> [f64; 2] {
         return [least.min(value), most.max(value)];
     }
     let reach = if value.abs() > 0.01 { reach.max(1.0) } else { reach };
-    [if value > 0.0 { 0.0 } else { -reach }.max(least).min(value), reach.min(most).max(value)]
+    let low = if value > 0.0 { 0.0 } else { -reach };
+    [low.max(least).min(value), reach.min(most).max(value)]
 }

@@ -18,7 +18,8 @@ pub(crate) struct WindowInput {
 
 impl WindowInput {
     pub(crate) fn new() -> Self {
-        let (subscriber, modifiers) = (register_input_subscriber(), Modifiers::NONE);
+        let subscriber = register_input_subscriber();
+        let modifiers = Modifiers::NONE;
         Self { subscriber, events: Vec::new(), modifiers, scale: 1.0, cursor: CursorIcon::Default }
     }
 
@@ -56,7 +57,8 @@ impl WindowInput {
                 window::clipboard_set(text);
             }
         }
-        if std::mem::replace(&mut self.cursor, output.cursor_icon) != self.cursor {
+        if output.cursor_icon != self.cursor {
+            self.cursor = output.cursor_icon;
             window::set_mouse_cursor(match self.cursor {
                 CursorIcon::PointingHand => miniquad::CursorIcon::Pointer,
                 CursorIcon::Move => miniquad::CursorIcon::Move,

@@ -7,7 +7,7 @@ pub(crate) use input::WindowInput;
 pub(crate) use renderer::{Renderer, UiFrame};
 
 use crate::ViewError;
-use crate::scene::CAPACITY;
+use crate::scene::{MAX_INDICES, MAX_VERTICES};
 use macroquad::window::Conf;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -38,8 +38,8 @@ pub(crate) fn open(
             high_dpi: true,
             ..Conf::default()
         },
-        draw_call_vertex_capacity: CAPACITY[0] + 1,
-        draw_call_index_capacity: CAPACITY[1] + 1,
+        draw_call_vertex_capacity: MAX_VERTICES + 1,
+        draw_call_index_capacity: MAX_INDICES + 1,
         ..macroquad::conf::Conf::default()
     };
     let result = Rc::new(Cell::new(Ok(())));

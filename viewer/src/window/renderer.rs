@@ -1,7 +1,7 @@
 //! Puts a composed frame on the screen, or in memory, through macroquad.
 
 use crate::ViewError;
-use crate::scene::{CAPACITY, DrawLayer, DrawList, PaneGeometry};
+use crate::scene::{DrawLayer, DrawList, MAX_VERTICES, PaneGeometry};
 use crate::ui::theme::BACKDROP;
 use egui::epaint::Primitive;
 use egui::{
@@ -44,7 +44,8 @@ impl UiFrame {
             draw_list.clear();
             show(ctx, draw_list);
         });
-        let (scale, textures) = (output.pixels_per_point, output.textures_delta);
+        let scale = output.pixels_per_point;
+        let textures = output.textures_delta;
         Self {
             primitives: ctx.tessellate(output.shapes, scale),
             textures,
@@ -56,8 +57,10 @@ impl UiFrame {
 
 /// It serves one egui context, whose textures it keeps.
 pub(crate) struct Renderer {
-    /// For worlds, without and with depth.
-    worlds: [Material; 2],
+    /// For the layers of a world that do not write depth.
+    flat: Material,
+    /// For its solids, which do.
+    solid: Material,
     interface: Material,
     textures: HashMap<TextureId, Texture2D>,
     target: Option<RenderTarget>,
@@ -127,7 +130,8 @@ impl Renderer {
         let interface =
             material(include_str!("interface.vert"), include_str!("interface.frag"), &[], false)?;
         Ok(Self {
-            worlds: [world(false)?, world(true)?],
+            flat: world(false)?,
+            solid: world(true)?,
             interface,
             textures: HashMap::new(),
             target: None,
@@ -154,7 +158,9 @@ impl Renderer {
                     texture.update_part(&image, x as i32, y as i32, width.into(), height.into())
                 }
                 (Some(texture), None) if fits(texture) => texture.update(&image),
-                _ => drop(self.textures.insert(*id, Texture2D::from_image(&image))),
+                _ => {
+                    self.textures.insert(*id, Texture2D::from_image(&image));
+                }
             }
         }
         self.textures.retain(|id, _| !ui_frame.textures.free.contains(id));
@@ -187,43 +193,44 @@ impl Renderer {
         pass: Option<&RenderPass>,
     ) {
         self.update_textures(ui_frame);
-        let [right, bottom] = [width, height].map(|side| side as f32 / ui_frame.scale);
+        let right = width as f32 / ui_frame.scale;
+        let bottom = height as f32 / ui_frame.scale;
         let matrix = Mat4::orthographic_rh_gl(0.0, right, bottom, 0.0, -1.0, 1.0);
         let whole = PassCamera { matrix, pass: pass.cloned(), viewport: (0, 0, width, height) };
         set_camera(&whole);
         macroquad::window::clear_background(BACKDROP.to_array().into());
         for geometry in &draw_list.panes {
             let rect = geometry.eye.rect * ui_frame.scale;
-            let [left, top, right, bottom] = [rect.left(), rect.top(), rect.right(), rect.bottom()]
-                .map(|edge| edge.round() as i32);
-            let (matrix, viewport) = (
-                Mat4::from_cols_array(&geometry.eye.matrix.to_cols_array()),
-                (left, height - bottom, right - left, bottom - top),
-            );
+            let left = rect.left().round() as i32;
+            let top = rect.top().round() as i32;
+            let right = rect.right().round() as i32;
+            let bottom = rect.bottom().round() as i32;
+            let matrix = Mat4::from_cols_array(&geometry.eye.matrix.to_cols_array());
+            let viewport = (left, height - bottom, right - left, bottom - top);
             set_camera(&PassCamera { matrix, pass: pass.cloned(), viewport });
             self.draw_world(geometry);
         }
         set_camera(&whole);
         gl_use_material(&self.interface);
-        ui_frame.primitives.iter().for_each(|primitive| self.draw_interface(primitive));
+        for primitive in &ui_frame.primitives {
+            self.draw_interface(primitive);
+        }
         gl_use_default_material();
         // macroquad holds triangles back until the camera changes.
         set_default_camera();
     }
 
     fn draw_world(&self, geometry: &PaneGeometry) {
-        let (light, (haze, density)) = (&geometry.light, geometry.light.haze);
-        let [red, green, blue, _] = Color32::to_normalized_gamma_f32(haze);
-        for material in &self.worlds {
+        let light = &geometry.light;
+        let density = if geometry.eye.distance.is_some() { light.haze_density } else { 0.0 };
+        let [red, green, blue, _] = Color32::to_normalized_gamma_f32(light.haze);
+        for material in [&self.flat, &self.solid] {
             material.set_uniform("Sun", light.sun.extend(light.floor).to_array());
             material.set_uniform("Tint", light.tint.extend(1.0).to_array());
-            material.set_uniform(
-                "Haze",
-                [red, green, blue, if geometry.eye.distance.is_some() { density } else { 0.0 }],
-            );
+            material.set_uniform("Haze", [red, green, blue, density]);
         }
         for layer in [DrawLayer::Ground, DrawLayer::Solids, DrawLayer::Translucent] {
-            gl_use_material(&self.worlds[usize::from(layer == DrawLayer::Solids)]);
+            gl_use_material(if layer == DrawLayer::Solids { &self.solid } else { &self.flat });
             geometry.buffers.meshes(layer).for_each(draw_mesh);
         }
     }
@@ -235,10 +242,13 @@ impl Renderer {
             .map(|edge| edge.clamp(-1e5, 1e5))
             .into();
         // egui writes each shape's vertices together, so a stretch of indices uses a stretch of vertices.
-        for indices in mesh.indices.chunks(CAPACITY[0] / 6 * 3) {
-            let (first, last) = indices
-                .iter()
-                .fold((u32::MAX, 0), |(first, last), index| (first.min(*index), last.max(*index)));
+        for indices in mesh.indices.chunks(MAX_VERTICES / 6 * 3) {
+            let mut first = u32::MAX;
+            let mut last = 0;
+            for index in indices {
+                first = first.min(*index);
+                last = last.max(*index);
+            }
             let vertices =
                 mesh.vertices[first as usize..=last as usize].iter().map(|vertex| Vertex {
                     position: [vertex.pos.x, vertex.pos.y, 0.0].into(),

@@ -33,14 +33,12 @@ struct Revision<P = Arc<Plan>> {
 
 impl<P> Revision<P> {
     fn with<Q>(self, plans: impl IntoIterator<Item = Q>) -> Revision<Q> {
-        let pane = |(Pane { id, parent, variant, overrides, .. }, plan)| Pane {
-            id,
-            parent,
-            variant,
-            overrides,
-            plan,
-        };
-        Revision { text: self.text, panes: self.panes.into_iter().zip(plans).map(pane).collect() }
+        let mut panes = Vec::new();
+        for (pane, plan) in self.panes.into_iter().zip(plans) {
+            let Pane { id, parent, variant, overrides, .. } = pane;
+            panes.push(Pane { id, parent, variant, overrides, plan });
+        }
+        Revision { text: self.text, panes }
     }
 
     /// Plans are too large to keep for every step that can be undone.
@@ -69,7 +67,9 @@ impl Pane {
     /// Its variant and the models swapped into it, or else the scenario's name.
     pub(crate) fn title(&self) -> String {
         let own = self.variant.as_deref().unwrap_or(self.plan.recipe().name());
-        [own].into_iter().chain(self.swaps()).collect::<Vec<_>>().join(" + ")
+        let mut parts = vec![own];
+        parts.extend(self.swaps());
+        parts.join(" + ")
     }
 
     pub(crate) fn has_overrides(&self) -> bool {
@@ -108,7 +108,8 @@ impl ScenarioDocument {
             merge_next_edit: false,
             next_id: count,
         };
-        let (variants, main_population) = (document.variants(), main_population(&first.plan));
+        let variants = document.variants();
+        let main_population = main_population(&first.plan);
         for (name, id) in compared.iter().zip(0..) {
             match catalog.get(name).map(|entry| entry.info.role) {
                 _ if variants.contains(name) => document.set_variant(id, Some(name)),
@@ -163,11 +164,11 @@ impl ScenarioDocument {
     fn build<P: Sync>(&self, revision: Revision<P>) -> Result<Revision, String> {
         let Revision { text, panes } = &revision;
         let plan = |pane: &Pane<P>| {
-            let recipe = Recipe::new(&self.file, text).variant(pane.variant.as_deref());
-            Plan::new(
-                &pane.overrides.iter().fold(recipe, |recipe, one| recipe.set(&one.assignment)),
-                &self.catalog,
-            )
+            let mut recipe = Recipe::new(&self.file, text).variant(pane.variant.as_deref());
+            for one in &pane.overrides {
+                recipe = recipe.set(&one.assignment);
+            }
+            Plan::new(&recipe, &self.catalog)
         };
         // Threads of their own, since the shared pool may be in the middle of a long tick.
         let plans: Vec<_> = thread::scope(|scope| {
@@ -185,7 +186,8 @@ impl ScenarioDocument {
     fn commit(&mut self, revision: Revision) {
         let old = std::mem::replace(&mut self.current, revision);
         if !std::mem::take(&mut self.merge_next_edit) {
-            self.undo_stack.drain(..(self.undo_stack.len() + 1).saturating_sub(MAX_UNDO_STEPS));
+            let excess = (self.undo_stack.len() + 1).saturating_sub(MAX_UNDO_STEPS);
+            self.undo_stack.drain(..excess);
             self.undo_stack.push(old.without_plans());
         }
         self.redo_stack.clear();
@@ -195,12 +197,17 @@ impl ScenarioDocument {
         let mut revision = self.current.clone();
         alter(&mut revision);
         self.merge_next_edit = false;
-        self.build(revision).map(|revision| self.commit(revision))
+        let revision = self.build(revision)?;
+        self.commit(revision);
+        Ok(())
     }
 
-    /// Whether there is something to undo, and something to redo.
-    pub(crate) fn history(&self) -> [bool; 2] {
-        [!self.undo_stack.is_empty(), !self.redo_stack.is_empty()]
+    pub(crate) fn can_undo(&self) -> bool {
+        !self.undo_stack.is_empty()
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        !self.redo_stack.is_empty()
     }
 
     pub(crate) fn undo(&mut self) -> EditResult {
@@ -231,9 +238,16 @@ impl ScenarioDocument {
     /// Builds every plan again from other code.
     pub(crate) fn reload_catalog(&mut self, catalog: Catalog) -> EditResult {
         let old = std::mem::replace(&mut self.catalog, Arc::new(catalog));
-        self.build(self.current.clone())
-            .map(|revision| self.current = revision)
-            .inspect_err(|_| self.catalog = old)
+        match self.build(self.current.clone()) {
+            Ok(revision) => {
+                self.current = revision;
+                Ok(())
+            }
+            Err(error) => {
+                self.catalog = old;
+                Err(error)
+            }
+        }
     }
 
     /// Adds a pane that shares another's past, and gives its id.
@@ -241,9 +255,11 @@ impl ScenarioDocument {
         if self.current.panes.len() == MAX_PANES {
             return Err(format!("there is room for {MAX_PANES} panes; close one first"));
         }
-        let pane = Pane { id: self.next_id, parent: Some(id), ..self.pane(id).clone() };
+        let new_id = self.next_id;
         self.next_id += 1;
-        self.change(|revision| revision.panes.push(pane)).map(|()| self.next_id - 1)
+        let pane = Pane { id: new_id, parent: Some(id), ..self.pane(id).clone() };
+        self.change(|revision| revision.panes.push(pane))?;
+        Ok(new_id)
     }
 
     pub(crate) fn close(&mut self, id: u32) -> EditResult {
@@ -268,8 +284,8 @@ impl ScenarioDocument {
         role: Role,
         model: &str,
     ) -> EditResult {
-        let (index, path) =
-            (self.index(id), ["populations", population, &role.to_string()].map(str::to_owned));
+        let index = self.index(id);
+        let path = ["populations", population, &role.to_string()].map(str::to_owned);
         let mut pane = self.pane(id).clone();
         pane.overrides.retain(|one| !one.path.starts_with(&path));
         let table = |variant: Option<&str>| {

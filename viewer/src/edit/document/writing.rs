@@ -11,36 +11,45 @@ use std::sync::Arc;
 impl ScenarioDocument {
     /// Writes all that a pane lays over the scenario into it, as a new variant.
     pub(crate) fn keep_as_variant(&mut self, id: u32) -> EditResult {
-        self.with_variant(self.current.clone(), self.index(id))
-            .map(|revision| self.commit(revision))
+        let revision = self.with_variant(self.current.clone(), self.index(id))?;
+        self.commit(revision);
+        Ok(())
     }
 
     fn with_variant(&self, mut revision: Revision, index: usize) -> Result<Revision, String> {
         let pane = &mut revision.panes[index];
-        let (wanted, taken) = (Arc::clone(&pane.plan), self.variants());
+        let wanted = Arc::clone(&pane.plan);
+        let taken = self.variants();
         let stem = if pane.swaps().count() > 0 {
             pane.swaps().collect::<Vec<_>>().join("-")
         } else {
             "tuned".to_owned()
         };
-        let mut names =
-            [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        let name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+        let mut name = stem.clone();
+        let mut number = 2;
+        while taken.contains(&name) {
+            name = format!("{stem}-{number}");
+            number += 1;
+        }
         let lines = variant_between(&self.scenario(&revision.text, None)?, wanted.scenario());
         revision.text =
             splice::append(&revision.text, &["variants".to_owned(), name.clone()], &lines);
-        (pane.variant, pane.overrides) = (Some(name), Vec::new());
+        pane.variant = Some(name);
+        pane.overrides = Vec::new();
         let revision = self.build(revision)?;
         let got = revision.panes[index].plan.scenario();
         let same = RUN_KEYS.iter().all(|key| nearly_equal(&got[key], &wanted.scenario()[key]));
-        same.then_some(revision)
-            .ok_or_else(|| "this pane cannot be written as a variant".to_owned())
+        if !same {
+            return Err("this pane cannot be written as a variant".to_owned());
+        }
+        Ok(revision)
     }
 
     /// Sets a value as one pane sees it. It is written where all panes share it, unless the pane has its
     /// own there or is to be changed `alone`: then it goes in the pane's variant, which is made if need be.
     pub(crate) fn edit(&mut self, id: u32, edit: &Edit, alone: bool) -> EditResult {
-        let (index, mut revision) = (self.index(id), self.current.clone());
+        let index = self.index(id);
+        let mut revision = self.current.clone();
         let Edit { path, value } = Cursor::new(&self.pane(id).plan, &self.catalog).widen(edit);
         let pane = self.pane(id);
         let encloses = |one: &Override| {
@@ -50,18 +59,24 @@ impl ScenarioDocument {
             revision = self.with_variant(revision, index)?;
         }
         // What the command line set would hide the edit.
-        for (_, pane) in
-            revision.panes.iter_mut().enumerate().filter(|(other, _)| !alone || *other == index)
-        {
-            pane.overrides.retain(|one| one.model.is_some() || !one.path.starts_with(&path));
+        for (other, pane) in revision.panes.iter_mut().enumerate() {
+            if !alone || other == index {
+                pane.overrides.retain(|one| one.model.is_some() || !one.path.starts_with(&path));
+            }
         }
         let variant = revision.panes[index].variant.clone();
         let own = self.scenario(&revision.text, variant.as_deref())?;
         let shared = variant.is_none()
             || !alone
                 && self.scenario(&revision.text, None).is_ok_and(|base| shares(&base, &own, &path));
-        let in_variant = variant.map(|name| [&["variants".to_owned(), name], &path[..]].concat());
-        for place in shared.then(|| path.clone()).into_iter().chain(in_variant) {
+        let mut places = Vec::new();
+        if shared {
+            places.push(path.clone());
+        }
+        if let Some(name) = variant {
+            places.push([&["variants".to_owned(), name], &path[..]].concat());
+        }
+        for place in places {
             let Some(text) = splice::put(&revision.text, &place, &value) else { continue };
             let edited = self.build(Revision { text, panes: revision.panes.clone() })?;
             if holds(at(edited.panes[index].plan.scenario(), &path), &value) {
@@ -93,11 +108,10 @@ fn holds(got: &Value, wanted: &Value) -> bool {
 
 /// Whether a variant has this key from the scenario under it.
 fn shares(base: &Value, own: &Value, path: &[String]) -> bool {
-    let both = |depth: usize| [base, own].map(|scenario| at(scenario, &path[..depth]));
-    let [under, over] = both(path.len());
-    nearly_equal(under, over)
+    nearly_equal(at(base, path), at(own, path))
         && (1..path.len()).all(|depth| {
-            let [under, over] = both(depth);
+            let under = at(base, &path[..depth]);
+            let over = at(own, &path[..depth]);
             under.is_object() == over.is_object()
                 && (!holds_model(&path[..depth]) || model_name(under) == model_name(over))
         })

@@ -60,7 +60,8 @@ pub(in crate::ui) fn scores(ui: &mut Ui, explanation: &Explanation, palette: &Pa
     for (activation, rect) in explanation.activations.iter().zip(rects) {
         let motive =
             explanation.motives.iter().find(|motive| motivated && motive.label == activation.label);
-        let (bar, colour) = (motive.unwrap_or(activation), palette.label(&activation.label));
+        let bar = motive.unwrap_or(activation);
+        let colour = palette.label(&activation.label);
         let chosen = explanation.action.as_ref() == Some(&activation.label);
         draw(
             ui.painter(),

@@ -16,12 +16,13 @@ pub(in crate::ui) fn arrow_colour(index: usize, count: usize) -> Color32 {
 pub(in crate::ui) fn compass(ui: &mut Ui, pulls: &[(String, Vec3)]) {
     const RADIUS: f32 = 54.0;
     let (rect, _) = strip(ui, (pulls.len() as f32 * 16.0).max(2.0 * RADIUS + 4.0));
-    let (painter, centre) = (ui.painter(), rect.left_top() + vec2(RADIUS + 2.0, RADIUS + 2.0));
+    let painter = ui.painter();
+    let centre = rect.left_top() + vec2(RADIUS + 2.0, RADIUS + 2.0);
     painter.circle(centre, RADIUS, WELL, stroke(1.0, RULE));
     let strongest = pulls.iter().map(|(_, pull)| pull.length()).fold(0.5, f32::max);
     for (index, (name, pull)) in pulls.iter().enumerate() {
-        let (colour, reach) =
-            (arrow_colour(index, pulls.len()), vec2(pull.x, -pull.y) * (RADIUS - 3.0) / strongest);
+        let colour = arrow_colour(index, pulls.len());
+        let reach = vec2(pull.x, -pull.y) * (RADIUS - 3.0) / strongest;
         if reach.length() > 2.0 {
             arrow(painter, centre, reach, stroke(1.8, colour));
         }

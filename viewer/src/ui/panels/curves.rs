@@ -43,7 +43,8 @@ fn curve(ui: &Ui, id: Id, rect: Rect, trace: &Trace, chosen: bool, context: &mut
     let axes = held.map_or(Axes { rect: inner, x, y }, |held| Axes { rect: inner, ..held });
     ui.data_mut(|data| data.insert_temp(id, axes));
 
-    let (painter, [width, height]) = (ui.painter_at(rect), axes.size());
+    let painter = ui.painter_at(rect);
+    let [width, height] = axes.size();
     painter.rect_filled(rect, 4, WELL);
     let heads = rect.shrink2(vec2(6.0, 3.0));
     let value = label(

@@ -19,7 +19,8 @@ pub(super) fn show(
     let peers = |level: usize| nodes.iter().filter(move |node| node.level == level);
     let widest = levels.iter().map(|level| peers(*level).count()).max().unwrap_or(0) as f32;
     // Levels run down the page if each fits across it, and otherwise from left to right.
-    let (downward, depth) = (widest * 84.0 <= ui.available_width(), levels.len() as f32);
+    let downward = widest * 84.0 <= ui.available_width();
+    let depth = levels.len() as f32;
     let (rect, response) =
         strip(ui, if downward { depth * 44.0 - 22.0 } else { widest * 23.0 }.max(22.0));
     let boxes: Vec<Rect> = (nodes.iter().enumerate())
@@ -42,12 +43,13 @@ pub(super) fn show(
             }
         })
         .collect();
-    let (painter, flow) = (ui.painter(), if downward { Vec2::Y } else { Vec2::X });
+    let painter = ui.painter();
+    let flow = if downward { Vec2::Y } else { Vec2::X };
     for &(from, to, weight) in links.iter().filter(|(from, to, _)| from.max(to) < &nodes.len()) {
-        let [start, end] = [(from, 0.5), (to, -0.5)]
-            .map(|(node, side)| boxes[node].center() + flow * boxes[node].size() * side);
-        let (bend, carried) =
-            (flow * (end - start) * 0.5, (nodes[from].value * weight).abs().min(1.0));
+        let start = boxes[from].center() + flow * boxes[from].size() * 0.5;
+        let end = boxes[to].center() - flow * boxes[to].size() * 0.5;
+        let bend = flow * (end - start) * 0.5;
+        let carried = (nodes[from].value * weight).abs().min(1.0);
         let colour = if weight < 0.0 { ALARM } else { COOL }.gamma_multiply(0.3 + 0.7 * carried);
         let points = [start, start + bend, end - bend, end];
         painter.add(CubicBezierShape::from_points_stroke(
@@ -80,7 +82,8 @@ pub(super) fn show(
             4,
             fill.gamma_multiply(0.42),
         );
-        let (inner, ink) = (rect.shrink(4.0), if node.value == 0.0 && !won { FAINT } else { INK });
+        let inner = rect.shrink(4.0);
+        let ink = if node.value == 0.0 && !won { FAINT } else { INK };
         let number =
             if rect.width() > 95.0 { format_reading(node.value, 1.0) } else { String::new() };
         let number = label(painter, inner.right_center(), Align2::RIGHT_CENTER, &number, 40.0, ink);

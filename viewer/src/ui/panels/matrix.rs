@@ -25,7 +25,8 @@ pub(super) fn show(
     let longest = columns.iter().map(width_of).fold(0.0, f32::max);
     let head = if longest > pitch + 12.0 { longest.min(120.0) + 4.0 } else { ROW };
     let (rect, response) = strip(ui, head + ROW * rows.len() as f32);
-    let (painter, corner) = (ui.painter_at(rect), rect.min + vec2(names, head));
+    let painter = ui.painter_at(rect);
+    let corner = rect.min + vec2(names, head);
     for (index, name) in columns.iter().enumerate() {
         let foot = corner + vec2(pitch * (index as f32 + 0.5), -2.0);
         if head > ROW {
@@ -49,7 +50,8 @@ pub(super) fn show(
     let shared = largest.iter().copied().fold(0.0, f32::max).min(1.0);
     let mut hovered = None;
     for (row, (name, values)) in rows.iter().enumerate() {
-        let (top, won) = (corner.y + ROW * row as f32, chosen == Some(name));
+        let top = corner.y + ROW * row as f32;
+        let won = chosen == Some(name);
         label(
             &painter,
             pos2(rect.left(), top + ROW / 2.0),
@@ -91,5 +93,7 @@ pub(super) fn show(
             }
         }
     }
-    hovered.map(|text| response.on_hover_text_at_pointer(text));
+    if let Some(text) = hovered {
+        response.on_hover_text_at_pointer(text);
+    }
 }

@@ -30,7 +30,9 @@ pub(super) fn show(ui: &mut Ui, panel: &Panel, context: &mut PanelContext<'_>) {
         View::Curves(traces) => curves::show(ui, traces, chosen, context),
         View::Matrix { columns, rows } => matrix::show(ui, columns, rows, chosen),
         View::Arrows(arrows) => compass(ui, arrows),
-        _ => drop(ui.label(faint("This kind of panel needs a newer Limbic."))),
+        _ => {
+            ui.label(faint("This kind of panel needs a newer Limbic."));
+        }
     }
 }
 
@@ -76,7 +78,7 @@ fn at_start<T: Clone + Send + Sync + 'static>(
         let start = now();
         ui.data_mut(|data| data.insert_temp(response.id, start));
     }
-    response.dragged().then(|| ui.data(|data| data.get_temp(response.id))).flatten()
+    if response.dragged() { ui.data(|data| data.get_temp(response.id)) } else { None }
 }
 
 #[cfg(test)]
@@ -90,8 +92,9 @@ mod tests {
     fn a_careless_plugins_panels_are_drawn_as_far_as_they_make_sense() {
         let axis = |name: &str| (name.to_owned(), [0.0, 0.0]);
         let marks = vec![Mark::landmark("short", [1.0], &["no", "such", "7"]), Mark::state("", [])];
-        let (label, key, written) =
-            (String::new(), vec!["world".to_owned()], json!({ "points": [1, 2] }));
+        let label = String::new();
+        let key = vec!["world".to_owned()];
+        let written = json!({ "points": [1, 2] });
         let trace = Trace {
             label,
             input: String::new(),
@@ -117,13 +120,12 @@ mod tests {
                 rows: vec![("long".to_owned(), vec![1.0; 3]), ("empty".to_owned(), Vec::new())],
             },
         ];
-        let (catalog, ctx) = (limbic::built_in(), crate::ui::theme::context());
+        let catalog = limbic::built_in();
+        let ctx = crate::ui::theme::context();
         let plan = Plan::new(&limbic::shipped("boids").unwrap(), &catalog).unwrap();
         for view in views {
-            let (panel, mut context) = (
-                Panel::new("", view).chosen("nobody"),
-                PanelContext { scenario: Cursor::new(&plan, &catalog), edit: None },
-            );
+            let panel = Panel::new("", view).chosen("nobody");
+            let mut context = PanelContext { scenario: Cursor::new(&plan, &catalog), edit: None };
             let output = ctx.run(egui::RawInput::default(), |ctx| {
                 egui::CentralPanel::default()
                     .frame(egui::Frame::NONE)

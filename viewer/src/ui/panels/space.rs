@@ -98,12 +98,12 @@ pub(super) fn show(
         if let (Some((mut value, from)), Some(pointer)) = (start, response.interact_pointer_pos())
             && response.drag_delta() != egui::Vec2::ZERO
         {
-            let (to, size) = (axes.read(axes.rect.clamp(pointer)), axes.size());
+            let to = axes.read(axes.rect.clamp(pointer));
+            let size = axes.size();
             for side in 0..2 {
-                value
-                    .get_mut(shown[side])
-                    .into_iter()
-                    .for_each(|part| shift(part, to[side] - from[side], size[side]));
+                if let Some(part) = value.get_mut(shown[side]) {
+                    shift(part, to[side] - from[side], size[side]);
+                }
             }
             context.edit = Some(Edit { path: mark.key.clone(), value });
         }
@@ -113,7 +113,11 @@ pub(super) fn show(
 /// Moves a number, or both ends of a range.
 fn shift(written: &mut Value, by: f32, span: f32) {
     match written {
-        Value::Array(ends) => ends.iter_mut().for_each(|end| shift(end, by, span)),
+        Value::Array(ends) => {
+            for end in ends {
+                shift(end, by, span);
+            }
+        }
         _ => {
             if let Some(number) = written.as_f64() {
                 *written = rounded(number as f32 + by, span);
@@ -136,8 +140,15 @@ fn choose_axes(ui: &mut Ui, dimensions: &[NamedRange], marks: &[Mark]) -> [usize
             });
             pairs.map(|distance| distance.min(0.5)).sum::<f32>()
         };
-        let pairs = (1..dimensions.len()).flat_map(|up| (0..up).map(move |across| [across, up]));
-        pairs.fold([0, 1], |best, pair| if apart(pair) > apart(best) { pair } else { best })
+        let mut best = [0, 1];
+        for up in 1..dimensions.len() {
+            for across in 0..up {
+                if apart([across, up]) > apart(best) {
+                    best = [across, up];
+                }
+            }
+        }
+        best
     });
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding = vec2(5.0, 1.0);
