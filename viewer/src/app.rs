@@ -1,12 +1,16 @@
 //! The window's main loop: a gallery or a session, and perhaps a video being made behind it.
 
-use crate::capture::{CaptureJob, CaptureSettings};
+use crate::capture::CaptureJob;
+use crate::capture_settings::CaptureSettings;
+use crate::error::ViewError;
+use crate::options::SessionOptions;
+use crate::options::ViewerContext;
 use crate::run::{RunCommand, RunSet};
 use crate::scene::DrawList;
 use crate::session::{Exit, Session, WindowRequest};
-use crate::ui::{self, gallery::Gallery, theme};
-use crate::window::{Renderer, UiFrame, WindowInput};
-use crate::{ViewError, ViewerContext};
+use crate::ui::gallery::Gallery;
+use crate::ui::{self, UiFrame, theme};
+use crate::window::{self, Renderer, WindowInput};
 use egui::{Context, Key, Modifiers};
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
@@ -40,7 +44,24 @@ struct App {
     quit: bool,
 }
 
-pub(crate) async fn run(context: ViewerContext, session: Option<Session>) -> Result<(), ViewError> {
+/// Opens a window of this size on a scenario, or else on the gallery, until the user closes it. A scenario
+/// that opens at its start begins to play.
+pub fn watch(
+    context: ViewerContext,
+    options: Option<&SessionOptions>,
+    size: [u32; 2],
+) -> Result<(), ViewError> {
+    let mut session =
+        options.map(|options| Session::open(options, &context.catalog)).transpose()?;
+    if let Some(session) = &mut session
+        && session.player.playhead == 0.0
+    {
+        session.player.play();
+    }
+    window::open("Limbic", size, run(context, session))
+}
+
+async fn run(context: ViewerContext, session: Option<Session>) -> Result<(), ViewError> {
     let ctx = theme::context();
     let mut input = WindowInput::new();
     let mut renderer = Renderer::new()?;

@@ -1,12 +1,13 @@
 //! One scenario open in the viewer: its text, its runs, and how they are being looked at.
 
-use crate::capture::CaptureSettings;
+use crate::capture_settings::{CaptureFormat, CaptureSettings};
 use crate::edit::{Edit, Pane, ScenarioDocument, ScenarioFile};
+use crate::error::ViewError;
+use crate::options::SessionOptions;
 use crate::run::{Divergence, Notification, Player, RunCommand, RunSet};
-use crate::view::ViewState;
-use crate::{SessionOptions, ViewError};
+use crate::view::{Chrome, ViewState};
 use limbic_engine::Catalog;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 /// How often the scenario's file is looked at, in seconds.
@@ -237,6 +238,24 @@ impl Session {
             "At step {}, {population} {id} chooses {one}, but {other}.",
             self.player.playhead
         ));
+    }
+
+    /// Settings to capture this moment, under a name in the current folder that is not taken.
+    pub(crate) fn capture_settings(&self, format: CaptureFormat) -> CaptureSettings {
+        let stem = format!(
+            "{}-{}",
+            self.document.panes()[0].plan.recipe().name(),
+            self.player.playhead.ceil()
+        );
+        let mut file = PathBuf::from(format!("{stem}.{}", format.extension()));
+        let mut number = 2;
+        while file.exists() {
+            file = PathBuf::from(format!("{stem}-{number}.{}", format.extension()));
+            number += 1;
+        }
+        let chrome =
+            if self.view.chrome == Chrome::Bare { Chrome::Bare } else { Chrome::NoControls };
+        CaptureSettings { file, format, size: [1920, 1080], chrome, seconds: 10.0 }
     }
 
     pub(crate) fn is_edited(&self) -> bool {

@@ -1,8 +1,8 @@
 //! How the runs are being looked at. Nothing here bears on them.
 
-use crate::SessionOptions;
 use crate::bounds::Bounds;
 use crate::edit::ScenarioDocument;
+use crate::options::SessionOptions;
 use crate::run::{FieldGrid, FrameQuery, Metric, RunFrame, main_population};
 use crate::scene::Camera;
 use egui::{Pos2, Rect, Vec2};

@@ -1,8 +1,8 @@
 //! Writing frames as PNG, GIF or MP4, on a thread of their own.
 
 use super::quantise::quantise;
-use super::{CaptureFormat, CaptureSettings, OVERSAMPLING};
-use crate::ViewError;
+use crate::capture_settings::{CaptureFormat, CaptureSettings};
+use crate::error::ViewError;
 use limbic_engine::files::PARTIAL;
 use std::error::Error;
 use std::fs::{self, File};
@@ -13,6 +13,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
+
+/// Pictures are drawn this many times as large each way, and then averaged down.
+pub(super) const OVERSAMPLING: u32 = 2;
 
 type EncodeResult = Result<(), Box<dyn Error + Send + Sync>>;
 

@@ -1,6 +1,6 @@
 //! Walking a scenario and its schemas together, so that keys left to their defaults are seen too.
 
-use super::Edit;
+use super::value::Edit;
 use limbic_core::Curve;
 use limbic_engine::{Catalog, Plan};
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! The points by which a curve can be dragged, and the curve that comes of dragging one.
 
-use super::rounded;
+use super::value::rounded;
 use limbic_core::Curve;
 use serde_json::Value;
 
@@ -117,7 +117,7 @@ impl CurveHandle {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::edit::nearly_equal;
+    use crate::edit::value::nearly_equal;
     use serde_json::json;
 
     #[test]

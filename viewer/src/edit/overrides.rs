@@ -1,8 +1,8 @@
 //! What a pane lays over its variant: the command line's `--set`s, and models swapped in from its menu.
 
-use super::cursor::holds_model;
+use super::cursor::{holds_model, model_name};
 use super::splice::{dotted, to_toml};
-use super::{model_name, nearly_equal};
+use super::value::nearly_equal;
 use crate::run::RUN_KEYS;
 use serde_json::Value;
 

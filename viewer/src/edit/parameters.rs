@@ -1,6 +1,6 @@
 //! Every number, switch and choice in a part of a scenario, as its schemas describe them.
 
-use super::Cursor;
+use super::cursor::Cursor;
 use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Setting a key in TOML by changing as few characters as will do, so that comments, order, spacing and
 //! line endings all stay as they were.
 
-use super::nearly_equal;
+use super::value::nearly_equal;
 use serde_json::Value;
 use std::ops::Range;
 use toml::Spanned;

@@ -1,12 +1,14 @@
 //! All that is needed to draw one moment, copied out of the runs so that drawing never waits for them.
 
-use super::Metric;
+use super::history::HistoryEntry;
+use super::lookup::{FoundAgent, column, find};
 use super::pane_run::{ExplanationResult, PaneRun};
 use super::run_set::has_stopped;
+use super::series::Metric;
 use crate::bounds::Bounds;
 use glam::Vec3;
 use limbic_core::{Place, Solid};
-use limbic_engine::{AgentState, Members, Plan, Simulation};
+use limbic_engine::{AgentState, Members, Plan};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
@@ -123,16 +125,6 @@ pub(crate) struct SelectedCreature {
     pub(crate) history: Vec<HistoryEntry>,
 }
 
-/// One tick in the life of the selected creature.
-#[derive(Clone)]
-pub(crate) struct HistoryEntry {
-    pub(crate) time: f32,
-    pub(crate) action: String,
-    pub(crate) affect: String,
-    /// Its values of [`Self::SIGNALS`], or NaN for those that it lacks.
-    pub(crate) levels: [f32; 4],
-}
-
 impl RunFrame {
     pub(crate) fn time(&self) -> f64 {
         self.tick as f64 * self.dt
@@ -192,31 +184,6 @@ impl PaneFrame {
             has_failed: has_stopped(run) && run.now.ending().is_none(),
         }
     }
-}
-
-#[derive(Clone, Copy)]
-struct FoundAgent {
-    population: usize,
-    /// Its row in that population.
-    row: usize,
-    agent: AgentState,
-}
-
-fn find(simulation: &Simulation, id: u32) -> Option<FoundAgent> {
-    for (population, members) in simulation.populations().enumerate() {
-        for (row, agent) in members.agents().enumerate() {
-            if agent.id == id {
-                return Some(FoundAgent { population, row, agent });
-            }
-        }
-    }
-    None
-}
-
-/// Each member's value of a signal, or none if there is no such signal.
-fn column(members: &Members<'_>, name: &str) -> Vec<f32> {
-    let signal = members.population().signal(name);
-    signal.and_then(|signal| members.values(signal).ok()).unwrap_or_default()
 }
 
 impl PopulationFrame {
@@ -341,22 +308,5 @@ impl FieldGrid {
         let cell = (share * (Self::SIDE - 1) as f32 + 0.5).as_uvec2();
         let inside = share.min_element() >= 0.0 && share.max_element() <= 1.0;
         inside.then(|| self.values[cell.y as usize * Self::SIDE + cell.x as usize])
-    }
-}
-
-impl HistoryEntry {
-    pub(crate) const SIGNALS: [&str; 4] = ["fear", "pleasure", "arousal", "dominance"];
-
-    pub(super) fn of(simulation: &Simulation, id: u32) -> Option<Self> {
-        let FoundAgent { population, row, agent } = find(simulation, id)?;
-        let members = simulation.populations().nth(population)?;
-        let name = |names: &[String], index: usize| names.get(index).cloned().unwrap_or_default();
-        Some(Self {
-            time: simulation.time() as f32,
-            action: name(members.population().actions(), agent.action),
-            affect: name(members.population().affects(), agent.affect),
-            levels: Self::SIGNALS
-                .map(|signal| column(&members, signal).get(row).copied().unwrap_or(f32::NAN)),
-        })
     }
 }

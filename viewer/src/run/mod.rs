@@ -1,7 +1,9 @@
 //! The runs behind the panes. Nothing here draws: it steps, rewinds, and hands over [`RunFrame`]s.
 
 mod frame;
+mod history;
 mod intervention;
+mod lookup;
 mod pane_run;
 mod player;
 mod run_set;
@@ -9,9 +11,10 @@ mod runner;
 mod series;
 
 pub(crate) use frame::{
-    AnimationState, Creature, Encounter, FieldGrid, FrameQuery, HistoryEntry, LabelCount,
-    PaneFrame, PopulationFrame, RunFrame, SelectedCreature, main_population,
+    AnimationState, Creature, Encounter, FieldGrid, FrameQuery, LabelCount, PaneFrame,
+    PopulationFrame, RunFrame, SelectedCreature, main_population,
 };
+pub(crate) use history::HistoryEntry;
 pub(crate) use player::{Notification, Player, SPEEDS};
 pub(crate) use run_set::{Divergence, PanePlan, RUN_KEYS, RunSet};
 pub(crate) use runner::RunCommand;

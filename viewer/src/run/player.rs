@@ -1,7 +1,8 @@
 //! The clock that the user works. It asks the runner for ticks, and keeps the latest frame.
 
-use super::runner::{RunUpdate, Runner};
-use super::{Divergence, FrameQuery, RunCommand, RunFrame, RunSet};
+use super::frame::{FrameQuery, RunFrame};
+use super::run_set::{Divergence, RunSet};
+use super::runner::{RunCommand, RunUpdate, Runner};
 use std::sync::Arc;
 
 /// The speeds on offer, in simulated seconds to a real one.

@@ -1,7 +1,7 @@
 //! Runs a [`RunSet`] on a thread of its own, so that a slow tick never holds up the controls.
 
-use super::run_set::Divergence;
-use super::{FrameQuery, PanePlan, RunFrame, RunSet};
+use super::frame::{FrameQuery, RunFrame};
+use super::run_set::{Divergence, PanePlan, RunSet};
 use glam::Vec3;
 use limbic_engine::RunError;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};

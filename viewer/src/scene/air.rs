@@ -1,9 +1,9 @@
 //! What hangs and blows above the ground: scent and wind.
 
 use super::geometry::{DrawLayer, PaneGeometry, SOFT, Shading, vertex};
-use super::land::is_grass;
 use super::noise::{random, scatter};
-use super::rgb;
+use super::terrain::is_grass;
+use super::util::rgb;
 use crate::run::{FieldGrid, PaneFrame};
 use egui::Color32;
 use glam::{IVec2, Vec3};

@@ -1,7 +1,7 @@
 //! The creatures' bodies. Each is modelled one unit long, facing along x with z up.
 
 use super::geometry::{CrossSection, DrawLayer, PaneGeometry, Shading, vertex};
-use super::rgb;
+use super::util::rgb;
 use crate::run::AnimationState;
 use egui::Color32;
 use glam::{Mat3, Vec3, vec3};

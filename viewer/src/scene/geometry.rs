@@ -1,7 +1,7 @@
 //! The triangles of one pane's world, and the few solids that everything in it is built from.
 
-use super::Eye;
-use super::sky::Light;
+use super::camera::Eye;
+use super::light::Light;
 use egui::Color32;
 use glam::{Mat3, Vec2, Vec3};
 use macroquad::models::{Mesh, Vertex};

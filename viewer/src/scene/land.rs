@@ -2,16 +2,12 @@
 
 use super::geometry::{DISC, DrawLayer, PaneGeometry, Shading, vertex};
 use super::noise::{scatter, value_noise};
-use super::{Terrain, rgb, round_length};
+use super::terrain::{Terrain, is_grass};
+use super::util::{rgb, round_length};
 use crate::bounds::Bounds;
-use crate::run::{FieldGrid, PaneFrame};
+use crate::run::PaneFrame;
 use egui::Color32;
 use glam::{Vec2, Vec3};
-
-/// The field that is drawn as the ground's own colour, where 1 is lush and 0 is bare.
-pub(super) fn is_grass(field: &FieldGrid) -> bool {
-    field.name.rsplit('.').next() == Some(FieldGrid::GRASS)
-}
 
 pub(super) fn draw(geometry: &mut PaneGeometry, pane: &PaneFrame, terrain: Terrain, time: f32) {
     let space = pane.plan.space();

@@ -1,6 +1,6 @@
 //! What the colours mean. They mean the same in every pane.
 
-use super::rgb;
+use super::util::rgb;
 use crate::run::{PopulationFrame, RunFrame};
 use egui::Color32;
 

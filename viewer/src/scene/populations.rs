@@ -1,8 +1,10 @@
 //! The creatures of one pane, in as much detail as their number allows, with their trails and meetings.
 
+use super::camera::Eye;
 use super::figures::{self, CreatureColours, CreaturePose};
 use super::geometry::{DISC, DrawLayer, PaneGeometry, SOFT, ring};
-use super::{Eye, PaneScene, rgb};
+use super::pane_scene::PaneScene;
+use super::util::rgb;
 use crate::run::{Creature, Encounter, PopulationFrame};
 use egui::{Color32, ColorImage, Pos2};
 use glam::{Mat3, Vec3};

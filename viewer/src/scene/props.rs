@@ -4,7 +4,7 @@ use super::geometry::{
     CrossSection, DISC, DrawLayer, Falloff, PaneGeometry, SOFT, Shading, ring, vertex,
 };
 use super::noise::random_at;
-use super::rgb;
+use super::util::rgb;
 use crate::run::PaneFrame;
 use egui::Color32;
 use glam::{Mat3, Vec2, Vec3};

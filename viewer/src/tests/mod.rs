@@ -6,11 +6,12 @@ mod time;
 mod tuning;
 
 use crate::edit::Edit;
+use crate::options::SessionOptions;
 use crate::run::RunCommand;
 use crate::scene::DrawList;
 use crate::session::Session;
-use crate::window::UiFrame;
-use crate::{SessionOptions, ui};
+use crate::ui;
+use crate::ui::UiFrame;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
 use limbic_engine::{Catalog, Plan, Recipe, Simulation};
 use serde_json::Value;

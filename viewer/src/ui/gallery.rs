@@ -1,7 +1,7 @@
 //! The shipped scenarios, each as a small world that comes alive under the pointer.
 
 use super::theme::{ACCENT, BODY, FAINT, INK, LARGE, PANEL, SMALL, WELL, stroke, tag};
-use crate::SessionOptions;
+use crate::options::SessionOptions;
 use crate::run::Player;
 use crate::scene::{DrawList, Palette, PaneScene};
 use crate::session::Session;

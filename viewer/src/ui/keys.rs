@@ -1,6 +1,6 @@
 //! The keyboard. One table both does the work and is the list that `?` shows.
 
-use crate::capture::{CaptureFormat, CaptureSettings};
+use crate::capture_settings::CaptureFormat;
 use crate::edit::ScenarioDocument;
 use crate::run::SPEEDS;
 use crate::scene::{Follow, length};
@@ -61,8 +61,7 @@ pub(super) const BINDINGS: &[Binding] = &[
     key("T", NONE, Key::T, "Show the sliders", |s| s.view.tuning = !s.view.tuning),
     key("H", NONE, Key::H, "Hide the controls, then all but the panes", hide),
     key("P", NONE, Key::P, "Save a picture", |s| {
-        s.request =
-            Some(WindowRequest::Capture(CaptureSettings::for_session(s, CaptureFormat::Png)))
+        s.request = Some(WindowRequest::Capture(s.capture_settings(CaptureFormat::Png)))
     }),
     key("Ctrl Shift Z", CTRL.plus(SHIFT), Key::Z, "Redo", |s| {
         s.change(ScenarioDocument::redo);

@@ -2,12 +2,14 @@
 
 mod axes;
 mod dialogs;
+mod frame;
 pub(crate) mod gallery;
 mod history;
 mod inspector;
 mod keys;
 mod legend;
 mod mind_menu;
+mod notices;
 mod numbers;
 mod overlay;
 mod pane_grid;
@@ -18,7 +20,8 @@ mod timeline;
 mod toolbar;
 mod tuning;
 
-pub(crate) use dialogs::progress;
+pub(crate) use frame::UiFrame;
+pub(crate) use notices::progress;
 
 use crate::scene::DrawList;
 use crate::session::Session;
@@ -58,7 +61,7 @@ pub(crate) fn show(ctx: &Context, session: &mut Session, draw_list: &mut DrawLis
     let pane_grid = CentralPanel::default()
         .frame(Frame::NONE)
         .show(ctx, |ui| pane_grid::show(ui, session, draw_list));
-    dialogs::notices(ctx, pane_grid.response.rect, session);
+    notices::show(ctx, pane_grid.response.rect, session);
     dialogs::show(ctx, session);
     session.apply_pending_edit(ctx.input(|input| input.pointer.any_down()));
 }

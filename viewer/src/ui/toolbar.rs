@@ -1,7 +1,7 @@
 //! The bar along the top: what is shown, and what can be done with the scenario.
 
 use super::theme::{ACCENT, LARGE, faint};
-use crate::capture::{CaptureFormat, CaptureSettings};
+use crate::capture_settings::CaptureFormat;
 use crate::edit::ScenarioDocument;
 use crate::scene::Follow;
 use crate::session::{Dialog, Exit, Session};
@@ -69,8 +69,7 @@ fn scenario_buttons(ui: &mut Ui, session: &mut Session) {
         session.dialog = Some(Dialog::Keys);
     }
     if ui.button("Capture…").on_hover_text("Save a picture or a film").clicked() {
-        session.dialog =
-            Some(Dialog::Capture(CaptureSettings::for_session(session, CaptureFormat::Png)));
+        session.dialog = Some(Dialog::Capture(session.capture_settings(CaptureFormat::Png)));
     }
     if ui.button("Save").on_hover_text("Write the scenario, comments and all (Ctrl S)").clicked() {
         session.save(None);

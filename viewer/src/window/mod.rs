@@ -4,9 +4,9 @@ mod input;
 mod renderer;
 
 pub(crate) use input::WindowInput;
-pub(crate) use renderer::{Renderer, UiFrame};
+pub(crate) use renderer::Renderer;
 
-use crate::ViewError;
+use crate::error::ViewError;
 use crate::scene::{MAX_INDICES, MAX_VERTICES};
 use macroquad::window::Conf;
 use std::cell::Cell;

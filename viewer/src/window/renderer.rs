@@ -1,13 +1,11 @@
 //! Puts a composed frame on the screen, or in memory, through macroquad.
 
-use crate::ViewError;
+use crate::error::ViewError;
 use crate::scene::{DrawLayer, DrawList, MAX_VERTICES, PaneGeometry};
+use crate::ui::UiFrame;
 use crate::ui::theme::BACKDROP;
 use egui::epaint::Primitive;
-use egui::{
-    ClippedPrimitive, Color32, Context, ImageData, PlatformOutput, RawInput, TextureId,
-    TexturesDelta,
-};
+use egui::{ClippedPrimitive, Color32, ImageData, TextureId};
 use macroquad::camera::{Camera, set_camera, set_default_camera};
 use macroquad::material::{
     Material, MaterialParams, gl_use_default_material, gl_use_material, load_material,
@@ -22,38 +20,6 @@ use macroquad::texture::{
     Image, RenderPass, RenderTarget, RenderTargetParams, Texture2D, render_target_ex,
 };
 use std::collections::HashMap;
-
-/// The interface of one frame, as triangles. Its worlds are in the draw list.
-pub(crate) struct UiFrame {
-    primitives: Vec<ClippedPrimitive>,
-    textures: TexturesDelta,
-    /// Pixels to a point.
-    scale: f32,
-    pub(crate) requests: PlatformOutput,
-}
-
-impl UiFrame {
-    /// All of a frame's own work. It needs no window.
-    pub(crate) fn compose(
-        ctx: &Context,
-        input: RawInput,
-        draw_list: &mut DrawList,
-        mut show: impl FnMut(&Context, &mut DrawList),
-    ) -> Self {
-        let output = ctx.run(input, |ctx| {
-            draw_list.clear();
-            show(ctx, draw_list);
-        });
-        let scale = output.pixels_per_point;
-        let textures = output.textures_delta;
-        Self {
-            primitives: ctx.tessellate(output.shapes, scale),
-            textures,
-            scale,
-            requests: output.platform_output,
-        }
-    }
-}
 
 /// It serves one egui context, whose textures it keeps.
 pub(crate) struct Renderer {

@@ -3,7 +3,8 @@
 mod writing;
 
 use super::overrides::Override;
-use super::{at, model_name};
+use crate::edit::cursor::model_name;
+use crate::edit::value::at;
 use crate::run::{PanePlan, main_population};
 use limbic_core::host::Role;
 use limbic_engine::{Catalog, Plan, Recipe};

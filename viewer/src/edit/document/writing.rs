@@ -1,9 +1,10 @@
 //! Where in the text a pane's edit belongs: in the scenario, in its variant, or in a new one.
 
 use super::{EditResult, Revision, ScenarioDocument};
-use crate::edit::cursor::holds_model;
+use crate::edit::cursor::{Cursor, holds_model, model_name};
 use crate::edit::overrides::{Override, variant_between};
-use crate::edit::{Cursor, Edit, at, model_name, nearly_equal, splice};
+use crate::edit::splice;
+use crate::edit::value::{Edit, at, nearly_equal};
 use crate::run::RUN_KEYS;
 use serde_json::Value;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! Named numbers, and the score of each action.
 
-use super::cells;
+use super::widgets::cells;
 use crate::scene::Palette;
 use crate::ui::axes::Axes;
 use crate::ui::numbers::format_reading;

@@ -1,6 +1,6 @@
 //! The pulls on a creature, seen from above with north up.
 
-use super::strip;
+use super::widgets::strip;
 use crate::scene::rgb;
 use crate::ui::theme::{FAINT, INK, RULE, WELL, arrow, label, stroke};
 use egui::{Align2, Color32, Ui, pos2, vec2};

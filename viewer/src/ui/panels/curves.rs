@@ -1,6 +1,6 @@
 //! Curves, where the creature is on each, and handles to reshape them by.
 
-use super::{PanelContext, at_start, cells, drag_handle};
+use super::widgets::{PanelContext, at_start, cells, drag_handle};
 use crate::edit::{Edit, handles};
 use crate::ui::axes::{Axes, extent};
 use crate::ui::numbers::format_reading;

@@ -1,6 +1,6 @@
 //! Nodes in levels, each filled as far as it is active, and the links that carry activity down.
 
-use super::strip;
+use super::widgets::strip;
 use crate::ui::numbers::{format_number, format_reading};
 use crate::ui::theme::{ACCENT, ALARM, COOL, FAINT, INK, RULE, WELL, label, stroke};
 use egui::epaint::CubicBezierShape;

@@ -1,6 +1,6 @@
 //! A table of numbers, shaded by size.
 
-use super::strip;
+use super::widgets::strip;
 use crate::ui::numbers::{format_number, format_reading};
 use crate::ui::theme::{ACCENT, ALARM, COOL, FAINT, INK, SMALL, WELL, label};
 use egui::epaint::TextShape;

@@ -1,6 +1,6 @@
 //! Points in a space, seen along two of its dimensions. Landmarks that are parameters can be dragged.
 
-use super::{PanelContext, at_start, drag_handle, strip};
+use super::widgets::{PanelContext, at_start, drag_handle, strip};
 use crate::edit::{Edit, rounded};
 use crate::scene::rgb;
 use crate::ui::axes::{Axes, extent};
