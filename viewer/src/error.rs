@@ -1,6 +1,6 @@
 //! The viewer's error type.
 
-use limbic_engine::RunError;
+use limbic_runtime::RunError;
 
 /// Why the viewer did not do what it was asked to.
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! What the program gives the viewer: its models and scenarios, and what to open.
 
-use limbic_engine::{Catalog, Recipe};
+use limbic_runtime::{Catalog, Recipe};
 use std::path::PathBuf;
 
 /// What the window has to work with.

@@ -6,7 +6,7 @@ use crate::error::ViewError;
 use crate::options::SessionOptions;
 use crate::run::{Divergence, Notification, Player, RunCommand, RunSet};
 use crate::view::{Chrome, ViewState};
-use limbic_engine::Catalog;
+use limbic_runtime::{Catalog, Difference};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -224,15 +224,15 @@ impl Session {
     }
 
     fn show_divergence(&mut self, divergence: Option<Divergence>) {
-        let Some(Divergence { id, population, choices }) = divergence else {
+        let Some(Divergence { panes, difference }) = divergence else {
             return self.tell("Every creature decides alike in these panes, to the end.");
         };
         let title = |pane: usize| {
             self.document.panes().get(pane).map(|pane| pane.title()).unwrap_or_default()
         };
-        let describe = |(pane, action): &(usize, String)| format!("{action} in {}", title(*pane));
-        let one = describe(&choices[0]);
-        let other = describe(&choices[1]);
+        let Difference { id, population, actions, .. } = difference;
+        let one = format!("{} in {}", actions[0], title(panes[0]));
+        let other = format!("{} in {}", actions[1], title(panes[1]));
         self.view.selected = Some(id);
         self.tell(format!(
             "At step {}, {population} {id} chooses {one}, but {other}.",

@@ -5,7 +5,7 @@ use crate::options::SessionOptions;
 use crate::scene::DrawList;
 use crate::session::Session;
 use crate::ui::{self, UiFrame};
-use limbic_engine::Catalog;
+use limbic_runtime::Catalog;
 use std::time::Duration;
 
 /// The processor time that the window's thread spends on each of some frames, a tick apart: everything up to the

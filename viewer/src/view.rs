@@ -8,7 +8,7 @@ use crate::scene::Camera;
 use egui::{Pos2, Rect, Vec2};
 use glam::Vec3;
 use limbic_core::Problem;
-use limbic_engine::Plan;
+use limbic_runtime::Plan;
 
 /// How much of the interface is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

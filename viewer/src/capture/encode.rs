@@ -3,7 +3,7 @@
 use super::quantise::quantise;
 use crate::capture_settings::{CaptureFormat, CaptureSettings};
 use crate::error::ViewError;
-use limbic_engine::files::PARTIAL;
+use limbic_runtime::files::PARTIAL;
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};

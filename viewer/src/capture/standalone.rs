@@ -7,7 +7,7 @@ use crate::options::SessionOptions;
 use crate::session::Session;
 use crate::view::Chrome;
 use crate::window::{self, Renderer};
-use limbic_engine::Catalog;
+use limbic_runtime::Catalog;
 use std::path::PathBuf;
 
 /// A picture or a video to make.

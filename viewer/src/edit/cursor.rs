@@ -2,7 +2,7 @@
 
 use super::value::Edit;
 use limbic_core::Curve;
-use limbic_engine::{Catalog, Plan};
+use limbic_runtime::{Catalog, Plan};
 use serde_json::{Value, json};
 use std::sync::LazyLock;
 

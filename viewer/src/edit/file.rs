@@ -1,6 +1,6 @@
 //! The scenario's file: noticing that it has changed, and saving over it.
 
-use limbic_engine::{Recipe, files};
+use limbic_runtime::{Recipe, files};
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -3,12 +3,11 @@
 use super::history::HistoryEntry;
 use super::lookup::{FoundAgent, column, find};
 use super::pane_run::{ExplanationResult, PaneRun};
-use super::run_set::has_stopped;
 use super::series::Metric;
 use crate::bounds::Bounds;
 use glam::Vec3;
 use limbic_core::{Place, Solid};
-use limbic_engine::{AgentState, Members, Plan};
+use limbic_runtime::{AgentState, Members, Plan};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
@@ -144,10 +143,10 @@ pub(crate) fn main_population(plan: &Plan) -> &str {
 
 impl PaneFrame {
     pub(super) fn of(id: u32, run: &mut PaneRun, query: &FrameQuery) -> Self {
-        let found = query.selected.and_then(|id| find(&run.now, id));
+        let found = query.selected.and_then(|id| find(run.now(), id));
         let explanation = if found.is_some() { run.explain() } else { None };
-        let simulation = &run.now;
-        let plan = run.now.plan();
+        let simulation = run.now();
+        let plan = run.now().plan();
         let read = |name: &str| {
             let signal = plan.signals().find(|signal| signal.name() == name)?;
             simulation.sample(signal, &[Vec3::ZERO]).ok()?.pop()
@@ -173,15 +172,19 @@ impl PaneFrame {
                 .iter()
                 .map(|metric| run.series.points(metric, plan.dt()))
                 .collect(),
-            interventions: run.interventions.keys().map(|tick| *tick as f64 * plan.dt()).collect(),
+            interventions: run
+                .timeline
+                .changed_ticks()
+                .map(|tick| tick as f64 * plan.dt())
+                .collect(),
             selection: found.map(|FoundAgent { population, agent, .. }| SelectedCreature {
                 population,
                 agent,
                 explanation,
                 history: run.history.iter().cloned().collect(),
             }),
-            stop: run.stop.clone().filter(|_| has_stopped(run)).map(|(_, reason)| reason),
-            has_failed: has_stopped(run) && run.now.ending().is_none(),
+            stop: run.stopped().map(str::to_owned),
+            has_failed: run.stopped().is_some() && run.now().ending().is_none(),
         }
     }
 }
@@ -267,8 +270,8 @@ impl FieldGrid {
 
     /// Grass, whatever creatures give off, and any other field that they are coloured by.
     fn all(run: &PaneRun, query: &FrameQuery) -> Vec<Self> {
-        let simulation = &run.now;
-        let half = run.now.plan().space().size * 0.5;
+        let simulation = run.now();
+        let half = run.now().plan().space().size * 0.5;
         let bounds = query.window.map(|corner| corner.clamp(-half, half).with_z(-half.z));
         if bounds.min == bounds.max {
             return Vec::new();

@@ -1,7 +1,7 @@
 //! The selected creature's recent past.
 
 use super::lookup::{FoundAgent, column, find};
-use limbic_engine::Simulation;
+use limbic_runtime::Simulation;
 
 /// One tick in the life of the selected creature.
 #[derive(Clone)]

@@ -1,6 +1,6 @@
 //! Finding an agent or a signal in a simulation.
 
-use limbic_engine::{AgentState, Members, Simulation};
+use limbic_runtime::{AgentState, Members, Simulation};
 
 #[derive(Clone, Copy)]
 pub(super) struct FoundAgent {

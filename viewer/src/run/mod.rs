@@ -2,7 +2,6 @@
 
 mod frame;
 mod history;
-mod intervention;
 mod lookup;
 mod pane_run;
 mod player;
@@ -15,7 +14,8 @@ pub(crate) use frame::{
     PopulationFrame, RunFrame, SelectedCreature, main_population,
 };
 pub(crate) use history::HistoryEntry;
+pub(crate) use pane_run::PanePlan;
 pub(crate) use player::{Notification, Player, SPEEDS};
-pub(crate) use run_set::{Divergence, PanePlan, RUN_KEYS, RunSet};
+pub(crate) use run_set::{Divergence, RUN_KEYS, RunSet};
 pub(crate) use runner::RunCommand;
 pub(crate) use series::{MEASURES, Metric};

@@ -1,15 +1,12 @@
-//! One run, which can be moved to any tick.
-//!
-//! A run is fixed by its first plan, its seed and what the user did to it. So the past need not be
-//! kept: a copy every so often is enough, and the ticks after it are run again.
+//! One pane's run: a timeline, and what the viewer keeps of its recent past.
 
-use super::intervention::Intervention;
+use super::history::HistoryEntry;
 use super::series::Series;
-use super::{HistoryEntry, PanePlan};
 use glam::Vec3;
-use limbic_engine::{Explanation, Plan, RunError, Simulation};
+use limbic_runtime::{
+    Body, Catalog, Change, ControlError, Explanation, Plan, RunError, Simulation, Timeline,
+};
 use std::collections::{BTreeMap, VecDeque};
-use std::error::Error;
 use std::sync::Arc;
 
 /// How many seconds of each creature's path are shown.
@@ -18,32 +15,37 @@ const TRAIL: f64 = 4.0;
 const HISTORY_TICKS: u64 = 200;
 /// With more creatures than this, trails would hide them, and going back for a past would be slow.
 const FEW: usize = 1200;
-/// How many of the latest plans are kept ready, and about how many bytes a plan takes.
-const RECENT: usize = 12;
-const PLAN_BYTES: usize = 2 << 20;
 
 /// Why a creature did what it did, or how a model failed to say.
 pub(crate) type ExplanationResult = Result<Arc<Explanation>, RunError>;
 
+/// What a pane is to run.
+#[derive(Clone)]
+pub(crate) struct PanePlan {
+    /// Which pane. It stays the same as others come and go.
+    pub(crate) pane: u32,
+    /// The pane whose past a new one shares.
+    pub(crate) parent: Option<u32>,
+    pub(crate) plan: Arc<Plan>,
+    /// What the plan was built from.
+    pub(crate) catalog: Arc<Catalog>,
+}
+
+/// The tick past which a run cannot go, and why.
+#[derive(Clone)]
+struct Stop {
+    tick: u64,
+    reason: String,
+}
+
 #[derive(Clone)]
 pub(super) struct PaneRun {
-    origin: Arc<Plan>,
+    pub(super) timeline: Timeline,
     /// What it is running by its frontier.
-    latest: PanePlan,
-    recent: VecDeque<Arc<Plan>>,
-    /// The run just before its last intervention, if that was a change of plan.
-    before_switch: Option<Arc<Simulation>>,
-    /// What was done on arriving at each tick.
-    pub(super) interventions: BTreeMap<u64, Vec<Intervention>>,
-    pub(super) now: Simulation,
-    copies: BTreeMap<u64, Arc<Simulation>>,
-    stride: u64,
-    /// The most bytes that the copies may take.
-    budget: usize,
-    /// The furthest tick that has been reached.
-    pub(super) frontier: u64,
-    /// The tick past which it cannot go, and why.
-    pub(super) stop: Option<(u64, String)>,
+    pub(super) latest: PanePlan,
+    /// The tick at which it went over to that.
+    switched_at: u64,
+    stop: Option<Stop>,
     pub(super) series: Series,
     /// Where each creature was before each recent tick, oldest first.
     pub(super) trails: BTreeMap<u32, VecDeque<Vec3>>,
@@ -56,20 +58,13 @@ pub(super) struct PaneRun {
 
 impl PaneRun {
     pub(super) fn new(pane_plan: &PanePlan, seed: u64) -> Result<Self, RunError> {
-        let now = Simulation::new(&pane_plan.plan, seed)?;
+        let timeline = Timeline::start(&pane_plan.plan, seed)?;
         let mut series = Series::default();
-        series.record(&now);
+        series.record(timeline.now());
         Ok(Self {
-            origin: Arc::clone(&pane_plan.plan),
+            timeline,
             latest: pane_plan.clone(),
-            recent: VecDeque::new(),
-            before_switch: None,
-            interventions: BTreeMap::new(),
-            now,
-            copies: BTreeMap::new(),
-            stride: 16,
-            budget: 0,
-            frontier: 0,
+            switched_at: 0,
             stop: None,
             series,
             trails: BTreeMap::new(),
@@ -80,31 +75,20 @@ impl PaneRun {
         })
     }
 
-    /// The plan that it has by its frontier.
-    pub(super) fn latest(&self) -> &Arc<Plan> {
-        &self.latest.plan
+    pub(super) fn now(&self) -> &Simulation {
+        self.timeline.now()
     }
 
-    pub(super) fn memory(&self) -> usize {
-        let mut plans: Vec<_> = self.copies.values().map(|copy| Arc::as_ptr(copy.plan())).collect();
-        plans.dedup();
-        let copies: usize = self.copies.values().map(|copy| copy.footprint()).sum();
-        copies + plans.len().saturating_sub(1) * PLAN_BYTES
-    }
-
-    /// Keeps its copies within `budget` bytes, by spacing them further apart.
-    pub(super) fn fit_budget(&mut self, budget: usize) {
-        self.budget = budget;
-        while self.memory() > budget {
-            self.stride *= 2;
-            let stride = self.stride;
-            self.copies.retain(|tick, _| tick.is_multiple_of(stride));
-        }
+    /// Why it cannot go on from where it is, if it cannot.
+    pub(super) fn stopped(&self) -> Option<&str> {
+        let stop = self.stop.as_ref().filter(|stop| stop.tick == self.now().tick())?;
+        Some(&stop.reason)
     }
 
     pub(super) fn select(&mut self, id: Option<u32>) {
         if self.selected != id {
-            (self.selected, self.explanation) = (id, None);
+            self.selected = id;
+            self.explanation = None;
             self.history.clear();
             self.stale |= id.is_some() && self.is_small();
         }
@@ -112,16 +96,16 @@ impl PaneRun {
 
     /// Does one piece of the work of getting to `goal`, unless it is there. Says whether it now is.
     pub(super) fn step_toward(&mut self, goal: u64) -> bool {
-        let goal = self.stop.as_ref().map_or(goal, |(last, _)| goal.min(*last));
+        let goal = self.stop.as_ref().map_or(goal, |stop| goal.min(stop.tick));
         let lead_in = match (self.is_small(), self.selected) {
             (false, _) => 0,
             (true, None) => self.trail_length() as u64,
             (true, Some(_)) => HISTORY_TICKS,
         };
-        let copy = self.copies.range(..=goal.saturating_sub(lead_in)).next_back();
-        let tick = self.now.tick();
-        let outcome = if self.stale || tick > goal || copy.is_some_and(|(at, _)| *at > tick) {
-            self.restore(copy.map(|(_, copy)| Simulation::clone(copy)))
+        let from = goal.saturating_sub(lead_in);
+        let tick = self.now().tick();
+        let outcome = if self.stale || tick > goal || self.timeline.copy_before(from) > tick {
+            self.rewind(from)
         } else if tick < goal {
             self.step(tick + 1 == goal)
         } else {
@@ -129,55 +113,39 @@ impl PaneRun {
         };
         if let Err(error) = outcome {
             // A failed tick is left half done, so go back and stop short of it.
-            self.stop = Some((tick, error.to_string()));
-            self.stale = self.now.tick() > 0 || tick < goal;
+            self.stop = Some(Stop { tick, reason: error.to_string() });
+            self.stale = self.now().tick() > 0 || tick < goal;
         }
-        !self.stale && self.now.tick() == goal
+        !self.stale && self.now().tick() == goal
     }
 
-    /// Carries the run on under another plan. One change straight after another replaces it, so that
-    /// trying a mind and going back, while paused, loses nothing that the old one remembered.
-    pub(super) fn switch_plan(&mut self, pane_plan: &PanePlan) -> Result<(), RunError> {
-        let replaced = self.before_switch.clone().filter(|before| before.tick() == self.now.tick());
-        let before = replaced.clone().unwrap_or_else(|| Arc::new(self.now.clone()));
-        self.now = before.under(&pane_plan.plan)?;
-        self.record(Intervention::plan(&pane_plan.plan, &pane_plan.catalog), replaced.is_some());
-        self.recent.truncate(RECENT);
-        self.recent.push_front(Arc::clone(&pane_plan.plan));
-        (self.latest, self.before_switch) = (pane_plan.clone(), Some(before));
+    /// Carries the run on under another plan.
+    pub(super) fn switch_plan(&mut self, pane_plan: &PanePlan) -> Result<(), ControlError> {
+        self.timeline.switch_plan(&pane_plan.plan, &pane_plan.catalog)?;
+        self.latest = pane_plan.clone();
+        self.switched_at = self.now().tick();
+        self.forget_the_future();
         Ok(())
     }
 
     /// Puts a creature somewhere.
-    pub(super) fn place(&mut self, id: u32, position: Vec3) -> Result<(), RunError> {
+    pub(super) fn place(&mut self, id: u32, position: Vec3) -> Result<(), ControlError> {
+        self.now().agent(id)?;
         // The future is about to be forgotten, but the edits that were made in it still stand.
-        let mut later = self
-            .interventions
-            .range(self.now.tick() + 1..)
-            .flat_map(|(_, interventions)| interventions);
-        if later.any(|intervention| matches!(intervention, Intervention::Plan { .. })) {
+        if self.switched_at > self.now().tick() {
             self.switch_plan(&self.latest.clone())?;
         }
-        self.now.place(id, position, Vec3::ZERO);
-        // Dragging a creature while paused would otherwise leave an intervention for every frame.
-        let last =
-            self.interventions.get(&self.now.tick()).and_then(|interventions| interventions.last());
-        let again = matches!(last, Some(Intervention::Place { id: last, .. }) if *last == id);
-        self.record(Intervention::Place { id, position }, again);
-        self.before_switch = None;
+        let body = Body::at(self.now().plan().space().confine(position));
+        self.timeline.apply(Change::SetBodies { ids: vec![id], bodies: vec![body] })?;
+        self.forget_the_future();
         Ok(())
     }
 
-    /// Notes what has just been done, and forgets whatever had come after this tick.
-    fn record(&mut self, intervention: Intervention, replacing_the_last: bool) {
-        let tick = self.now.tick();
-        self.interventions.split_off(&(tick + 1));
-        self.copies.split_off(&tick);
+    fn forget_the_future(&mut self) {
+        let tick = self.now().tick();
         self.series.retain(|recorded| recorded <= tick);
-        (self.frontier, self.stop, self.explanation) = (tick, None, None);
-        let interventions = self.interventions.entry(tick).or_default();
-        interventions.truncate(interventions.len().saturating_sub(usize::from(replacing_the_last)));
-        interventions.push(intervention);
+        self.stop = None;
+        self.explanation = None;
     }
 
     /// Why the selected creature did what it did in the last tick. Where that was not watched, or the
@@ -185,57 +153,44 @@ impl PaneRun {
     pub(super) fn explain(&mut self) -> Option<ExplanationResult> {
         if self.explanation.is_none() {
             let id = self.selected?;
-            self.explanation = step_explaining(&mut self.now.clone(), id).ok()?;
+            let mut ahead = self.now().clone();
+            let outcome = ahead.step_explaining(id);
+            if ahead.tick() > self.now().tick() {
+                self.explanation = shared(outcome);
+            }
         }
         self.explanation.clone()
     }
 
     fn is_small(&self) -> bool {
-        self.now.populations().map(|members| members.len()).sum::<usize>() <= FEW
+        self.now().populations().map(|members| members.len()).sum::<usize>() <= FEW
     }
 
     fn trail_length(&self) -> usize {
-        (TRAIL / self.origin.dt()).clamp(1.0, 60.0) as usize
+        (TRAIL / self.now().plan().dt()).clamp(1.0, 60.0) as usize
     }
 
-    fn restore(&mut self, copy: Option<Simulation>) -> Result<(), Box<dyn Error>> {
+    fn rewind(&mut self, tick: u64) -> Result<(), ControlError> {
         self.trails.clear();
         self.history.clear();
-        (self.explanation, self.stale) = (None, false);
-        match copy {
-            Some(copy) => self.now = copy,
-            None => {
-                self.now = Simulation::new(&self.origin, self.now.seed())?;
-                self.replay_interventions()?;
-            }
-        }
-        Ok(())
+        self.explanation = None;
+        self.stale = false;
+        self.timeline.rewind(tick)
     }
 
-    fn replay_interventions(&mut self) -> Result<(), Box<dyn Error>> {
-        let mut interventions = self.interventions.get(&self.now.tick()).into_iter().flatten();
-        interventions.try_for_each(|intervention| intervention.apply(&mut self.now))
-    }
-
-    fn step(&mut self, explaining: bool) -> Result<(), Box<dyn Error>> {
+    fn step(&mut self, explaining: bool) -> Result<(), ControlError> {
         self.extend_trails();
         self.explanation = match self.selected.filter(|_| explaining) {
-            Some(id) => step_explaining(&mut self.now, id)?,
-            None => self.now.step().map(|()| None)?,
+            Some(id) => shared(self.timeline.step_explaining(id)?),
+            None => self.timeline.step().map(|()| None)?,
         };
-        self.series.record(&self.now);
-        self.replay_interventions()?;
-        let tick = self.now.tick();
-        self.frontier = self.frontier.max(tick);
-        if let Some(ending) = self.now.ending() {
-            self.stop = Some((tick, ending));
+        let now = self.timeline.now();
+        self.series.record(now);
+        if let Some(reason) = now.ending() {
+            self.stop = Some(Stop { tick: now.tick(), reason });
         }
-        self.history.extend(self.selected.and_then(|id| HistoryEntry::of(&self.now, id)));
+        self.history.extend(self.selected.and_then(|id| HistoryEntry::of(now, id)));
         self.history.drain(..self.history.len().saturating_sub(HISTORY_TICKS as usize));
-        if tick.is_multiple_of(self.stride) && !self.copies.contains_key(&tick) {
-            self.copies.insert(tick, Arc::new(self.now.clone()));
-            self.fit_budget(self.budget);
-        }
         Ok(())
     }
 
@@ -245,7 +200,7 @@ impl PaneRun {
             return;
         }
         let length = self.trail_length();
-        for agent in self.now.populations().flat_map(|members| members.agents()) {
+        for agent in self.timeline.now().populations().flat_map(|members| members.agents()) {
             let mut trail = earlier.remove(&agent.id).unwrap_or_default();
             trail.drain(..(trail.len() + 1).saturating_sub(length));
             trail.push_back(agent.position);
@@ -254,14 +209,6 @@ impl PaneRun {
     }
 }
 
-/// Runs a tick and explains one creature's part. A model that fails only to explain does not stop the run.
-fn step_explaining(
-    simulation: &mut Simulation,
-    id: u32,
-) -> Result<Option<ExplanationResult>, RunError> {
-    let before = simulation.tick();
-    match simulation.step_explaining(id) {
-        Err(error) if simulation.tick() == before => Err(error),
-        outcome => Ok(outcome.transpose().map(|explanation| explanation.map(Arc::new))),
-    }
+fn shared(outcome: Result<Option<Explanation>, RunError>) -> Option<ExplanationResult> {
+    outcome.transpose().map(|explanation| explanation.map(Arc::new))
 }

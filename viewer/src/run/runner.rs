@@ -1,9 +1,10 @@
 //! Runs a [`RunSet`] on a thread of its own, so that a slow tick never holds up the controls.
 
 use super::frame::{FrameQuery, RunFrame};
-use super::run_set::{Divergence, PanePlan, RunSet};
+use super::pane_run::PanePlan;
+use super::run_set::{Divergence, RunSet};
 use glam::Vec3;
-use limbic_engine::RunError;
+use limbic_runtime::ControlError;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
@@ -40,7 +41,7 @@ pub(crate) enum RunUpdate {
     /// It has chosen a new goal by itself.
     Settled(u64),
     Diverged(Option<Divergence>),
-    Failed(RunError),
+    Failed(ControlError),
 }
 
 /// The thread ends when this is dropped.
@@ -149,7 +150,9 @@ impl Worker {
                 self.catch_up();
                 self.run_set.switch_plans(&pane_plans, rebuilt)
             }
-            RunCommand::Restart { pane_plans, seed } => self.run_set.restart(&pane_plans, seed),
+            RunCommand::Restart { pane_plans, seed } => {
+                self.run_set.restart(&pane_plans, seed).map_err(ControlError::from)
+            }
             RunCommand::Hold(held) => {
                 self.catch_up();
                 self.run_set.hold(held);

@@ -1,7 +1,7 @@
 //! The course of a run in numbers: each population's measures, and the mean of each of its signals.
 
-use limbic_engine::{Members, Simulation};
 use limbic_lab::{Meter, Sample};
+use limbic_runtime::{Members, Simulation};
 use std::collections::BTreeMap;
 
 /// The measures that are taken of every population.

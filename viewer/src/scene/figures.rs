@@ -5,7 +5,7 @@ use super::util::rgb;
 use crate::run::AnimationState;
 use egui::Color32;
 use glam::{Mat3, Vec3, vec3};
-use limbic_engine::{Figure, Look};
+use limbic_runtime::{Figure, Look};
 
 const DARK: Color32 = rgb(0x1d1a1a);
 

@@ -8,7 +8,7 @@ use super::util::rgb;
 use crate::run::{Creature, Encounter, PopulationFrame};
 use egui::{Color32, ColorImage, Pos2};
 use glam::{Mat3, Vec3};
-use limbic_engine::{Figure, Look};
+use limbic_runtime::{Figure, Look};
 use std::collections::BTreeMap;
 
 /// The most creatures in view, over all panes, that are drawn finely.

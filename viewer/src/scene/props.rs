@@ -9,7 +9,7 @@ use crate::run::PaneFrame;
 use egui::Color32;
 use glam::{Mat3, Vec2, Vec3};
 use limbic_core::Solid;
-use limbic_engine::Prop;
+use limbic_runtime::Prop;
 use serde_json::Value;
 use std::f32::consts::TAU;
 

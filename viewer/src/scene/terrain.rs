@@ -1,7 +1,7 @@
 //! Choosing the kind of ground.
 
 use crate::run::{FieldGrid, PaneFrame, main_population};
-use limbic_engine::Figure;
+use limbic_runtime::Figure;
 
 /// What the ground is. It suits whoever lives on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

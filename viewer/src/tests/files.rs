@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 fn on_disk() -> (Harness, PathBuf, String, TempDir) {
     let folder = TempDir::new().unwrap();
-    let text = limbic::shipped("sheep").unwrap().text;
+    let text = limbic_runtime::shipped("sheep").unwrap().text;
     let file = folder.path().join("mine.toml");
     fs::write(&file, &text).unwrap();
     let options = SessionOptions {

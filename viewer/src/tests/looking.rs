@@ -6,7 +6,7 @@ use crate::session::Dialog;
 
 #[test]
 fn every_shipped_scenario_is_drawn_and_explained_at_any_size() {
-    for name in limbic::shipped_names() {
+    for name in limbic_runtime::shipped_names() {
         let mut harness = Harness::new(&SessionOptions { at: 3, ..options(name, &[]) });
         let mut creatures = harness.session.player.frame.panes[0]
             .populations

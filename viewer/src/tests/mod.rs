@@ -13,15 +13,15 @@ use crate::session::Session;
 use crate::ui;
 use crate::ui::UiFrame;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
-use limbic_engine::{Catalog, Plan, Recipe, Simulation};
+use limbic_runtime::{Catalog, Plan, Recipe, Simulation};
 use serde_json::Value;
 use std::sync::{Arc, LazyLock, mpsc};
 
-static CATALOG: LazyLock<Catalog> = LazyLock::new(limbic::built_in);
+static CATALOG: LazyLock<Catalog> = LazyLock::new(limbic_runtime::standard_models);
 
 fn options(scenario: &str, compare: &[&str]) -> SessionOptions {
     let compare = compare.iter().map(ToString::to_string).collect();
-    SessionOptions { compare, ..SessionOptions::new(limbic::shipped(scenario).unwrap()) }
+    SessionOptions { compare, ..SessionOptions::new(limbic_runtime::shipped(scenario).unwrap()) }
 }
 
 /// A run with nobody watching, after this many ticks.

@@ -124,7 +124,7 @@ fn a_new_catalog_is_taken_up_without_losing_the_run_and_a_poorer_one_is_refused(
     let options = options("sheep", &[]);
     let mut harness = Harness::new(&options);
     harness.go_to(350);
-    harness.session.reload_catalog(limbic::built_in());
+    harness.session.reload_catalog(limbic_runtime::standard_models());
     harness.session.reload_catalog(Catalog::default());
     assert!(harness.notice().contains("the old ones run on"));
     harness.go_to(400);
@@ -156,7 +156,7 @@ fn old_edits_let_go_of_their_plans_and_are_still_replayed_exactly() {
     harness.go_to(30);
     let edited = harness.hashes();
     assert_eq!(plans[0].strong_count(), 0);
-    assert_ne!(edited, [headless(&limbic::shipped("homesick").unwrap(), 30).hash()]);
+    assert_ne!(edited, [headless(&limbic_runtime::shipped("homesick").unwrap(), 30).hash()]);
     harness.go_to(0);
     harness.go_to(30);
     assert_eq!(harness.hashes(), edited);

@@ -105,7 +105,7 @@ fn a_slider_sets_its_own_number_and_no_other_and_keeps_every_comment() {
     };
     let mut moved = 0;
     let mut tried = 0;
-    for recipe in limbic::shipped_names().filter_map(limbic::shipped) {
+    for recipe in limbic_runtime::shipped_names().filter_map(limbic_runtime::shipped) {
         let document = ScenarioDocument::new(
             &recipe,
             &Vec::from_iter(recipe.variants().unwrap().pop()),

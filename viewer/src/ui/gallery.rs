@@ -10,7 +10,7 @@ use egui::text::LayoutJob;
 use egui::{
     Align2, CentralPanel, Context, CursorIcon, FontId, Frame, Id, Rect, Sense, StrokeKind, Ui, vec2,
 };
-use limbic_engine::{Catalog, Recipe};
+use limbic_runtime::{Catalog, Recipe};
 use std::sync::mpsc::{Receiver, channel};
 
 /// How many agent-steps a card may take to get to a moment worth showing.

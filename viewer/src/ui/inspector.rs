@@ -11,7 +11,7 @@ use crate::view::Chrome;
 use egui::{Align, Align2, CollapsingHeader, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 use limbic_core::Bar;
 use limbic_core::host::Role;
-use limbic_engine::Explanation;
+use limbic_runtime::Explanation;
 use std::sync::Arc;
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {

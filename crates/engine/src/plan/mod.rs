@@ -165,6 +165,11 @@ impl Plan {
         &self.recipe
     }
 
+    /// Where the files that it names were taken from.
+    pub fn files(&self) -> &Files {
+        &self.replays.files
+    }
+
     /// The scenario as written, with its variant and overrides laid over it.
     pub fn scenario(&self) -> &Value {
         &self.scenario

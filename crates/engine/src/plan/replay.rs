@@ -39,7 +39,7 @@ pub(crate) struct TrackSegment {
 /// Reads a plan's replays, each once however many events set something.
 #[derive(Clone)]
 pub(super) struct ReplayReader {
-    files: Files,
+    pub(super) files: Files,
     /// The scenario's folder.
     folder: PathBuf,
     /// Each population's name, what the scenario wrote for it, and what came of that.

@@ -122,7 +122,8 @@ impl Simulation {
             }
         }
         self.state.clock.tick += 1;
-        self.update_replayed()?;
+        // A tick that fails is not counted.
+        self.update_replayed().inspect_err(|_| self.state.clock.tick -= 1)?;
         self.settle_control();
         self.close_log();
         Ok(())

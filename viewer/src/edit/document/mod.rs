@@ -7,7 +7,7 @@ use crate::edit::cursor::model_name;
 use crate::edit::value::at;
 use crate::run::{PanePlan, main_population};
 use limbic_core::host::Role;
-use limbic_engine::{Catalog, Plan, Recipe};
+use limbic_runtime::{Catalog, Plan, Recipe, ScenarioError};
 use serde_json::Value;
 use std::panic::resume_unwind;
 use std::sync::Arc;
@@ -95,7 +95,7 @@ impl ScenarioDocument {
                 compared.len()
             ));
         }
-        let plan = Arc::new(Plan::new(recipe, catalog).map_err(|error| error.to_string())?);
+        let plan = Arc::new(startable_plan(recipe, catalog).map_err(|error| error.to_string())?);
         let overrides = recipe.sets.iter().map(|set| Override::given(set)).collect();
         let first = Pane { id: 0, parent: None, variant: recipe.variant.clone(), overrides, plan };
         let count = compared.len().max(1) as u32;
@@ -169,7 +169,7 @@ impl ScenarioDocument {
             for one in &pane.overrides {
                 recipe = recipe.set(&one.assignment);
             }
-            Plan::new(&recipe, &self.catalog)
+            startable_plan(&recipe, &self.catalog)
         };
         // Threads of their own, since the shared pool may be in the middle of a long tick.
         let plans: Vec<_> = thread::scope(|scope| {
@@ -317,4 +317,10 @@ impl ScenarioDocument {
             attempt(&bare)
         }
     }
+}
+
+/// Whatever the viewer shows can be restarted and saved, so it must have room for its first creatures.
+fn startable_plan(recipe: &Recipe, catalog: &Catalog) -> Result<Plan, ScenarioError> {
+    let plan = Plan::new(recipe, catalog)?;
+    plan.check_room().map(|()| plan)
 }

@@ -7,7 +7,7 @@ use crate::ui::numbers::format_reading;
 use crate::ui::theme::{ACCENT, COOL, FAINT, INK, WELL, faint, label, stroke};
 use egui::{Align2, Color32, Painter, Rect, Ui, vec2};
 use limbic_core::Bar;
-use limbic_engine::Explanation;
+use limbic_runtime::Explanation;
 
 fn draw(painter: &Painter, rect: Rect, bar: &Bar, text: &str, fill: Color32, chosen: bool) {
     let axes = Axes { rect, x: bar.range, y: [0.0, 1.0] };

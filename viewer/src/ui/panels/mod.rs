@@ -36,7 +36,7 @@ mod tests {
     use super::*;
     use crate::edit::Cursor;
     use limbic_core::{Bar, Knot, Mark, Trace};
-    use limbic_engine::Plan;
+    use limbic_runtime::Plan;
     use serde_json::json;
 
     #[test]
@@ -71,9 +71,9 @@ mod tests {
                 rows: vec![("long".to_owned(), vec![1.0; 3]), ("empty".to_owned(), Vec::new())],
             },
         ];
-        let catalog = limbic::built_in();
+        let catalog = limbic_runtime::standard_models();
         let ctx = crate::ui::theme::context();
-        let plan = Plan::new(&limbic::shipped("boids").unwrap(), &catalog).unwrap();
+        let plan = Plan::new(&limbic_runtime::shipped("boids").unwrap(), &catalog).unwrap();
         for view in views {
             let panel = Panel::new("", view).chosen("nobody");
             let mut context = PanelContext { scenario: Cursor::new(&plan, &catalog), edit: None };
