@@ -1,23 +1,20 @@
 //! Recorded animals, measured as simulated ones are.
 
 use crate::measures::{Arena, Moment, Survey};
-use crate::{FolderError, Measures, RecordedRun, report, text};
+use crate::{Measures, RecordedRun, text};
 use glam::{DVec3, Vec3};
 use indexmap::IndexMap;
 use limbic_core::Space;
-use limbic_engine::files;
 use limbic_tracks::Tracks;
 use serde_json::{Map, Value, json};
-use std::fs;
-use std::path::{Path, PathBuf};
 
 /// The measures of a file of tracks.
 #[derive(Debug)]
 pub struct Analysis<'a> {
-    pub(crate) name: &'a str,
-    pub(crate) tracks: &'a Tracks,
-    pub(crate) arena: Arena,
-    pub(crate) populations: IndexMap<String, Survey>,
+    pub name: &'a str,
+    pub tracks: &'a Tracks,
+    pub arena: Arena,
+    pub populations: IndexMap<String, Survey>,
     notes: Vec<String>,
 }
 
@@ -111,37 +108,19 @@ impl<'a> Analysis<'a> {
         format!("{}: {}\n\n{}", self.name, self.extent(), text::table(&rows, 1))
     }
 
-    /// Writes `report.html` and its figures, and gives the report's path. Unless `force` is set, the
-    /// folder must be new or empty.
-    pub fn publish(&self, folder: &Path, force: bool) -> Result<PathBuf, FolderError> {
-        crate::run_folder::claim(folder, force)?;
-        let report = report::of_analysis(self);
-        let figures =
-            report.figures.into_iter().map(|(name, svg)| (format!("figures/{name}"), svg));
-        let rest =
-            [("measures.json", format!("{:#}\n", self.json())), ("report.html", report.html)];
-        for (name, contents) in figures.chain(rest.map(|(name, text)| (name.to_owned(), text))) {
-            let path = folder.join(name);
-            fs::create_dir_all(folder.join("figures"))
-                .and_then(|()| files::write_atomically(&path, contents.as_bytes()))
-                .map_err(|error| FolderError::File(path, error))?;
-        }
-        Ok(folder.join("report.html"))
-    }
-
-    pub(crate) fn rows(&self) -> impl Iterator<Item = Vec<String>> {
+    pub fn rows(&self) -> impl Iterator<Item = Vec<String>> {
         let each =
             self.populations.iter().map(|(name, survey)| (name.clone(), survey.measures.clone()));
         Measures::rows(&each.collect(), self.unit())
     }
 
     /// What lengths are in.
-    pub(crate) fn unit(&self) -> &'static str {
+    pub fn unit(&self) -> &'static str {
         if self.tracks.in_metres { "m" } else { "units" }
     }
 
     /// Such as "8 animals, 508 frames, 18.1 s".
-    pub(crate) fn extent(&self) -> String {
+    pub fn extent(&self) -> String {
         let Tracks { animals, frames, .. } = self.tracks;
         let span = frames.first().zip(frames.last()).map_or(0.0, |(a, b)| b.time - a.time);
         let (animals, frames) = (animals.len(), frames.len());

@@ -29,14 +29,14 @@ pub enum RecordError {
 
 /// The parts of `run.json` that say how to understand the tracks.
 #[derive(Debug, Deserialize)]
-pub(crate) struct Manifest {
-    pub(crate) scenario: String,
+pub struct Manifest {
+    pub scenario: String,
     status: String,
     recorded_after: u64,
-    pub(crate) every: u64,
+    pub every: u64,
     pub(crate) world: World,
     #[serde(default)]
-    pub(crate) populations: IndexMap<String, Kind>,
+    pub populations: IndexMap<String, Kind>,
     result: Option<Outcome>,
 }
 
@@ -49,10 +49,10 @@ pub(crate) struct World {
 
 /// What the tracks do not say about a population.
 #[derive(Clone, Debug, Default, Deserialize)]
-pub(crate) struct Kind {
-    pub(crate) look: Look,
-    pub(crate) actions: Vec<String>,
-    pub(crate) affects: Vec<String>,
+pub struct Kind {
+    pub look: Look,
+    pub actions: Vec<String>,
+    pub affects: Vec<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -69,8 +69,8 @@ struct Headcount {
 /// A run's tracks, with what its folder says about them.
 #[derive(Debug)]
 pub struct RecordedRun {
-    pub(crate) manifest: Manifest,
-    pub(crate) tracks: Tracks,
+    pub manifest: Manifest,
+    pub tracks: Tracks,
     cut: Option<String>,
 }
 
@@ -123,19 +123,19 @@ impl RecordedRun {
         self.cut.as_deref()
     }
 
-    pub(crate) fn space(&self) -> Space {
+    pub fn space(&self) -> Space {
         let World { size, wraps, .. } = &self.manifest.world;
         let side = |axis: usize| size.get(axis).copied().unwrap_or(0.0);
         Space { size: Vec3::from_array([0, 1, 2].map(side)), wraps: *wraps }
     }
 
     /// The time between recorded steps.
-    pub(crate) fn interval(&self) -> f64 {
+    pub fn interval(&self) -> f64 {
         self.manifest.world.dt * self.manifest.every as f64
     }
 
     /// How many intervals lead up to a recorded time.
-    pub(crate) fn number(&self, time: f64) -> u64 {
+    pub fn number(&self, time: f64) -> u64 {
         (time / self.interval()).round() as u64
     }
 

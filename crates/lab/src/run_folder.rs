@@ -88,7 +88,7 @@ impl RunFolder {
         every: u64,
         recording: Recording,
     ) -> Result<Self, FolderError> {
-        claim(path, force)?;
+        prepare_folder(path, force)?;
         let plan = simulation.plan();
         // These come first, since one of them may be the tracks that are about to be written over.
         for (_, file, name) in replayed(plan) {
@@ -152,7 +152,7 @@ impl RunFolder {
 }
 
 /// Makes a folder for results. Unless `force` is set, it must be new or empty.
-pub(crate) fn claim(path: &Path, force: bool) -> Result<(), FolderError> {
+pub fn prepare_folder(path: &Path, force: bool) -> Result<(), FolderError> {
     let failed = |error| FolderError::File(path.to_owned(), error);
     fs::create_dir_all(path).map_err(failed)?;
     if !force && fs::read_dir(path).map_err(failed)?.next().is_some() {

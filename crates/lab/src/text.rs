@@ -23,28 +23,8 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
     }
 }
 
-/// `text` as the content or an attribute of an HTML or SVG element.
-pub(crate) fn markup(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for letter in text.chars() {
-        match letter {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '"' => escaped.push_str("&quot;"),
-            '\'' => escaped.push_str("&#39;"),
-            '\n' | '\t' => escaped.push(letter),
-            '\r' => {}
-            // XML has no way to write these.
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
-            _ => escaped.push(letter),
-        }
-    }
-    escaped
-}
-
 /// The parts that are not empty, with commas between them.
-pub(crate) fn joined(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub fn joined(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let parts: Vec<_> = parts.into_iter().collect();
     parts.iter().map(AsRef::as_ref).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
@@ -55,7 +35,7 @@ pub fn counted(count: usize, thing: &str) -> String {
 }
 
 /// A measure to three places, or a dash if it is undefined. A small one keeps three figures.
-pub(crate) fn thousandths(value: Option<f64>) -> String {
+pub fn thousandths(value: Option<f64>) -> String {
     value.map_or("–".to_owned(), |value| match value.abs() {
         1e-6..0.01 => Digits::significant(3, value).show(value),
         _ => format!("{value:.3}"),
@@ -64,13 +44,13 @@ pub(crate) fn thousandths(value: Option<f64>) -> String {
 
 /// How many decimal places are worth showing.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Digits(i32);
+pub struct Digits(i32);
 
 impl Digits {
-    pub(crate) const HUNDREDTHS: Self = Self(2);
+    pub const HUNDREDTHS: Self = Self(2);
 
     /// Enough to give `size` this many significant figures.
-    pub(crate) fn significant(figures: i32, size: f64) -> Self {
+    pub fn significant(figures: i32, size: f64) -> Self {
         Self(if size == 0.0 { 0 } else { figures - 1 - libm::log10(size.abs()).floor() as i32 })
     }
 
@@ -86,7 +66,7 @@ impl Digits {
         }
     }
 
-    pub(crate) fn show(self, value: f64) -> String {
+    pub fn show(self, value: f64) -> String {
         let text = match self.0 {
             8.. if value != 0.0 => format!("{value:.2e}"),
             8.. => "0".to_owned(),
@@ -100,7 +80,7 @@ impl Digits {
 }
 
 /// Such as "7.91 [7.05, 8.77]".
-pub(crate) fn with_interval(estimate: &Estimate) -> String {
+pub fn with_interval(estimate: &Estimate) -> String {
     let digits = Digits::for_estimate(estimate);
     let ends = estimate.interval().map(|ends| ends.map(|end| digits.show(end)));
     let interval = ends.map(|[low, high]| format!(" [{low}, {high}]"));
@@ -139,11 +119,6 @@ mod tests {
     fn a_name_cannot_become_a_formula_or_a_command() {
         assert_eq!([cell("=1+1"), cell("blue-tang")], ["'=1+1", "blue-tang"]);
         assert_eq!([shell_word("a.b=1"), shell_word("it's $HOME")], ["a.b=1", r"'it'\''s $HOME'"]);
-    }
-
-    #[test]
-    fn a_name_cannot_become_an_element() {
-        assert_eq!(markup("<b a=\"'\">&\u{1}"), "&lt;b a=&quot;&#39;&quot;&gt;&amp;\u{fffd}");
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use crate::failure::{Failure, print, tell};
 use clap::Args;
 use limbic_lab::{Analysis, FolderError, RecordedRun};
+use limbic_report::publish_analysis;
 use limbic_tracks::{Options, Role, Tracks, Unit};
 use std::path::PathBuf;
 
@@ -61,7 +62,8 @@ pub(crate) fn analyze(args: &AnalyzeArgs) -> Result<(), Failure> {
             Analysis::of_tracks(&name, &tracks, link)
         }
     };
-    let report = args.out.as_ref().map(|folder| analysis.publish(folder, args.force)).transpose();
+    let report =
+        args.out.as_ref().map(|folder| publish_analysis(&analysis, folder, args.force)).transpose();
     if let Err(occupied @ FolderError::Occupied(_)) = &report {
         return Err(Failure::input(occupied));
     }

@@ -7,6 +7,7 @@ use limbic_engine::Catalog;
 use limbic_lab::{
     ComparisonError, ComparisonFolder, Experiment, Options, Progress, Results, Shard, text,
 };
+use limbic_report::publish_comparison;
 use std::sync::atomic::AtomicBool;
 
 /// The most failed runs that are named on the terminal. The report has them all.
@@ -121,7 +122,11 @@ fn present(
 ) -> Result<(), Failure> {
     // Neither the table nor the files are lost because the other fails.
     let printed = print(&if args.json { format!("{:#}", results.json()) } else { results.table() });
-    match folder.map(|folder| folder.publish(results)).transpose().map_err(Failure::running)? {
+    match folder
+        .map(|folder| publish_comparison(results, folder))
+        .transpose()
+        .map_err(Failure::running)?
+    {
         Some(report) => tell(format_args!("\nThe report is {}", report.display())),
         None if args.json => {}
         None => tell("\nAdd --out DIR for the report, the figures and the CSV files."),

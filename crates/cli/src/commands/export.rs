@@ -3,7 +3,8 @@
 use crate::failure::{Failure, tell};
 use clap::Args;
 use limbic_engine::files;
-use limbic_lab::{Export, Format, RecordedRun};
+use limbic_export::{Export, Format};
+use limbic_lab::RecordedRun;
 use limbic_tracks::Options;
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -3,8 +3,8 @@
 mod spec;
 mod verdict;
 
-pub(crate) use spec::Kind;
-pub(crate) use verdict::{Judgement, Verdict};
+pub use spec::Kind;
+pub use verdict::{Finding, Judgement, Verdict};
 
 use crate::Experiment;
 use crate::experiment::BASE;
@@ -15,11 +15,11 @@ use serde_json::{Map, Value};
 use spec::{Bound, Names, Subject, When, Written};
 
 #[derive(Debug)]
-pub(crate) struct Claim {
+pub struct Claim {
     pub(crate) name: String,
-    pub(crate) says: String,
-    pub(crate) kind: Kind,
-    pub(crate) published: String,
+    pub says: String,
+    pub kind: Kind,
+    pub published: String,
     pub(crate) reason: String,
     /// All must hold. If this experiment does not have the runs that they need, this says what it lacks.
     pub(crate) cases: Result<Vec<Case>, Problem>,
@@ -27,15 +27,15 @@ pub(crate) struct Claim {
 
 /// One number that each replicate gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Quantity {
-    pub(crate) cell: usize,
-    pub(crate) population: usize,
-    pub(crate) column: usize,
+pub struct Quantity {
+    pub cell: usize,
+    pub population: usize,
+    pub column: usize,
 }
 
 /// That `subject` − (`times` × `other` + `plus`), or `subject` alone, lies within `limits`.
 #[derive(Debug)]
-pub(crate) struct Case {
+pub struct Case {
     pub(crate) subject: Quantity,
     pub(crate) other: Option<Other>,
     limits: Vec<(Relation, f64)>,

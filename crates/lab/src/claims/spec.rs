@@ -27,7 +27,7 @@ pub(super) struct Written {
 /// Whose claim it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
+pub enum Kind {
     Published,
     Ours,
     BuiltIn,
@@ -85,7 +85,7 @@ impl Written {
 }
 
 impl Kind {
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Published => "published",
             Self::Ours => "ours",

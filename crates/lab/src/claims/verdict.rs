@@ -7,7 +7,7 @@ use crate::{Experiment, Results};
 
 /// From worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Verdict {
+pub enum Verdict {
     NotRun,
     NotHeld,
     Undecided,
@@ -15,7 +15,7 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::NotRun => "not run",
             Self::NotHeld => "not held",
@@ -26,18 +26,18 @@ impl Verdict {
 }
 
 /// What the runs say of one claim.
-pub(crate) struct Judgement<'a> {
-    pub(crate) claim: &'a Claim,
-    pub(crate) verdict: Verdict,
-    pub(crate) findings: Vec<Finding<'a>>,
+pub struct Judgement<'a> {
+    pub claim: &'a Claim,
+    pub verdict: Verdict,
+    pub findings: Vec<Finding<'a>>,
 }
 
 /// What they say of one case.
-pub(crate) struct Finding<'a> {
-    pub(crate) case: &'a Case,
-    pub(crate) verdict: Verdict,
+pub struct Finding<'a> {
+    pub case: &'a Case,
+    pub verdict: Verdict,
     /// The subject, or its difference from the other quantity.
-    pub(crate) tested: Option<Estimate>,
+    pub tested: Option<Estimate>,
     /// The means of the subject and of the other quantity, once that is scaled.
     pub(crate) means: Option<[f64; 2]>,
 }
@@ -78,7 +78,7 @@ impl<'a> Judgement<'a> {
     }
 
     /// The evidence in a line. Of several cases it gives the one that fares worst.
-    pub(crate) fn evidence(&self, experiment: &Experiment) -> String {
+    pub fn evidence(&self, experiment: &Experiment) -> String {
         let worst = self
             .findings
             .iter()
@@ -99,7 +99,7 @@ impl<'a> Judgement<'a> {
     }
 
     /// The scenario's explanation, if one is called for.
-    pub(crate) fn reason(&self) -> &str {
+    pub fn reason(&self) -> &str {
         if matches!(self.verdict, Verdict::NotHeld | Verdict::Undecided) {
             &self.claim.reason
         } else {
@@ -141,7 +141,7 @@ impl<'a> Finding<'a> {
         each.fold(f64::INFINITY, f64::min)
     }
 
-    pub(crate) fn evidence(&self) -> String {
+    pub fn evidence(&self) -> String {
         let Some(tested) = self.tested else { return "no run gave a value".to_owned() };
         let digits = Digits::for_estimate(&tested);
         match self.means.map(|means| means.map(|mean| digits.show(mean))) {
@@ -158,7 +158,7 @@ impl<'a> Finding<'a> {
 
 impl Case {
     /// The whole case, such as "complexity (sheep, emotion, count = 20) < flock".
-    pub(crate) fn statement(&self, experiment: &Experiment) -> String {
+    pub fn statement(&self, experiment: &Experiment) -> String {
         let [column, rest @ ..] = parts(self.subject, experiment);
         let subject = format!("{column} ({})", text::joined(&rest));
         let limits = self.limits.iter().map(|(relation, limit)| match self.other {

@@ -184,7 +184,7 @@ impl Experiment {
     }
 
     /// The index of the population of this name.
-    pub(crate) fn population(&self, name: &str) -> Result<usize, Problem> {
+    pub fn population(&self, name: &str) -> Result<usize, Problem> {
         let index = self.populations.iter().position(|known| known == name);
         index.ok_or_else(|| Problem::unknown("population", name, &self.populations))
     }

@@ -6,7 +6,8 @@
 use super::Experiment;
 use super::conduct::Outcome;
 use super::manifest::{FORMAT, Manifest};
-use crate::{Results, report};
+use crate::Results;
+use indexmap::IndexMap;
 use limbic_engine::files::{self, PARTIAL};
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -16,9 +17,13 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 const MANIFEST: &str = "comparison.json";
 const LOCK: &str = ".lock";
 const SCENARIO: &str = "scenario.toml";
+const REPORT: &str = "report.html";
+const RUNS: &str = "runs.csv";
+const SUMMARY: &str = "summary.csv";
+const DIFFERENCES: &str = "differences.csv";
+const CLAIMS: &str = "claims.csv";
 /// What is made from the runs, beside the figures.
-const PRODUCTS: [&str; 5] =
-    ["report.html", "runs.csv", "summary.csv", "differences.csv", "claims.csv"];
+const PRODUCTS: [&str; 5] = [REPORT, RUNS, SUMMARY, DIFFERENCES, CLAIMS];
 
 /// A comparison could not be carried through.
 #[derive(Debug, thiserror::Error)]
@@ -131,21 +136,30 @@ impl ComparisonFolder {
         Ok(self)
     }
 
-    /// Writes the tables, the figures and the report, and gives the path of the report.
-    pub fn publish(&self, results: &Results<'_>) -> Result<PathBuf, ComparisonError> {
-        let [page, tables @ ..] = PRODUCTS;
-        let contents = [
-            Results::runs_csv,
-            Results::summary_csv,
-            Results::differences_csv,
-            Results::claims_csv,
-        ];
-        tables.iter().zip(contents).try_for_each(|(name, csv)| self.write(name, csv(results)))?;
-        let report = report::compose(results, &self.manifest);
-        for (name, svg) in &report.figures {
+    /// What the folder's runs depend on.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// Writes the CSV files.
+    pub fn write_tables(&self, results: &Results<'_>) -> Result<(), ComparisonError> {
+        self.write(RUNS, results.runs_csv())?;
+        self.write(SUMMARY, results.summary_csv())?;
+        self.write(DIFFERENCES, results.differences_csv())?;
+        self.write(CLAIMS, results.claims_csv())
+    }
+
+    /// Writes a report and its figures, which are SVG by file name, and gives the path of the report.
+    pub fn write_report(
+        &self,
+        html: &str,
+        figures: &IndexMap<String, String>,
+    ) -> Result<PathBuf, ComparisonError> {
+        for (name, svg) in figures {
             self.write(&format!("figures/{name}"), svg)?;
         }
-        self.write(page, report.html).map(|()| self.path.join(page))
+        self.write(REPORT, html)?;
+        Ok(self.path.join(REPORT))
     }
 
     /// A run that has finished or failed. One whose file is damaged, or is from another design or place, has done neither.

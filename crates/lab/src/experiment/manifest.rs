@@ -12,19 +12,19 @@ use xxhash_rust::xxh3::xxh3_128;
 pub(super) const FORMAT: u64 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Manifest {
+pub struct Manifest {
     format: u64,
-    pub(crate) limbic: String,
-    pub(crate) again: String,
+    pub limbic: String,
+    pub again: String,
     replicates: usize,
-    pub(crate) design: Design,
+    pub design: Design,
     /// Where each model came from. It may move, so long as its digest stays.
-    pub(crate) origins: IndexMap<String, String>,
+    pub origins: IndexMap<String, String>,
 }
 
 /// Runs can be shared only between comparisons that agree on all of this.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Design {
+pub struct Design {
     /// A digest of the scenario's text, and of the tracks that it replays.
     pub(crate) scenario: String,
     set: Vec<String>,
@@ -34,9 +34,9 @@ pub(crate) struct Design {
     steps: Option<u64>,
     measures: Vec<String>,
     /// A digest of the file that each model's code is in.
-    pub(crate) models: IndexMap<String, String>,
+    pub models: IndexMap<String, String>,
     /// A digest of the program, since the engine and the measures are code too.
-    pub(crate) program: String,
+    pub program: String,
 }
 
 impl Manifest {

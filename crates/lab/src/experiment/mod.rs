@@ -14,13 +14,13 @@ mod trial;
 
 pub use conduct::Progress;
 pub use folder::{ComparisonError, ComparisonFolder};
-pub(crate) use manifest::Manifest;
-pub(crate) use request::{Drawing, Plane, Request};
+pub use manifest::{Design, Manifest};
+pub use request::{Agents, Drawing, Plane, Request};
 pub use shard::Shard;
-pub(crate) use sketch::{Mark, Sketch};
+pub use sketch::{Mark, Sketch};
 pub use spec::Options;
-pub use sweep::Sweep;
-pub(crate) use trial::Record;
+pub use sweep::{Level, Sweep};
+pub use trial::Record;
 
 use crate::claims::Claim;
 use crate::measures::{Column, Schedule, Window};
@@ -47,45 +47,45 @@ pub enum DesignError {
 /// A checked comparison, ready to be [conducted](Self::conduct).
 pub struct Experiment {
     /// The scenario with no variant and no swept value.
-    pub(crate) base: Plan,
+    pub base: Plan,
     options: Options,
-    pub(crate) variants: Vec<String>,
-    pub(crate) baseline: usize,
-    pub(crate) sweeps: Vec<Sweep>,
+    pub variants: Vec<String>,
+    pub baseline: usize,
+    pub sweeps: Vec<Sweep>,
     /// Each combination of swept values, as an index into each sweep's levels. With no sweep there is one.
-    pub(crate) points: Vec<Vec<usize>>,
+    pub points: Vec<Vec<usize>>,
     /// Each variant at each point.
-    pub(crate) cells: Vec<Cell>,
+    pub cells: Vec<Cell>,
     /// If options changed what is run, the scenario and its variants as they are written. What the scenario
     /// says of those is no fault when they are left out.
     as_written: Vec<Plan>,
-    pub(crate) replicates: usize,
+    pub replicates: usize,
     seed: u64,
-    pub(crate) link: f32,
+    pub link: f32,
     /// Those of every cell, and then any others that the scenario has.
-    pub(crate) populations: Vec<String>,
+    pub populations: Vec<String>,
     /// The populations in the table and the figures.
-    pub(crate) shown: Vec<usize>,
-    pub(crate) columns: Vec<Column>,
+    pub shown: Vec<usize>,
+    pub columns: Vec<Column>,
     /// Those that the scenario names.
     pub(crate) windows: Vec<Window>,
     /// The names of the measures that lead.
-    pub(crate) headline: Vec<String>,
+    pub headline: Vec<String>,
     labels: IndexMap<String, String>,
-    pub(crate) requests: Vec<Request>,
+    pub requests: Vec<Request>,
     pub(crate) claims: Vec<Claim>,
 }
 
 /// One variant at one combination of swept values.
-pub(crate) struct Cell {
+pub struct Cell {
     pub(crate) variant: usize,
     pub(crate) point: usize,
-    pub(crate) plan: Arc<Plan>,
-    pub(crate) schedule: Schedule,
+    pub plan: Arc<Plan>,
+    pub schedule: Schedule,
 }
 
 impl Cell {
-    pub(crate) fn population(&self, name: &str) -> Option<&Population> {
+    pub fn population(&self, name: &str) -> Option<&Population> {
         self.plan.populations().iter().find(|population| population.name() == name)
     }
 
@@ -131,21 +131,21 @@ impl Experiment {
             .join(" × ")
     }
 
-    pub(crate) fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         self.base.recipe().name()
     }
 
-    pub(crate) fn cell(&self, variant: usize, point: usize) -> usize {
+    pub fn cell(&self, variant: usize, point: usize) -> usize {
         variant * self.points.len() + point
     }
 
     /// The seed of a replicate, counting from 0.
-    pub(crate) fn seed(&self, replicate: usize) -> u64 {
+    pub fn seed(&self, replicate: usize) -> u64 {
         self.seed + replicate as u64
     }
 
     /// Each swept key's value at a point.
-    pub(crate) fn levels(&self, point: usize) -> impl Iterator<Item = (&Sweep, &sweep::Level)> {
+    pub fn levels(&self, point: usize) -> impl Iterator<Item = (&Sweep, &Level)> {
         self.sweeps
             .iter()
             .zip(&self.points[point])
@@ -153,7 +153,7 @@ impl Experiment {
     }
 
     /// The fewest last parts of a swept key that tell it from the others.
-    pub(crate) fn short_key<'a>(&self, sweep: &'a Sweep) -> &'a str {
+    pub fn short_key<'a>(&self, sweep: &'a Sweep) -> &'a str {
         let endings = sweep.key.rmatch_indices('.').map(|(dot, _)| &sweep.key[dot + 1..]);
         let unique =
             |ending: &&str| self.sweeps.iter().filter(|each| each.answers_to(ending)).count() == 1;
@@ -161,7 +161,7 @@ impl Experiment {
     }
 
     /// A point in words, such as "count = 20".
-    pub(crate) fn point_name(&self, point: usize) -> String {
+    pub fn point_name(&self, point: usize) -> String {
         let each = self
             .levels(point)
             .map(|(sweep, level)| format!("{} = {}", self.short_key(sweep), level.label()));
@@ -169,18 +169,18 @@ impl Experiment {
     }
 
     /// A cell in words, such as "emotion, count = 20".
-    pub(crate) fn cell_name(&self, cell: usize) -> String {
+    pub fn cell_name(&self, cell: usize) -> String {
         let Cell { variant, point, .. } = self.cells[cell];
         crate::text::joined([&self.variants[variant], &self.point_name(point)])
     }
 
     /// What figures call a variant, a swept key or a signal.
-    pub(crate) fn label<'a>(&'a self, name: &'a str) -> &'a str {
+    pub fn label<'a>(&'a self, name: &'a str) -> &'a str {
         self.labels.get(name).map_or(name, String::as_str)
     }
 
     /// What figures call a column's measure.
-    pub(crate) fn title(&self, column: usize) -> String {
+    pub fn title(&self, column: usize) -> String {
         let Column { stem, measure, .. } = &self.columns[column];
         self.labels.get(stem).cloned().unwrap_or_else(|| measure.title())
     }

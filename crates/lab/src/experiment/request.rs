@@ -33,7 +33,7 @@ enum Pairs {
 /// Whose paths to draw.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged)]
-pub(crate) enum Agents {
+pub enum Agents {
     /// So many, from the lowest id up.
     First(#[schemars(range(min = 1, max = 64))] usize),
     Chosen(#[schemars(length(min = 1, max = 64))] Vec<u32>),
@@ -41,15 +41,15 @@ pub(crate) enum Agents {
 
 /// A figure that the report is to have.
 #[derive(Debug)]
-pub(crate) struct Request {
-    pub(crate) name: String,
-    pub(crate) caption: String,
-    pub(crate) population: usize,
-    pub(crate) drawing: Drawing,
+pub struct Request {
+    pub name: String,
+    pub caption: String,
+    pub population: usize,
+    pub drawing: Drawing,
 }
 
 #[derive(Debug)]
-pub(crate) enum Drawing {
+pub enum Drawing {
     /// Every population's paths through the world.
     Trajectories,
     /// These columns over time.
@@ -67,10 +67,10 @@ pub(crate) enum Drawing {
 
 /// Pairs of signals that share two axes.
 #[derive(Debug)]
-pub(crate) struct Plane {
-    pub(crate) titles: [String; 2],
+pub struct Plane {
+    pub titles: [String; 2],
     /// A lone pair has no name.
-    pub(crate) pairs: IndexMap<String, [String; 2]>,
+    pub pairs: IndexMap<String, [String; 2]>,
 }
 
 impl Request {

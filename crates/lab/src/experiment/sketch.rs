@@ -11,24 +11,24 @@ const MOST_DOTS: usize = 2000;
 
 /// What one run keeps for one figure.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Sketch {
-    pub(crate) marks: Vec<Mark>,
+pub struct Sketch {
+    pub marks: Vec<Mark>,
     /// For a histogram.
-    pub(crate) values: Vec<f32>,
+    pub values: Vec<f32>,
 }
 
 /// One agent in a sketch.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Mark {
-    pub(crate) id: u32,
+pub struct Mark {
+    pub id: u32,
     /// What the legend calls it: its population, its label, or the name of a pair of signals.
-    pub(crate) class: String,
-    pub(crate) points: Vec<[f32; 2]>,
+    pub class: String,
+    pub points: Vec<[f32; 2]>,
 }
 
 impl Sketch {
     /// The most agents of one population in a figure of trajectories.
-    pub(crate) const MOST_TRAJECTORIES: usize = 24;
+    pub const MOST_TRAJECTORIES: usize = 24;
 
     /// Adds the present moment of a run of `steps`, if the drawing needs it.
     pub(super) fn observe(

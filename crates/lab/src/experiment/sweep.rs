@@ -8,16 +8,16 @@ use std::str::FromStr;
 /// A key of the scenario and the values to try for it. It parses from `KEY=V1,V2,…`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sweep {
-    pub(crate) key: String,
-    pub(crate) levels: Vec<Level>,
+    pub key: String,
+    pub levels: Vec<Level>,
 }
 
 /// One value of a swept key.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Level {
+pub struct Level {
     /// As `--set` takes it.
     pub(crate) toml: String,
-    pub(crate) value: Value,
+    pub value: Value,
 }
 
 impl Level {
@@ -28,7 +28,7 @@ impl Level {
     }
 
     /// As tables and figures show it.
-    pub(crate) fn label(&self) -> String {
+    pub fn label(&self) -> String {
         match &self.value {
             Value::String(text) => text.clone(),
             Value::Number(number) => number.to_string(),

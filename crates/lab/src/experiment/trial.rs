@@ -11,18 +11,18 @@ const SKETCHED: usize = 3;
 
 /// All that is kept of a finished run. Its layout is part of the folder's format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub struct Record {
     /// For each of the experiment's populations, if this variant has it.
     pub(crate) populations: Vec<Option<Readings>>,
     /// For each of the experiment's requests. Most are empty after the first few replicates.
-    pub(crate) sketches: Vec<Sketch>,
+    pub sketches: Vec<Sketch>,
     /// Why it could not go on to its last step, if it could not.
     pub(crate) ending: Option<String>,
 }
 
 impl Experiment {
     /// How many replicates keep sketches.
-    pub(crate) fn sketched(&self) -> usize {
+    pub fn sketched(&self) -> usize {
         self.replicates.min(SKETCHED)
     }
 

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Condition {
+pub struct Condition {
     pub(super) signal: String,
     test: Test,
 }

@@ -17,10 +17,10 @@ const MOST_POINTS: u64 = 100;
 
 /// When a run is measured.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Schedule {
-    pub(crate) steps: u64,
+pub struct Schedule {
+    pub steps: u64,
     pub(crate) every: u64,
-    pub(crate) dt: f64,
+    pub dt: f64,
 }
 
 impl Schedule {
@@ -44,13 +44,13 @@ impl Schedule {
 
 /// What one run found of one population.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Readings {
+pub struct Readings {
     /// For each column.
     pub(crate) values: Vec<Option<f64>>,
     /// For each column that spans the whole run, its course over time.
     pub(crate) series: Vec<Vec<Option<f32>>>,
     /// Those behind `complexity`, normalised to sum to 1.
-    pub(crate) singular_values: Vec<f32>,
+    pub singular_values: Vec<f32>,
 }
 
 /// One measure, read once in a frame for all the columns that need it.

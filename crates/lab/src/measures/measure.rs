@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 
 /// A way to get one number from a population over a stretch of time.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Measure {
+pub enum Measure {
     Standard(Standard),
     /// A statistic of a signal, over the agents and frames that meet every condition.
     Signal {
@@ -29,7 +29,7 @@ pub(crate) enum Measure {
 
 /// The measures that every comparison takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Standard {
+pub enum Standard {
     Count,
     Polarisation,
     NearestNeighbour,
@@ -65,7 +65,7 @@ const STANDARD: [(Standard, &str, &str); 14] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Statistic {
+pub enum Statistic {
     Mean,
     Sd,
     Min,
@@ -165,7 +165,7 @@ impl Measure {
     }
 
     /// If it is part of a time budget, the signal and the label.
-    pub(crate) fn as_budget(&self) -> Option<(&str, &str)> {
+    pub fn as_budget(&self) -> Option<(&str, &str)> {
         let Self::Share { of, among } = self else { return None };
         let ([only], []) = (&of[..], &among[..]) else { return None };
         Some((&only.signal, only.sole_label()?))
@@ -177,7 +177,7 @@ impl Measure {
     }
 
     /// The least and the most that it can be for this population.
-    pub(crate) fn limits(&self, population: &Population) -> [f64; 2] {
+    pub fn limits(&self, population: &Population) -> [f64; 2] {
         match self {
             Self::Share { .. }
             | Self::Standard(
@@ -203,7 +203,7 @@ impl Measure {
     }
 
     /// The label of its axis.
-    pub(crate) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         let (what, among) = match self {
             Self::Standard(standard) => return STANDARD[*standard as usize].2.to_owned(),
             Self::Signal { statistic, signal, among } => {
@@ -237,7 +237,7 @@ impl fmt::Display for Measure {
 
 /// A stretch of a run: after `from` seconds, up to and including `to`.
 #[derive(Clone, Debug)]
-pub(crate) struct Window {
+pub struct Window {
     pub(crate) name: String,
     pub(crate) from: f64,
     pub(crate) to: f64,
@@ -253,7 +253,7 @@ impl Window {
     }
 
     /// Such as "chase, 20–45 s".
-    pub(crate) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         let Self { name, from, to } = self;
         let times = if from == to { format!("at {to} s") } else { format!("{from}–{to} s") };
         if *name == format!("{from}-{to}s") { times } else { format!("{name}, {times}") }
@@ -274,15 +274,15 @@ impl PartialEq for Window {
 
 /// One measure over one stretch of time: a column of `runs.csv`.
 #[derive(Clone, Debug)]
-pub(crate) struct Column {
+pub struct Column {
     /// The measure's name, without the window's.
-    pub(crate) stem: String,
-    pub(crate) measure: Measure,
-    pub(crate) window: Option<Window>,
+    pub stem: String,
+    pub measure: Measure,
+    pub window: Option<Window>,
 }
 
 impl Column {
-    pub(crate) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         match &self.window {
             Some(window) => format!("{}@{}", self.stem, window.name),
             None => self.stem.clone(),

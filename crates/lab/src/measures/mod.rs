@@ -10,10 +10,13 @@ mod measure;
 mod recorded;
 mod tally;
 
+pub use condition::Condition;
 pub(crate) use condition::leaves;
-pub(crate) use gauge::{Gauge, Readings, Schedule};
-pub(crate) use measure::{Column, Measure, Standard, Statistic, Window};
-pub(crate) use recorded::{Arena, Moment, OF_FRAME, Survey};
+pub(crate) use gauge::Gauge;
+pub use gauge::{Readings, Schedule};
+pub use measure::{Column, Measure, Standard, Statistic, Window};
+pub(crate) use recorded::Moment;
+pub use recorded::{Arena, OF_FRAME, Survey};
 
 use crate::text;
 use complexity::{Spectra, Trajectories};

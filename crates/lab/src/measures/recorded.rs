@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// The measures that a single frame has. Those after `Speed` are only for a report.
-pub(crate) const OF_FRAME: [Standard; 8] = [
+pub const OF_FRAME: [Standard; 8] = [
     Standard::Count,
     Standard::Polarisation,
     Standard::NearestNeighbour,
@@ -26,30 +26,30 @@ pub(crate) type Moment<'a> = (f64, &'a [Fix]);
 
 /// Where animals were, and how to measure them.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Arena {
-    pub(crate) space: Space,
+pub struct Arena {
+    pub space: Space,
     /// The middle of `space` in the file's coordinates. Those of a map are too large for single precision.
     pub(crate) origin: DVec3,
     /// The longest link within a group, if rotation and groups are wanted.
-    pub(crate) link: Option<f32>,
+    pub link: Option<f32>,
     /// Whether complexity may leave out frames to keep animals. A run's own measures never do.
     pub(crate) skips_frames: bool,
 }
 
 #[derive(Debug)]
-pub(crate) struct Survey {
+pub struct Survey {
     pub(crate) measures: Measures,
     /// Each frame's time, and its value of each of [`OF_FRAME`].
-    pub(crate) series: Vec<(f64, [Option<f64>; 8])>,
+    pub series: Vec<(f64, [Option<f64>; 8])>,
     /// Those behind `complexity`.
-    pub(crate) singular_values: Vec<f64>,
+    pub singular_values: Vec<f64>,
     /// How many animals, and how many frames, complexity left out for their gaps.
     pub(crate) gaps: [usize; 2],
 }
 
 impl Survey {
     /// The mean over frames of the measure with this index in [`OF_FRAME`].
-    pub(crate) fn mean(&self, measure: usize) -> Option<f64> {
+    pub fn mean(&self, measure: usize) -> Option<f64> {
         let mut mean = Mean::default();
         self.series.iter().for_each(|(_, values)| mean.add(values[measure]));
         mean.get()

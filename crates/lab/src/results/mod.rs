@@ -11,17 +11,17 @@ use crate::stats::{self, Estimate, Paired};
 
 /// The outcome of every run of an experiment.
 pub struct Results<'a> {
-    pub(crate) experiment: &'a Experiment,
+    pub experiment: &'a Experiment,
     /// Each cell's replicates in turn. A run that failed has its message.
     outcomes: Vec<Result<Record, String>>,
 }
 
 /// One cell less another, in one measure of one population.
-pub(crate) struct Contrast {
+pub struct Contrast {
     pub(crate) cell: usize,
     pub(crate) against: usize,
-    pub(crate) paired: Paired,
-    pub(crate) p_holm: Option<f64>,
+    pub paired: Paired,
+    pub p_holm: Option<f64>,
 }
 
 impl<'a> Results<'a> {
@@ -48,7 +48,7 @@ impl<'a> Results<'a> {
     }
 
     /// For each cell in which runs ended early, as when a population dies out: which did, and why the first did.
-    pub(crate) fn endings(&self) -> Vec<String> {
+    pub fn endings(&self) -> Vec<String> {
         let experiment = self.experiment;
         let of_cell = |cell| {
             let each = self.records(cell).enumerate();
@@ -65,12 +65,12 @@ impl<'a> Results<'a> {
     }
 
     /// Each replicate's record, unless it failed.
-    pub(crate) fn records(&self, cell: usize) -> impl Iterator<Item = Option<&Record>> {
+    pub fn records(&self, cell: usize) -> impl Iterator<Item = Option<&Record>> {
         let replicates = self.experiment.replicates;
         self.outcomes[cell * replicates..][..replicates].iter().map(|outcome| outcome.as_ref().ok())
     }
 
-    pub(crate) fn readings(
+    pub fn readings(
         &self,
         cell: usize,
         population: usize,
@@ -78,22 +78,17 @@ impl<'a> Results<'a> {
         self.records(cell).map(move |record| record?.populations[population].as_ref())
     }
 
-    pub(crate) fn values(&self, quantity: Quantity) -> impl Iterator<Item = Option<f64>> {
+    pub fn values(&self, quantity: Quantity) -> impl Iterator<Item = Option<f64>> {
         self.readings(quantity.cell, quantity.population)
             .map(move |readings| readings?.values[quantity.column])
     }
 
-    pub(crate) fn estimate(
-        &self,
-        cell: usize,
-        population: usize,
-        column: usize,
-    ) -> Option<Estimate> {
+    pub fn estimate(&self, cell: usize, population: usize, column: usize) -> Option<Estimate> {
         Estimate::of(self.values(Quantity { cell, population, column }))
     }
 
     /// The mean over replicates at each time that has one.
-    pub(crate) fn series(
+    pub fn series(
         &self,
         cell: usize,
         population: usize,
@@ -114,7 +109,7 @@ impl<'a> Results<'a> {
     }
 
     /// Whether every run that defines a column gave it one value, and if so which. It is `None` within if no run does.
-    pub(crate) fn constant(&self, population: usize, column: usize) -> Option<Option<f64>> {
+    pub fn constant(&self, population: usize, column: usize) -> Option<Option<f64>> {
         let cells = 0..self.experiment.cells.len();
         let mut values =
             cells.flat_map(|cell| self.values(Quantity { cell, population, column })).flatten();
@@ -123,7 +118,7 @@ impl<'a> Results<'a> {
     }
 
     /// The columns that some run defines for a population.
-    pub(crate) fn defined(&self, population: usize) -> impl Iterator<Item = usize> {
+    pub fn defined(&self, population: usize) -> impl Iterator<Item = usize> {
         (0..self.experiment.columns.len())
             .filter(move |column| self.constant(population, *column) != Some(None))
     }
@@ -136,7 +131,7 @@ impl<'a> Results<'a> {
         }
     }
 
-    pub(crate) fn reference_name(&self) -> String {
+    pub fn reference_name(&self) -> String {
         match self.experiment.variants.len() {
             1 => self.experiment.point_name(0),
             _ => self.experiment.variants[self.experiment.baseline].clone(),
@@ -144,7 +139,7 @@ impl<'a> Results<'a> {
     }
 
     /// The one of a measure's contrasts that sets a cell against its reference.
-    pub(crate) fn against_reference<'c>(
+    pub fn against_reference<'c>(
         &self,
         contrasts: &'c [Contrast],
         cell: usize,
@@ -155,7 +150,7 @@ impl<'a> Results<'a> {
     }
 
     /// Every cell against its reference, and every other pair of variants at the same swept values.
-    pub(crate) fn contrasts(&self, population: usize, column: usize) -> Vec<Contrast> {
+    pub fn contrasts(&self, population: usize, column: usize) -> Vec<Contrast> {
         let experiment = self.experiment;
         let values = |cell| self.values(Quantity { cell, population, column });
         let mut contrasts = Vec::new();
@@ -182,12 +177,12 @@ impl<'a> Results<'a> {
         contrasts
     }
 
-    pub(crate) fn judgements(&self) -> Vec<Judgement<'a>> {
+    pub fn judgements(&self) -> Vec<Judgement<'a>> {
         self.experiment.claims.iter().map(|claim| Judgement::of(claim, self)).collect()
     }
 
     /// The design in a line.
-    pub(crate) fn heading(&self) -> String {
+    pub fn heading(&self) -> String {
         let experiment = self.experiment;
         let seeds = match (experiment.seed(0), experiment.seed(experiment.replicates - 1)) {
             (first, last) if first == last => format!("seed {first}"),

@@ -4,16 +4,16 @@ mod student;
 
 /// A mean over replicates.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Estimate {
-    pub(crate) n: usize,
-    pub(crate) mean: f64,
+pub struct Estimate {
+    pub n: usize,
+    pub mean: f64,
     /// The standard deviation of the sample, which one value does not have.
     pub(crate) sd: Option<f64>,
 }
 
 impl Estimate {
     /// Of the values that are there, if any are.
-    pub(crate) fn of(values: impl IntoIterator<Item = Option<f64>>) -> Option<Self> {
+    pub fn of(values: impl IntoIterator<Item = Option<f64>>) -> Option<Self> {
         let values: Vec<f64> = values.into_iter().flatten().collect();
         // Working from the first value leaves equal values with exactly their own mean and no spread.
         let (first, n) = (*values.first()?, values.len());
@@ -27,7 +27,7 @@ impl Estimate {
         self.standard_error().map(|error| error * student::critical(self.n - 1))
     }
 
-    pub(crate) fn interval(&self) -> Option<[f64; 2]> {
+    pub fn interval(&self) -> Option<[f64; 2]> {
         self.margin().map(|margin| [self.mean - margin, self.mean + margin])
     }
 
@@ -38,10 +38,10 @@ impl Estimate {
 
 /// One set of replicates less another, seed by seed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Paired {
+pub struct Paired {
     pub(crate) first: Estimate,
     pub(crate) second: Estimate,
-    pub(crate) difference: Estimate,
+    pub difference: Estimate,
 }
 
 impl Paired {
@@ -67,12 +67,12 @@ impl Paired {
     }
 
     /// Cohen's effect size for pairs.
-    pub(crate) fn d_z(&self) -> Option<f64> {
+    pub fn d_z(&self) -> Option<f64> {
         Some(self.difference.mean / self.difference.sd?).filter(|size| size.is_finite())
     }
 
     /// The effect size in units of the spread between runs, which pairing does not inflate.
-    pub(crate) fn hedges_g(&self) -> Option<f64> {
+    pub fn hedges_g(&self) -> Option<f64> {
         let (a, b) = (self.first.sd?, self.second.sd?);
         let correction = 1.0 - 3.0 / (8.0 * (self.difference.n - 1) as f64 - 1.0);
         let size = self.difference.mean / (a * a).midpoint(b * b).sqrt() * correction;

@@ -1,6 +1,6 @@
 //! Axes: what they span, and where their ticks go.
 
-use crate::text::Digits;
+use limbic_lab::text::Digits;
 
 /// What an axis is to show.
 #[derive(Clone, Debug)]

@@ -3,9 +3,9 @@
 //! a weight to between 0 and 1, so each curve is scaled to fit, and the file gives its range.
 
 use super::motion::{Bearing, FASTEST_TURN};
-use crate::export::film::{Film, Pose};
-use crate::recorded_run::Kind;
+use crate::film::{Film, Pose};
 use indexmap::{IndexMap, IndexSet};
+use limbic_lab::Kind;
 use limbic_tracks::{Column, RUN_COLUMNS};
 use std::f32::consts::TAU;
 

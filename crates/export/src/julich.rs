@@ -1,9 +1,9 @@
 //! The text format of Forschungszentrum Jülich's pedestrian experiments, which PedPy and JuPedSim read.
 
-use super::Film;
+use crate::film::Film;
 use std::fmt::Write;
 
-pub(super) fn write(film: &Film) -> Vec<u8> {
+pub(crate) fn write(film: &Film) -> Vec<u8> {
     // Readers search the comments for words, so no name from the scenario goes in them.
     let mut text = format!(
         "# Limbic {}\n# framerate: {} fps\n# id frame x/m y/m z/m\n",

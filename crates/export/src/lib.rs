@@ -1,13 +1,17 @@
 //! A recorded run, in the formats of other tools.
+//!
+//! This crate is a part of the `limbic` program, and may change in any release.
+
+#![doc(hidden)]
 
 mod film;
 mod gltf;
 mod julich;
 mod parquet;
 
-use crate::RecordedRun;
 use film::Film;
 use limbic_core::Problem;
+use limbic_lab::RecordedRun;
 use std::path::{Path, PathBuf};
 
 /// What a run can be exported as.

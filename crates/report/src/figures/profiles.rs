@@ -5,9 +5,9 @@ use super::chart::{Chart, Key, Panel};
 use super::layer::Layer;
 use super::svg::Ink;
 use super::{Entry, Figure, Lineup};
-use crate::Results;
-use crate::stats::Estimate;
-use crate::text;
+use limbic_lab::Results;
+use limbic_lab::stats::Estimate;
+use limbic_lab::text;
 
 /// Those after these are too small to see.
 pub(super) const MOST_SINGULAR_VALUES: usize = 20;

@@ -1,10 +1,10 @@
 //! A run's tracks, taken again at a chosen frame rate. Frame *n* is at *n* / rate seconds of the run.
 
-use super::Export;
-use crate::recorded_run::Kind;
-use crate::{RecordedRun, text};
+use crate::Export;
 use glam::{DVec3, Vec3};
 use limbic_core::{Problem, Space};
+use limbic_lab::Kind;
+use limbic_lab::{RecordedRun, text};
 use limbic_tracks::{Column, Fix};
 use std::ops::RangeInclusive;
 
@@ -15,11 +15,11 @@ const ON_STEP: f64 = 1e-6;
 
 /// One creature in one frame.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pose {
-    pub(super) animal: u32,
-    pub(super) frame: u64,
-    pub(super) position: Vec3,
-    pub(super) velocity: Vec3,
+pub(crate) struct Pose {
+    pub(crate) animal: u32,
+    pub(crate) frame: u64,
+    pub(crate) position: Vec3,
+    pub(crate) velocity: Vec3,
     /// The recorded rows before and after it, and how far it is from the first to the second.
     rows: [u32; 2],
     share: f32,
@@ -27,30 +27,30 @@ pub(super) struct Pose {
 
 impl Pose {
     /// Its value of a signal.
-    pub(super) fn number(&self, column: &Column) -> Option<f32> {
+    pub(crate) fn number(&self, column: &Column) -> Option<f32> {
         let [before, after] = self.rows.map(|row| column.number(row));
         before.map(|before| after.map_or(before, |after| before + (after - before) * self.share))
     }
 
     /// Its label, which holds until the next recorded step.
-    pub(super) fn label<'a>(&self, column: &'a Column) -> Option<std::borrow::Cow<'a, str>> {
+    pub(crate) fn label<'a>(&self, column: &'a Column) -> Option<std::borrow::Cow<'a, str>> {
         column.label(self.rows[0])
     }
 }
 
-pub(super) struct Film {
-    pub(super) run: RecordedRun,
-    pub(super) fps: f64,
-    pub(super) space: Space,
+pub(crate) struct Film {
+    pub(crate) run: RecordedRun,
+    pub(crate) fps: f64,
+    pub(crate) space: Space,
     /// In order of frame, then of animal.
-    pub(super) poses: Vec<Pose>,
-    pub(super) frames: RangeInclusive<u64>,
+    pub(crate) poses: Vec<Pose>,
+    pub(crate) frames: RangeInclusive<u64>,
     /// Each animal's id.
-    pub(super) ids: Vec<u32>,
+    pub(crate) ids: Vec<u32>,
 }
 
 impl Film {
-    pub(super) fn new(
+    pub(crate) fn new(
         mut run: RecordedRun,
         export: &Export,
         fps: Option<f64>,
@@ -77,32 +77,32 @@ impl Film {
         Ok(film)
     }
 
-    pub(super) fn check_population(&self, name: &str) -> Result<(), Problem> {
+    pub(crate) fn check_population(&self, name: &str) -> Result<(), Problem> {
         let known = &self.run.tracks.populations;
         let is_known = known.iter().any(|known| known == name);
         if is_known { Ok(()) } else { Err(Problem::unknown("population", name, known)) }
     }
 
-    pub(super) fn time(&self, frame: u64) -> f64 {
+    pub(crate) fn time(&self, frame: u64) -> f64 {
         // Rounding takes the noise out of quotients such as 3 / (1 / 0.1).
         (frame as f64 / self.fps * 1e9).round() / 1e9
     }
 
     /// The recorded step at or before a frame.
-    pub(super) fn step(&self, frame: u64) -> u64 {
+    pub(crate) fn step(&self, frame: u64) -> u64 {
         self.between(frame).0 * self.run.manifest.every
     }
 
-    pub(super) fn population(&self, animal: u32) -> &str {
+    pub(crate) fn population(&self, animal: u32) -> &str {
         &self.run.tracks.populations[self.run.tracks.animals[animal as usize].population]
     }
 
-    pub(super) fn kind(&self, population: &str) -> Kind {
+    pub(crate) fn kind(&self, population: &str) -> Kind {
         self.run.manifest.populations.get(population).cloned().unwrap_or_default()
     }
 
     /// Each creature's poses, in order of id.
-    pub(super) fn lives(&self) -> Vec<Vec<&Pose>> {
+    pub(crate) fn lives(&self) -> Vec<Vec<&Pose>> {
         let mut lives = vec![Vec::new(); self.ids.len()];
         self.poses.iter().for_each(|pose| lives[pose.animal as usize].push(pose));
         lives.retain(|life| !life.is_empty());
@@ -110,7 +110,7 @@ impl Film {
         lives
     }
 
-    pub(super) fn summary(&self) -> String {
+    pub(crate) fn summary(&self) -> String {
         let mut is_shown = vec![false; self.ids.len()];
         self.poses.iter().for_each(|pose| is_shown[pose.animal as usize] = true);
         let creatures = text::counted(is_shown.iter().filter(|shown| **shown).count(), "creature");
@@ -178,7 +178,7 @@ impl Film {
     }
 }
 
-pub(super) fn too_large(size: String) -> Problem {
+pub(crate) fn too_large(size: String) -> Problem {
     Problem::new(format!("this export would hold {size}"))
         .help("lower --fps, or take a part with --window or --populations")
 }

@@ -4,8 +4,8 @@ use super::axis::{Scale, Span};
 use super::chart::{Chart, Panel};
 use super::layer::Layer;
 use super::{Entry, Lineup};
-use crate::Results;
-use crate::text::Digits;
+use limbic_lab::Results;
+use limbic_lab::text::Digits;
 
 /// About how many bars there are.
 const BARS: f64 = 20.0;

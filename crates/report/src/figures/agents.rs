@@ -5,12 +5,12 @@ use super::chart::{Chart, Key, Panel};
 use super::layer::Layer;
 use super::svg::{Ink, Point};
 use super::{Entry, Figure, Lineup, histogram, profiles};
-use crate::Results;
-use crate::experiment::{Drawing, Mark, Plane, Sketch};
 use glam::Vec2;
 use indexmap::IndexSet;
 use limbic_core::{Solid, Space};
 use limbic_engine::Simulation;
+use limbic_lab::Results;
+use limbic_lab::experiment::{Drawing, Mark, Plane, Sketch};
 
 /// One request's sketch in each cell of a lineup, all from one replicate.
 struct Sketches<'a> {

@@ -6,7 +6,7 @@ mod figure;
 mod mesh;
 mod motion;
 
-use super::film::{Film, Pose, too_large};
+use crate::film::{Film, Pose, too_large};
 use container::Container;
 use curves::{Curves, STEPS, UNIT};
 use glam::Vec3;

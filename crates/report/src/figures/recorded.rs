@@ -7,8 +7,8 @@ use super::chart::{Chart, Key, Panel};
 use super::layer::Layer;
 use super::profiles::{MOST_SINGULAR_VALUES, spectrum_axes};
 use super::svg::{Ink, Point};
-use crate::Analysis;
-use crate::measures::Survey;
+use limbic_lab::Analysis;
+use limbic_lab::measures::Survey;
 
 /// The most animals of a population that are drawn, and the most points in a line.
 const MOST_TRAILS: usize = 60;

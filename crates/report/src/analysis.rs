@@ -1,14 +1,14 @@
 //! The report on a file of tracks.
 
-use super::{Page, Report};
-use crate::Analysis;
 use crate::figures::recorded;
-use crate::measures::{Measure, OF_FRAME, Standard};
+use crate::page::{Page, Report};
+use limbic_lab::Analysis;
+use limbic_lab::measures::{Measure, OF_FRAME, Standard};
 
 /// The most populations that get figures of their own. The table has them all.
 const MOST_POPULATIONS: usize = 24;
 
-pub(crate) fn of_analysis(analysis: &Analysis<'_>) -> Report {
+pub(crate) fn compose(analysis: &Analysis<'_>) -> Report {
     let title = |standard| {
         Measure::Standard(standard).title().replace("(m", &format!("({}", analysis.unit()))
     };
@@ -18,7 +18,7 @@ pub(crate) fn of_analysis(analysis: &Analysis<'_>) -> Report {
     let others = OF_FRAME.iter().enumerate().skip_while(|(_, one)| **one != Standard::Rotation);
     for (index, standard) in others {
         let means = analysis.populations.values().map(|survey| survey.mean(index));
-        let cells = means.map(crate::text::thousandths);
+        let cells = means.map(limbic_lab::text::thousandths);
         rows.push([title(*standard).to_lowercase()].into_iter().chain(cells).collect());
     }
     let header = rows.remove(0);
@@ -48,6 +48,5 @@ pub(crate) fn of_analysis(analysis: &Analysis<'_>) -> Report {
         .notes()
         .iter()
         .for_each(|note| page.element(r#"p class="quiet""#, &format!("Note: {note}.")));
-    let (html, figures) = page.finish(analysis.name, ["Recorded tracks", &analysis.extent()]);
-    Report { html, figures }
+    page.finish(analysis.name, "Recorded tracks", &analysis.extent())
 }

@@ -1,7 +1,7 @@
 //! One creature's keys: where it is, whether it is seen, and which way it faces.
 
 use super::upright;
-use crate::export::film::{Film, Pose};
+use crate::film::{Film, Pose};
 use glam::{Quat, Vec3};
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, PI, TAU};
 

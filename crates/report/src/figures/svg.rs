@@ -1,6 +1,6 @@
 //! Drawing in SVG. Only plain attributes are used, so that a figure opens alike in a browser and an editor.
 
-use crate::text::markup;
+use crate::markup::markup;
 use std::fmt::Write;
 
 pub(super) type Point = [f64; 2];

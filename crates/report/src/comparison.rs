@@ -1,29 +1,18 @@
 //! `report.html`: one page, with no script and no other file, that holds all of a comparison.
 
-mod page;
-mod recorded;
-
-pub(crate) use recorded::of_analysis;
-
-use crate::Results;
-use crate::claims::Verdict;
-use crate::experiment::Manifest;
 use crate::figures::{self, Lineup};
-use crate::measures::{Measure, Standard};
-use crate::text::{self, Digits};
+use crate::page::{Page, Report};
 use indexmap::{IndexMap, IndexSet};
-use page::Page;
+use limbic_lab::Results;
+use limbic_lab::claims::Verdict;
+use limbic_lab::experiment::Manifest;
+use limbic_lab::measures::{Measure, Standard};
+use limbic_lab::text::{self, Digits};
 
 /// Trajectories and singular values are drawn at up to this many swept values, besides the last.
 const MOST_OTHER_POINTS: usize = 5;
 /// The measures that lead if the scenario chooses none.
 const HEADLINE: [&str; 5] = ["polarisation", "nearest_neighbour", "spread", "speed", "complexity"];
-
-pub(crate) struct Report {
-    pub(crate) html: String,
-    /// Each figure's SVG, by the name of its file.
-    pub(crate) figures: IndexMap<String, String>,
-}
 
 pub(crate) fn compose(results: &Results<'_>, manifest: &Manifest) -> Report {
     let experiment = results.experiment;
@@ -47,9 +36,7 @@ pub(crate) fn compose(results: &Results<'_>, manifest: &Manifest) -> Report {
         experiment.shown.iter().filter(|population| results.defined(**population).next().is_some());
     shown.for_each(|population| writer.population(*population));
     writer.method(manifest);
-    let (html, figures) =
-        writer.page.finish(experiment.name(), [experiment.base.description(), &results.heading()]);
-    Report { html, figures }
+    writer.page.finish(experiment.name(), experiment.base.description(), &results.heading())
 }
 
 struct Writer<'a> {

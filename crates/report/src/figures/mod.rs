@@ -14,8 +14,8 @@ pub(crate) use agents::{requested, trajectories};
 pub(crate) use estimates::{differences, means};
 pub(crate) use profiles::{budget, singular_values, time_series};
 
-use crate::Experiment;
 use chart::Chart;
+use limbic_lab::Experiment;
 use svg::Ink;
 
 /// The most panels in a figure, and the most lines in a panel. The tables have the rest.

@@ -1,12 +1,19 @@
 //! A page of HTML that is being written. All that goes into it is escaped here, and nowhere else.
 
 use crate::figures::Figure;
-use crate::text::markup;
+use crate::markup::markup;
 use indexmap::IndexMap;
 use std::fmt::Write;
 
+/// A finished page.
+pub(crate) struct Report {
+    pub(crate) html: String,
+    /// Each figure's SVG, by the name of its file.
+    pub(crate) figures: IndexMap<String, String>,
+}
+
 #[derive(Default)]
-pub(super) struct Page {
+pub(crate) struct Page {
     body: String,
     contents: Vec<String>,
     /// Each figure so far, by the name of its file.
@@ -27,29 +34,29 @@ fn prose(text: &str) -> String {
 
 impl Page {
     /// Starts a part of the page that the list of contents leads to.
-    pub(super) fn section(&mut self, title: &str) {
+    pub(crate) fn section(&mut self, title: &str) {
         self.contents.push(markup(title));
         _ = writeln!(self.body, r#"<h2 id="part-{}">{}</h2>"#, self.contents.len(), markup(title));
     }
 
     /// An element, given as its tag and attributes, around some prose.
-    pub(super) fn element(&mut self, opening: &'static str, text: &str) {
+    pub(crate) fn element(&mut self, opening: &'static str, text: &str) {
         self.within(opening, |page| page.body.push_str(&prose(text)));
     }
 
     /// Text exactly as it is.
-    pub(super) fn listing(&mut self, text: &str) {
+    pub(crate) fn listing(&mut self, text: &str) {
         self.within("pre", |page| page.body.push_str(&markup(text)));
     }
 
-    pub(super) fn within(&mut self, opening: &'static str, write: impl FnOnce(&mut Self)) {
+    pub(crate) fn within(&mut self, opening: &'static str, write: impl FnOnce(&mut Self)) {
         _ = write!(self.body, "<{opening}>");
         write(self);
         _ = writeln!(self.body, "</{}>", opening.split(' ').next().unwrap_or_default());
     }
 
     /// Something that the reader can unfold.
-    pub(super) fn folded(&mut self, title: &str, write: impl FnOnce(&mut Self)) {
+    pub(crate) fn folded(&mut self, title: &str, write: impl FnOnce(&mut Self)) {
         self.within("details", |page| {
             page.element("summary", title);
             write(page);
@@ -57,7 +64,7 @@ impl Page {
     }
 
     /// A table whose first `names` columns are words, and the rest numbers.
-    pub(super) fn table(
+    pub(crate) fn table(
         &mut self,
         header: &[&str],
         names: usize,
@@ -78,7 +85,7 @@ impl Page {
     }
 
     /// Figures side by side, as far as they fit. Each also becomes a file.
-    pub(super) fn figures(&mut self, figures: impl IntoIterator<Item = Option<Figure>>) {
+    pub(crate) fn figures(&mut self, figures: impl IntoIterator<Item = Option<Figure>>) {
         self.within(r#"div class="figures""#, |page| {
             for Figure { name, caption, svg } in figures.into_iter().flatten() {
                 let file = page.file_name(&name);
@@ -112,7 +119,7 @@ impl Page {
     }
 
     /// The whole document, and the figures.
-    pub(super) fn finish(self, title: &str, lead: [&str; 2]) -> (String, IndexMap<String, String>) {
+    pub(crate) fn finish(self, title: &str, about: &str, design: &str) -> Report {
         let links = self
             .contents
             .iter()
@@ -127,11 +134,11 @@ impl Page {
              <nav>{links}</nav>\n<main>\n{body}</main>\n</body>\n</html>\n",
             title = markup(title),
             style = include_str!("style.css"),
-            about = prose(lead[0]),
-            design = markup(lead[1]),
+            about = prose(about),
+            design = markup(design),
             links = links.collect::<String>(),
             body = self.body,
         );
-        (html, self.figures)
+        Report { html, figures: self.figures }
     }
 }

@@ -1,6 +1,6 @@
 //! Apache Parquet, with the columns of `tracks.csv`.
 
-use super::film::{Film, Pose};
+use crate::film::{Film, Pose};
 use limbic_tracks::{Column, RUN_COLUMNS};
 use parquet::basic::{Compression, ConvertedType, Repetition, Type as Physical};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, FloatType, Int64Type};
@@ -17,7 +17,7 @@ const ROWS_IN_GROUP: usize = 1 << 20;
 
 type Group<'a> = SerializedRowGroupWriter<'a, Vec<u8>>;
 
-pub(super) fn write(film: &Film) -> Result<Vec<u8>> {
+pub(crate) fn write(film: &Film) -> Result<Vec<u8>> {
     let about = serde_json::json!({ "format": FORMAT, "scenario": film.run.manifest.scenario, "fps": film.fps });
     let properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)

@@ -5,10 +5,10 @@ use super::chart::{Chart, Key, Panel};
 use super::layer::Layer;
 use super::svg::{Ink, Point};
 use super::{Figure, MOST_PANELS};
-use crate::claims::Quantity;
-use crate::stats::Estimate;
-use crate::text::{self, Digits};
-use crate::{Experiment, Results};
+use limbic_lab::claims::Quantity;
+use limbic_lab::stats::Estimate;
+use limbic_lab::text::{self, Digits};
+use limbic_lab::{Experiment, Results};
 
 /// The most replicates that are drawn one by one.
 const MOST_SPECKS: usize = 100;

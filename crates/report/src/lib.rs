@@ -1,0 +1,50 @@
+//! The figures and the HTML reports of what the lab has measured.
+//!
+//! This crate is a part of the `limbic` program, and may change in any release.
+
+#![doc(hidden)]
+
+mod analysis;
+mod comparison;
+mod figures;
+mod markup;
+mod page;
+
+use limbic_engine::files;
+use limbic_lab::{Analysis, ComparisonError, ComparisonFolder, FolderError, Results};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Writes a comparison's tables, figures and report, and gives the path of the report.
+pub fn publish_comparison(
+    results: &Results<'_>,
+    folder: &ComparisonFolder,
+) -> Result<PathBuf, ComparisonError> {
+    folder.write_tables(results)?;
+    let report = comparison::compose(results, folder.manifest());
+    folder.write_report(&report.html, &report.figures)
+}
+
+/// Writes the figures, `measures.json` and the report of recorded tracks, and gives the path of the
+/// report. Unless `force` is set, the folder must be new or empty.
+pub fn publish_analysis(
+    analysis: &Analysis<'_>,
+    folder: &Path,
+    force: bool,
+) -> Result<PathBuf, FolderError> {
+    limbic_lab::prepare_folder(folder, force)?;
+    let write = |path: &Path, contents: &str| {
+        files::write_atomically(path, contents.as_bytes())
+            .map_err(|error| FolderError::File(path.to_owned(), error))
+    };
+    let report = analysis::compose(analysis);
+    let figures = folder.join("figures");
+    fs::create_dir_all(&figures).map_err(|error| FolderError::File(figures.clone(), error))?;
+    for (name, svg) in &report.figures {
+        write(&figures.join(name), svg)?;
+    }
+    write(&folder.join("measures.json"), &format!("{:#}\n", analysis.json()))?;
+    let page = folder.join("report.html");
+    write(&page, &report.html)?;
+    Ok(page)
+}
