@@ -32,33 +32,39 @@ pub(crate) fn submit(
     // A task may start at once, and needs the folder.
     drop(folder);
 
-    let home = args.out.clone().unwrap_or_default().join("slurm");
-    let home = std::path::absolute(&home).unwrap_or(home);
-    let at_home = |error| Failure::running(format!("cannot use {}: {error}", home.display()));
-    fs::create_dir_all(&home).map_err(at_home)?;
+    let scripts_folder = args.out.clone().unwrap_or_default().join("slurm");
+    let scripts_folder = std::path::absolute(&scripts_folder).unwrap_or(scripts_folder);
+    let unusable =
+        |error| Failure::running(format!("cannot use {}: {error}", scripts_folder.display()));
+    fs::create_dir_all(&scripts_folder).map_err(unusable)?;
     let command = same_command(args.threads.is_some())?;
     let scripts = [
         ("shard.sh", format!("--shard \"$SLURM_ARRAY_TASK_ID/{count}\"")),
         ("report.sh", "--merge".to_owned()),
     ];
     for (name, flag) in scripts {
-        write_atomically(&home.join(name), format!("#!/bin/sh\n{command} {flag}\n").as_bytes())
-            .map_err(at_home)?;
+        write_atomically(
+            &scripts_folder.join(name),
+            format!("#!/bin/sh\n{command} {flag}\n").as_bytes(),
+        )
+        .map_err(unusable)?;
     }
 
     let array = format!("--array={}", ranges(&shards));
-    let array = sbatch(&home, ["limbic", "shard-%A-%a.log", "shard.sh"], options, &array)?;
+    let array =
+        sbatch(&scripts_folder, ["limbic", "shard-%A-%a.log", "shard.sh"], options, &array)?;
     // After a task that fails, the report names the runs; after one that is killed, it says what is missing.
     let after = format!("--dependency=afterany:{array}");
-    let report = sbatch(&home, ["limbic-report", "report-%j.log", "report.sh"], options, &after)
-        .inspect_err(|_| {
+    let report =
+        sbatch(&scripts_folder, ["limbic-report", "report-%j.log", "report.sh"], options, &after)
+            .inspect_err(|_| {
             tell(format_args!(
                 "Job {array} was submitted. When it ends, the report will be in the folder."
             ))
         })?;
     tell(format_args!(
         "The logs will be in {}. If a task is killed, this same command submits what is missing.",
-        home.display()
+        scripts_folder.display()
     ));
     print(&format!(
         "Submitted job {array}, an array of {}, and job {report} for the report.",
@@ -97,15 +103,21 @@ fn same_command(has_threads: bool) -> Result<String, Failure> {
 /// Submits a script from the folder that it is in, and gives the job's id. The user's options come after
 /// our defaults, and so replace them.
 fn sbatch(
-    home: &Path,
+    scripts_folder: &Path,
     [name, log, script]: [&str; 3],
     options: &[OsString],
     last: &str,
 ) -> Result<String, Failure> {
     let mut sbatch = Command::new("sbatch");
-    sbatch.current_dir(home).stdin(Stdio::null()).stderr(Stdio::inherit());
+    sbatch.current_dir(scripts_folder).stdin(Stdio::null()).stderr(Stdio::inherit());
     sbatch
-        .args(["--job-name", name, "--open-mode=append", "--output", &log_pattern(home, log)])
+        .args([
+            "--job-name",
+            name,
+            "--open-mode=append",
+            "--output",
+            &log_pattern(scripts_folder, log),
+        ])
         .args(options)
         .args([last, "--parsable", script]);
     let output = sbatch.output().map_err(|error| match error.kind() {
@@ -127,10 +139,12 @@ fn sbatch(
 
 /// Slurm reads the whole path of a log as a pattern, its folder included. A backslash anywhere turns
 /// patterns off, so the jobs then share one log.
-fn log_pattern(home: &Path, log: &str) -> String {
-    match home.to_string_lossy() {
-        home if home.contains('\\') => format!("{}/jobs.log", home.replace('\\', r"\\")),
-        home => format!("{}/{log}", home.replace('%', "%%")),
+fn log_pattern(scripts_folder: &Path, log: &str) -> String {
+    match scripts_folder.to_string_lossy() {
+        scripts_folder if scripts_folder.contains('\\') => {
+            format!("{}/jobs.log", scripts_folder.replace('\\', r"\\"))
+        }
+        scripts_folder => format!("{}/{log}", scripts_folder.replace('%', "%%")),
     }
 }
 

@@ -4,14 +4,14 @@
 
 #![doc(hidden)]
 
-mod film;
 mod gltf;
 mod julich;
 mod parquet;
+mod resample;
 
-use film::Film;
 use limbic_core::Problem;
 use limbic_lab::RecordedRun;
+use resample::ResampledTracks;
 use std::path::{Path, PathBuf};
 
 /// What a run can be exported as.
@@ -68,13 +68,14 @@ impl Export {
         if format != Format::Glb && !self.meshes.is_empty() {
             return Err(Problem::new("only an animation has meshes").help("export to a .glb file"));
         }
-        let film = Film::new(run, self, self.fps.or((format == Format::Glb).then_some(30.0)))?;
+        let resampled =
+            ResampledTracks::new(run, self, self.fps.or((format == Format::Glb).then_some(30.0)))?;
         let bytes = match format {
-            Format::Glb => gltf::write(&film, &self.meshes)?,
-            Format::Parquet => parquet::write(&film)
+            Format::Glb => gltf::write(&resampled, &self.meshes)?,
+            Format::Parquet => parquet::write(&resampled)
                 .map_err(|error| Problem::new(format!("cannot encode the table: {error}")))?,
-            Format::Julich => julich::write(&film),
+            Format::Julich => julich::write(&resampled),
         };
-        Ok(Exported { bytes, summary: film.summary() })
+        Ok(Exported { bytes, summary: resampled.summary() })
     }
 }

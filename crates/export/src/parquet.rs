@@ -1,6 +1,6 @@
 //! Apache Parquet, with the columns of `tracks.csv`.
 
-use crate::film::{Film, Pose};
+use crate::resample::{Pose, ResampledTracks};
 use limbic_tracks::{Column, RUN_COLUMNS};
 use parquet::basic::{Compression, ConvertedType, Repetition, Type as Physical};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, FloatType, Int64Type};
@@ -15,24 +15,26 @@ use std::sync::Arc;
 const FORMAT: u32 = 1;
 const ROWS_IN_GROUP: usize = 1 << 20;
 
-type Group<'a> = SerializedRowGroupWriter<'a, Vec<u8>>;
+type RowGroup<'a> = SerializedRowGroupWriter<'a, Vec<u8>>;
 
-pub(crate) fn write(film: &Film) -> Result<Vec<u8>> {
-    let about = serde_json::json!({ "format": FORMAT, "scenario": film.run.manifest.scenario, "fps": film.fps });
+pub(crate) fn write(resampled: &ResampledTracks) -> Result<Vec<u8>> {
+    let about = serde_json::json!({ "format": FORMAT, "scenario": resampled.run.manifest.scenario, "fps": resampled.fps });
     let properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
         .set_key_value_metadata(Some(vec![KeyValue::new("limbic".to_owned(), about.to_string())]));
-    let others = &film.run.tracks.columns;
+    let others = &resampled.run.tracks.columns;
     let mut file =
         SerializedFileWriter::new(Vec::new(), schema(others)?, properties.build().into())?;
-    for poses in film.poses.chunks(ROWS_IN_GROUP) {
+    for poses in resampled.poses.chunks(ROWS_IN_GROUP) {
         let mut rows = file.next_row_group()?;
         let group = &mut rows;
         let text = |text: &str| ByteArray::from(text);
-        column::<Int64Type>(group, poses, |pose| Some(film.step(pose.frame) as i64))?;
-        column::<DoubleType>(group, poses, |pose| Some(film.time(pose.frame)))?;
-        column::<ByteArrayType>(group, poses, |pose| Some(text(film.population(pose.animal))))?;
-        column::<Int64Type>(group, poses, |pose| Some(film.ids[pose.animal as usize].into()))?;
+        column::<Int64Type>(group, poses, |pose| Some(resampled.step(pose.frame) as i64))?;
+        column::<DoubleType>(group, poses, |pose| Some(resampled.time(pose.frame)))?;
+        column::<ByteArrayType>(group, poses, |pose| {
+            Some(text(resampled.population(pose.animal)))
+        })?;
+        column::<Int64Type>(group, poses, |pose| Some(resampled.ids[pose.animal as usize].into()))?;
         for index in 0..6 {
             let component =
                 |pose: &Pose| Some([pose.position, pose.velocity][index / 3][index % 3]);
@@ -75,7 +77,7 @@ fn schema(others: &[Column]) -> Result<Arc<Type>> {
 
 /// Writes the group's next column.
 fn column<T: DataType>(
-    group: &mut Group<'_>,
+    group: &mut RowGroup<'_>,
     poses: &[Pose],
     cell: impl Fn(&Pose) -> Option<T::T>,
 ) -> Result<()> {

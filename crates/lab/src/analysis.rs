@@ -1,6 +1,6 @@
 //! Recorded animals, measured as simulated ones are.
 
-use crate::measures::{Arena, Moment, Survey};
+use crate::measures::{PopulationFrame, TrackMeasures, TrackSpace};
 use crate::{Measures, RecordedRun, text};
 use glam::{DVec3, Vec3};
 use indexmap::IndexMap;
@@ -13,8 +13,8 @@ use serde_json::{Map, Value, json};
 pub struct Analysis<'a> {
     pub name: &'a str,
     pub tracks: &'a Tracks,
-    pub arena: Arena,
-    pub populations: IndexMap<String, Survey>,
+    pub track_space: TrackSpace,
+    pub populations: IndexMap<String, TrackMeasures>,
     notes: Vec<String>,
 }
 
@@ -25,8 +25,8 @@ impl<'a> Analysis<'a> {
         let [low, high] = if tracks.fixes.is_empty() { [DVec3::ZERO; 2] } else { tracks.bounds() };
         let size = ((high - low) * 1.01).as_vec3().max(Vec3::new(1e-9, 1e-9, 0.0));
         let (space, origin) = (Space { size, wraps: false }, low.midpoint(high));
-        let arena = Arena { space, origin, link, skips_frames: !tracks.is_run };
-        let mut analysis = Self::new(name, tracks, arena);
+        let track_space = TrackSpace { space, origin, link, skips_frames: !tracks.is_run };
+        let mut analysis = Self::new(name, tracks, track_space);
         if tracks.is_run {
             let note =
                 "these are a run's tracks without its run.json, so the edges are taken for walls";
@@ -37,24 +37,26 @@ impl<'a> Analysis<'a> {
 
     /// The same for a run, in its own world. The result is the run's own.
     pub fn of_run(name: &'a str, run: &'a RecordedRun, link: Option<f32>) -> Self {
-        let arena = Arena { space: run.space(), origin: DVec3::ZERO, link, skips_frames: false };
-        let mut analysis = Self::new(name, &run.tracks, arena);
-        let kinds = &run.manifest.populations;
-        for name in kinds.keys() {
-            let survey = analysis.populations.entry(name.clone());
-            let measures = &mut survey.or_insert_with(|| arena.survey(&[])).measures;
+        let track_space =
+            TrackSpace { space: run.space(), origin: DVec3::ZERO, link, skips_frames: false };
+        let mut analysis = Self::new(name, &run.tracks, track_space);
+        let recorded = &run.manifest.populations;
+        for name in recorded.keys() {
+            let measured = analysis.populations.entry(name.clone());
+            let measures =
+                &mut measured.or_insert_with(|| track_space.measure_frames(&[])).measures;
             measures.count = run.survivors(name).unwrap_or(measures.count);
         }
-        analysis.populations.sort_by_key(|name, _| kinds.get_index_of(name));
+        analysis.populations.sort_by_key(|name, _| recorded.get_index_of(name));
         let cut =
             run.cut_off().map(|why| format!("the run was cut off ({why}), so this is part of it"));
         analysis.notes.extend(cut);
         analysis
     }
 
-    fn new(name: &'a str, tracks: &'a Tracks, arena: Arena) -> Self {
+    fn new(name: &'a str, tracks: &'a Tracks, track_space: TrackSpace) -> Self {
         let population = |animal: u32| tracks.animals[animal as usize].population;
-        let mut moments: Vec<Vec<Moment<'_>>> = vec![Vec::new(); tracks.populations.len()];
+        let mut moments: Vec<Vec<PopulationFrame<'_>>> = vec![Vec::new(); tracks.populations.len()];
         let mut counts = vec![0; moments.len()];
         for (index, frame) in tracks.frames.iter().enumerate() {
             let fixes = &tracks.fixes[frame.fixes.clone()];
@@ -74,20 +76,20 @@ impl<'a> Analysis<'a> {
             notes.push("there are too few frames for any measure".to_owned());
         }
         for ((name, moments), count) in tracks.populations.iter().zip(&moments).zip(counts) {
-            let mut survey = arena.survey(moments);
-            survey.measures.count = count;
-            if let [animals, frames] = survey.gaps
+            let mut measured = track_space.measure_frames(moments);
+            measured.measures.count = count;
+            if let [animals, frames] = measured.gaps
                 && animals + frames > 0
             {
                 notes.push(format!(
                     "complexity needs whole rows, so for `{name}` it leaves out {} with gaps, and takes {}",
                     text::counted(frames, "frame"),
-                    text::counted(survey.measures.complexity_agents, "animal"),
+                    text::counted(measured.measures.complexity_agents, "animal"),
                 ));
             }
-            populations.insert(name.clone(), survey);
+            populations.insert(name.clone(), measured);
         }
-        Self { name, tracks, arena, populations, notes }
+        Self { name, tracks, track_space, populations, notes }
     }
 
     /// What was assumed or left out, for the user to hear.
@@ -97,8 +99,10 @@ impl<'a> Analysis<'a> {
 
     /// The measures, as `analyze --json` prints them.
     pub fn json(&self) -> Value {
-        let each =
-            self.populations.iter().map(|(name, survey)| (name.clone(), json!(survey.measures)));
+        let each = self
+            .populations
+            .iter()
+            .map(|(name, measured)| (name.clone(), json!(measured.measures)));
         json!({ "populations": each.collect::<Map<_, _>>() })
     }
 
@@ -109,8 +113,10 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Vec<String>> {
-        let each =
-            self.populations.iter().map(|(name, survey)| (name.clone(), survey.measures.clone()));
+        let each = self
+            .populations
+            .iter()
+            .map(|(name, measured)| (name.clone(), measured.measures.clone()));
         Measures::rows(&each.collect(), self.unit())
     }
 

@@ -10,7 +10,7 @@
 
 pub mod advice;
 mod analysis;
-pub mod claims;
+mod comparison;
 pub mod experiment;
 pub mod measures;
 mod recorded_run;
@@ -21,11 +21,12 @@ pub mod text;
 mod tracks;
 
 pub use analysis::Analysis;
-pub use experiment::{
-    ComparisonError, ComparisonFolder, DesignError, Experiment, Options, Progress, Shard, Sweep,
+pub use comparison::{
+    ComparisonError, ComparisonFolder, ComparisonManifest, Design, Progress, Shard,
 };
+pub use experiment::{DesignError, Experiment, Options, Sweep};
 pub use measures::{Measures, Meter, Sample};
-pub use recorded_run::{Kind, RecordError, RecordedRun};
-pub use results::{Contrast, Results};
+pub use recorded_run::{PopulationInfo, RecordError, RecordedRun};
+pub use results::{Contrast, Finding, Judgement, Results, Verdict};
 pub use run_folder::{FolderError, ModelOrigin, RunFolder, RunReport, prepare_folder};
 pub use tracks::{Recording, TracksError, TracksWriter};

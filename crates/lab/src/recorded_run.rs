@@ -29,19 +29,19 @@ pub enum RecordError {
 
 /// The parts of `run.json` that say how to understand the tracks.
 #[derive(Debug, Deserialize)]
-pub struct Manifest {
+pub struct RunManifest {
     pub scenario: String,
     status: String,
     recorded_after: u64,
     pub every: u64,
-    pub(crate) world: World,
+    pub(crate) world: WorldInfo,
     #[serde(default)]
-    pub populations: IndexMap<String, Kind>,
-    result: Option<Outcome>,
+    pub populations: IndexMap<String, PopulationInfo>,
+    result: Option<RunResult>,
 }
 
 #[derive(Debug, Deserialize)]
-pub(crate) struct World {
+pub(crate) struct WorldInfo {
     size: Vec<f32>,
     wraps: bool,
     pub(crate) dt: f64,
@@ -49,27 +49,27 @@ pub(crate) struct World {
 
 /// What the tracks do not say about a population.
 #[derive(Clone, Debug, Default, Deserialize)]
-pub struct Kind {
+pub struct PopulationInfo {
     pub look: Look,
     pub actions: Vec<String>,
     pub affects: Vec<String>,
 }
 
 #[derive(Debug, Deserialize)]
-struct Outcome {
+struct RunResult {
     steps: u64,
-    populations: IndexMap<String, Headcount>,
+    populations: IndexMap<String, PopulationResult>,
 }
 
 #[derive(Debug, Deserialize)]
-struct Headcount {
+struct PopulationResult {
     count: usize,
 }
 
 /// A run's tracks, with what its folder says about them.
 #[derive(Debug)]
 pub struct RecordedRun {
-    pub manifest: Manifest,
+    pub manifest: RunManifest,
     pub tracks: Tracks,
     cut: Option<String>,
 }
@@ -86,7 +86,7 @@ impl RecordedRun {
 
     /// Reads a folder. Of a run that was [cut off](Self::cut_off), it keeps the frames that are whole.
     pub fn read(folder: &Path, options: &Options) -> Result<Self, RecordError> {
-        let manifest = Manifest::read(&folder.join(MANIFEST))?;
+        let manifest = RunManifest::read(&folder.join(MANIFEST))?;
         let path = folder.join(TRACKS);
         let mut bytes = fs::read(&path).map_err(|error| RecordError::File(path.clone(), error))?;
         let whole = bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last + 1);
@@ -124,7 +124,7 @@ impl RecordedRun {
     }
 
     pub fn space(&self) -> Space {
-        let World { size, wraps, .. } = &self.manifest.world;
+        let WorldInfo { size, wraps, .. } = &self.manifest.world;
         let side = |axis: usize| size.get(axis).copied().unwrap_or(0.0);
         Space { size: Vec3::from_array([0, 1, 2].map(side)), wraps: *wraps }
     }
@@ -147,7 +147,7 @@ impl RecordedRun {
 
     /// What the tracks lack of the last step that the run says it recorded.
     fn shortfall(&self) -> Option<String> {
-        let Manifest { result, every, recorded_after, .. } = &self.manifest;
+        let RunManifest { result, every, recorded_after, .. } = &self.manifest;
         let outcome = result.as_ref()?;
         let alive: usize = outcome.populations.values().map(|population| population.count).sum();
         let due = outcome.steps / every;
@@ -165,7 +165,7 @@ impl RecordedRun {
     }
 }
 
-impl Manifest {
+impl RunManifest {
     fn read(path: &Path) -> Result<Self, RecordError> {
         let bytes = fs::read(path).map_err(|error| RecordError::File(path.to_owned(), error))?;
         let damaged = |cause: String| RecordError::Damaged(path.to_owned(), cause);
@@ -175,7 +175,7 @@ impl Manifest {
             return Err(RecordError::Newer(path.to_owned(), format));
         }
         let manifest = Self::deserialize(json).map_err(|error| damaged(error.to_string()))?;
-        let World { size, dt, .. } = &manifest.world;
+        let WorldInfo { size, dt, .. } = &manifest.world;
         let has_extent = size.len() >= 2 && size.iter().all(|side| (1e-3..1e6).contains(side));
         if !(has_extent && *dt > 0.0 && manifest.every > 0) {
             return Err(damaged("the world's size, `dt` and `every` must be above 0".into()));

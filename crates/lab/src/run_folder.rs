@@ -97,15 +97,15 @@ impl RunFolder {
                 .and_then(|bytes| files::write_atomically(&copy, &bytes))
                 .map_err(|error| FolderError::File(copy, error))?;
         }
-        let kinds = plan.populations().iter().map(|kind| {
-            let about = json!({ "look": kind.look(), "actions": kind.actions(), "affects": kind.affects() });
-            (kind.name().to_owned(), about)
+        let populations = plan.populations().iter().map(|population| {
+            let about = json!({ "look": population.look(), "actions": population.actions(), "affects": population.affects() });
+            (population.name().to_owned(), about)
         });
         let manifest = json!({
             "format": FORMAT,
             "limbic": env!("CARGO_PKG_VERSION"),
             "status": "running",
-            "again": again(simulation, steps, every, &recording),
+            "again": repeat_command(simulation, steps, every, &recording),
             "scenario": plan.recipe().name(),
             "variant": plan.recipe().variant,
             "set": plan.recipe().sets,
@@ -114,7 +114,7 @@ impl RunFolder {
             "every": every,
             "record": recording.signals(),
             "world": { "size": plan.space().size.to_array()[..plan.space().dimensions()], "wraps": plan.space().wraps, "dt": plan.dt() },
-            "populations": kinds.collect::<serde_json::Map<_, _>>(),
+            "populations": populations.collect::<serde_json::Map<_, _>>(),
             "models": plan.models().iter().map(ModelOrigin::from).collect::<Vec<_>>(),
         });
         let folder = Self {
@@ -169,7 +169,12 @@ fn replayed(plan: &Plan) -> impl Iterator<Item = (&str, &Path, String)> {
 }
 
 /// The command that repeats a run from within its folder.
-fn again(simulation: &Simulation, steps: u64, every: u64, recording: &Recording) -> String {
+fn repeat_command(
+    simulation: &Simulation,
+    steps: u64,
+    every: u64,
+    recording: &Recording,
+) -> String {
     let recipe = simulation.plan().recipe();
     let mut flags: Vec<(&str, String)> =
         recipe.variant.iter().map(|variant| ("variant", variant.clone())).collect();

@@ -17,7 +17,7 @@ pub(crate) fn compose(analysis: &Analysis<'_>) -> Report {
     let mut rows: Vec<_> = analysis.rows().collect();
     let others = OF_FRAME.iter().enumerate().skip_while(|(_, one)| **one != Standard::Rotation);
     for (index, standard) in others {
-        let means = analysis.populations.values().map(|survey| survey.mean(index));
+        let means = analysis.populations.values().map(|measured| measured.mean(index));
         let cells = means.map(limbic_lab::text::thousandths);
         rows.push([title(*standard).to_lowercase()].into_iter().chain(cells).collect());
     }
@@ -26,12 +26,12 @@ pub(crate) fn compose(analysis: &Analysis<'_>) -> Report {
 
     page.section("Trajectories");
     page.figures([recorded::trajectories(analysis)]);
-    for (name, survey) in analysis.populations.iter().take(MOST_POPULATIONS) {
+    for (name, measured) in analysis.populations.iter().take(MOST_POPULATIONS) {
         page.section(name);
         let series = OF_FRAME.iter().enumerate();
         let series =
-            series.map(|(index, one)| recorded::over_time(name, survey, index, &title(*one)));
-        page.figures(series.chain([recorded::singular_values(name, survey)]));
+            series.map(|(index, one)| recorded::over_time(name, measured, index, &title(*one)));
+        page.figures(series.chain([recorded::singular_values(name, measured)]));
     }
 
     page.section("Method");
@@ -40,7 +40,7 @@ pub(crate) fn compose(analysis: &Analysis<'_>) -> Report {
         "Each measure is taken in every frame that defines it, and then averaged over those frames. A missing sample \
          is left out, and never filled in. One recording gives no intervals.",
     );
-    if let Some(link) = analysis.arena.link {
+    if let Some(link) = analysis.track_space.link {
         let near = format!("{link} {}", analysis.unit());
         page.element("p", &format!("Animals within {near} of each other are in one group, and so are chains of such pairs."));
     }

@@ -1,11 +1,11 @@
 //! `report.html`: one page, with no script and no other file, that holds all of a comparison.
 
-use crate::figures::{self, Lineup};
+use crate::figures::{self, CellGroup};
 use crate::page::{Page, Report};
 use indexmap::{IndexMap, IndexSet};
+use limbic_lab::ComparisonManifest;
 use limbic_lab::Results;
-use limbic_lab::claims::Verdict;
-use limbic_lab::experiment::Manifest;
+use limbic_lab::Verdict;
 use limbic_lab::measures::{Measure, Standard};
 use limbic_lab::text::{self, Digits};
 
@@ -14,19 +14,20 @@ const MOST_OTHER_POINTS: usize = 5;
 /// The measures that lead if the scenario chooses none.
 const HEADLINE: [&str; 5] = ["polarisation", "nearest_neighbour", "spread", "speed", "complexity"];
 
-pub(crate) fn compose(results: &Results<'_>, manifest: &Manifest) -> Report {
+pub(crate) fn compose(results: &Results<'_>, manifest: &ComparisonManifest) -> Report {
     let experiment = results.experiment;
-    let mut others = Lineup::all(experiment);
-    let lineup = others.pop().expect("an experiment has a cell");
+    let mut others = CellGroup::all(experiment);
+    let group = others.pop().expect("an experiment has a cell");
     others.truncate(MOST_OTHER_POINTS);
-    let mut writer = Writer { results, page: Page::default(), lineup: &lineup, others: &others };
+    let mut writer =
+        ReportWriter { results, page: Page::default(), group: &group, others: &others };
     writer.failures();
     writer.endings();
     writer.claims();
     writer.page.section("Trajectories");
-    writer.at_each_point(|lineup| figures::trajectories(results, lineup));
+    writer.at_each_point(|group| figures::trajectories(results, group));
     let requested = (0..experiment.requests.len())
-        .filter_map(|request| figures::requested(results, &lineup, request));
+        .filter_map(|request| figures::requested(results, &group, request));
     let requested: Vec<_> = requested.map(Some).collect();
     if !requested.is_empty() {
         writer.page.section("Figures");
@@ -39,15 +40,15 @@ pub(crate) fn compose(results: &Results<'_>, manifest: &Manifest) -> Report {
     writer.page.finish(experiment.name(), experiment.base.description(), &results.heading())
 }
 
-struct Writer<'a> {
+struct ReportWriter<'a> {
     results: &'a Results<'a>,
     page: Page,
     /// The cells at the last swept values, which figures show if they cannot show all.
-    lineup: &'a Lineup,
-    others: &'a [Lineup],
+    group: &'a CellGroup,
+    others: &'a [CellGroup],
 }
 
-impl Writer<'_> {
+impl ReportWriter<'_> {
     fn failures(&mut self) {
         let failures = self.results.failures("scenario.toml");
         if !failures.is_empty() {
@@ -116,17 +117,15 @@ impl Writer<'_> {
         }
     }
 
-    fn at_each_point(&mut self, draw: impl Fn(&Lineup) -> Option<figures::Figure>) {
-        self.page.figures([draw(self.lineup)]);
-        for (lineup, figure) in
-            self.others.iter().filter_map(|lineup| Some((lineup, draw(lineup)?)))
-        {
-            self.page.folded(&format!("At {}", lineup.point), |page| page.figures([Some(figure)]));
+    fn at_each_point(&mut self, draw: impl Fn(&CellGroup) -> Option<figures::SvgFigure>) {
+        self.page.figures([draw(self.group)]);
+        for (group, figure) in self.others.iter().filter_map(|group| Some((group, draw(group)?))) {
+            self.page.folded(&format!("At {}", group.point), |page| page.figures([Some(figure)]));
         }
     }
 
     fn population(&mut self, population: usize) {
-        let (results, lineup) = (self.results, self.lineup);
+        let (results, group) = (self.results, self.group);
         let experiment = results.experiment;
         self.page.section(&experiment.populations[population]);
         let mut measures = IndexMap::<&str, Vec<usize>>::new();
@@ -147,13 +146,13 @@ impl Writer<'_> {
         for stem in if chosen.is_empty() { &HEADLINE[..] } else { &chosen } {
             if let Some(columns) = measures.shift_remove(stem) {
                 self.page.element("h3", &experiment.title(columns[0]));
-                measure(&mut self.page, results, lineup, population, &columns);
+                measure(&mut self.page, results, group, population, &columns);
             }
         }
 
-        if figures::singular_values(results, lineup, population).is_some() {
+        if figures::singular_values(results, group, population).is_some() {
             self.page.element("h3", "Singular values");
-            self.at_each_point(|lineup| figures::singular_values(results, lineup, population));
+            self.at_each_point(|group| figures::singular_values(results, group, population));
         }
         let labelled: IndexSet<_> = experiment
             .columns
@@ -162,7 +161,7 @@ impl Writer<'_> {
             .collect();
         let budgets: Vec<_> = labelled
             .iter()
-            .map(|signal| figures::budget(results, lineup, population, signal))
+            .map(|signal| figures::budget(results, group, population, signal))
             .collect();
         if budgets.iter().any(Option::is_some) {
             self.page.element("h3", "Time budgets");
@@ -171,7 +170,7 @@ impl Writer<'_> {
         self.page.element("h3", "Other measures");
         for columns in measures.values() {
             let title = experiment.title(columns[0]);
-            self.page.folded(&title, |page| measure(page, results, lineup, population, columns));
+            self.page.folded(&title, |page| measure(page, results, group, population, columns));
         }
         if !constants.is_empty() {
             self.page.element(
@@ -181,7 +180,7 @@ impl Writer<'_> {
         }
     }
 
-    fn method(&mut self, manifest: &Manifest) {
+    fn method(&mut self, manifest: &ComparisonManifest) {
         let (page, experiment) = (&mut self.page, self.results.experiment);
         page.section("Method");
         page.element(
@@ -219,7 +218,7 @@ impl Writer<'_> {
 fn measure(
     page: &mut Page,
     results: &Results<'_>,
-    lineup: &Lineup,
+    group: &CellGroup,
     population: usize,
     columns: &[usize],
 ) {
@@ -236,7 +235,7 @@ fn measure(
     page.figures([
         Some(figures::means(results, population, columns)),
         figures::differences(results, population, columns),
-        whole.and_then(|column| figures::time_series(results, lineup, population, *column)),
+        whole.and_then(|column| figures::time_series(results, group, population, *column)),
     ]);
     let difference = format!("Difference from {}", results.reference_name());
     page.folded("The numbers", |page| {
@@ -253,7 +252,7 @@ fn measure(
                         Some(text::with_interval(&paired.difference)),
                         size(paired.hedges_g()),
                         size(paired.d_z()),
-                        contrast.p_holm.map(chance),
+                        contrast.p_holm.map(p_value),
                     ]
                 });
                 let own = [
@@ -277,6 +276,6 @@ fn measure(
     });
 }
 
-fn chance(p: f64) -> String {
+fn p_value(p: f64) -> String {
     if p < 0.001 { "< 0.001".to_owned() } else { format!("{p:.3}") }
 }

@@ -1,7 +1,7 @@
 //! Escaping text for HTML and SVG.
 
 /// `text` as the content or an attribute of an HTML or SVG element.
-pub(crate) fn markup(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {
@@ -26,6 +26,6 @@ mod tests {
 
     #[test]
     fn a_name_cannot_become_an_element() {
-        assert_eq!(markup("<b a=\"'\">&\u{1}"), "&lt;b a=&quot;&#39;&quot;&gt;&amp;\u{fffd}");
+        assert_eq!(escape("<b a=\"'\">&\u{1}"), "&lt;b a=&quot;&#39;&quot;&gt;&amp;\u{fffd}");
     }
 }

@@ -1,7 +1,7 @@
 //! A page of HTML that is being written. All that goes into it is escaped here, and nowhere else.
 
-use crate::figures::Figure;
-use crate::markup::markup;
+use crate::figures::SvgFigure;
+use crate::markup::escape;
 use indexmap::IndexMap;
 use std::fmt::Write;
 
@@ -22,9 +22,9 @@ pub(crate) struct Page {
 
 /// Text in which `backquotes` mark code.
 fn prose(text: &str) -> String {
-    let parts: Vec<_> = text.split('`').map(markup).collect();
+    let parts: Vec<_> = text.split('`').map(escape).collect();
     if parts.len() % 2 == 0 {
-        return markup(text);
+        return escape(text);
     }
     let mark = |(index, part): (usize, String)| {
         if index % 2 == 1 { format!("<code>{part}</code>") } else { part }
@@ -35,8 +35,8 @@ fn prose(text: &str) -> String {
 impl Page {
     /// Starts a part of the page that the list of contents leads to.
     pub(crate) fn section(&mut self, title: &str) {
-        self.contents.push(markup(title));
-        _ = writeln!(self.body, r#"<h2 id="part-{}">{}</h2>"#, self.contents.len(), markup(title));
+        self.contents.push(escape(title));
+        _ = writeln!(self.body, r#"<h2 id="part-{}">{}</h2>"#, self.contents.len(), escape(title));
     }
 
     /// An element, given as its tag and attributes, around some prose.
@@ -46,7 +46,7 @@ impl Page {
 
     /// Text exactly as it is.
     pub(crate) fn listing(&mut self, text: &str) {
-        self.within("pre", |page| page.body.push_str(&markup(text)));
+        self.within("pre", |page| page.body.push_str(&escape(text)));
     }
 
     pub(crate) fn within(&mut self, opening: &'static str, write: impl FnOnce(&mut Self)) {
@@ -73,21 +73,21 @@ impl Page {
         self.body.push_str("<div class=\"scroll\"><table>\n<tr>");
         let class = |column: usize| if column < names { "" } else { " class=\"n\"" };
         for (column, title) in header.iter().enumerate() {
-            _ = write!(self.body, "<th{}>{}</th>", class(column), markup(title));
+            _ = write!(self.body, "<th{}>{}</th>", class(column), escape(title));
         }
         for row in rows {
             self.body.push_str("</tr>\n<tr>");
             for (column, cell) in row.iter().enumerate() {
-                _ = write!(self.body, "<td{}>{}</td>", class(column), markup(cell));
+                _ = write!(self.body, "<td{}>{}</td>", class(column), escape(cell));
             }
         }
         self.body.push_str("</tr>\n</table></div>\n");
     }
 
     /// Figures side by side, as far as they fit. Each also becomes a file.
-    pub(crate) fn figures(&mut self, figures: impl IntoIterator<Item = Option<Figure>>) {
+    pub(crate) fn figures(&mut self, figures: impl IntoIterator<Item = Option<SvgFigure>>) {
         self.within(r#"div class="figures""#, |page| {
-            for Figure { name, caption, svg } in figures.into_iter().flatten() {
+            for SvgFigure { name, caption, svg } in figures.into_iter().flatten() {
                 let file = page.file_name(&name);
                 let link = format!(r#"<a href="figures/{file}">SVG</a>"#);
                 _ = writeln!(
@@ -132,10 +132,10 @@ impl Page {
              <title>{title}: a Limbic report</title>\n<style>\n{style}</style>\n</head>\n<body>\n\
              <header><h1>{title}</h1>\n<p class=\"lead\">{about}</p>\n<p class=\"quiet\">{design}</p></header>\n\
              <nav>{links}</nav>\n<main>\n{body}</main>\n</body>\n</html>\n",
-            title = markup(title),
+            title = escape(title),
             style = include_str!("style.css"),
             about = prose(about),
-            design = markup(design),
+            design = escape(design),
             links = links.collect::<String>(),
             body = self.body,
         );

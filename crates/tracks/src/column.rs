@@ -20,11 +20,15 @@ pub struct Column {
 
 impl Column {
     pub(crate) fn new(name: &str) -> Self {
-        Self { name: unguarded(name).to_owned(), cells: Vec::new(), labels: IndexSet::new() }
+        Self {
+            name: without_apostrophe(name).to_owned(),
+            cells: Vec::new(),
+            labels: IndexSet::new(),
+        }
     }
 
     pub(crate) fn push(&mut self, cell: &str) {
-        let cell = unguarded(cell);
+        let cell = without_apostrophe(cell);
         self.cells.push(match cell.parse::<f32>() {
             _ if cell.is_empty() => Cell::Empty,
             Ok(number) if number.is_finite() => Cell::Number(number),
@@ -61,6 +65,6 @@ impl Column {
 }
 
 /// A name without the apostrophe that keeps a spreadsheet from running it as a formula.
-pub(crate) fn unguarded(name: &str) -> &str {
+pub(crate) fn without_apostrophe(name: &str) -> &str {
     name.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(name)
 }

@@ -1,6 +1,6 @@
 //! From bytes to text.
 
-use crate::error::Fault;
+use crate::error::ParseError;
 
 /// How files begin that are often mistaken for tables.
 const NOT_TEXT: [(&[u8], &str); 6] = [
@@ -12,9 +12,9 @@ const NOT_TEXT: [(&[u8], &str); 6] = [
     (b"glTF", "an animation"),
 ];
 
-pub(crate) fn decode(bytes: Vec<u8>, notes: &mut Vec<String>) -> Result<String, Fault> {
+pub(crate) fn decode(bytes: Vec<u8>, notes: &mut Vec<String>) -> Result<String, ParseError> {
     if let Some((_, what)) = NOT_TEXT.iter().find(|(start, _)| bytes.starts_with(start)) {
-        return Err(Fault::new(format!("this is {what}, not text"), "save the table as CSV"));
+        return Err(ParseError::new(format!("this is {what}, not text"), "save the table as CSV"));
     }
     let mut text = match bytes.as_slice() {
         [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => wide(&bytes, u16::from_le_bytes)?,
@@ -30,10 +30,10 @@ pub(crate) fn decode(bytes: Vec<u8>, notes: &mut Vec<String>) -> Result<String, 
     Ok(text)
 }
 
-fn wide(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Fault> {
+fn wide(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, ParseError> {
     let (pairs, odd) = bytes.as_chunks();
     let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
     text.ok().filter(|_| odd.is_empty()).ok_or_else(|| {
-        Fault::new("its UTF-16 text is damaged or cut short", "save it again, as UTF-8")
+        ParseError::new("its UTF-16 text is damaged or cut short", "save it again, as UTF-8")
     })
 }

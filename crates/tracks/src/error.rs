@@ -32,13 +32,13 @@ impl std::error::Error for ReadError {}
 
 /// An error whose place is an offset into the text. Lines are counted only when one is reported.
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub(crate) struct ParseError {
     offset: Option<usize>,
     message: String,
     help: String,
 }
 
-impl Fault {
+impl ParseError {
     pub(crate) fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { offset: None, message: message.into(), help: help.into() }
     }

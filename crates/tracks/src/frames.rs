@@ -1,9 +1,9 @@
 //! Sorting rows into frames, and giving each frame its time and each fix its velocity.
 
-use crate::error::{Fault, line, quoted};
+use crate::error::{ParseError, line, quoted};
 use crate::layout::{GIVE_RATE, Layout};
-use crate::rows::{Rows, Stamp};
-use crate::{Fix, Frame, Role, Tracks};
+use crate::rows::{RowTime, Rows};
+use crate::{ColumnRole, Fix, Frame, Tracks};
 use std::collections::BTreeMap;
 
 /// Frames further apart than this many usual intervals have a gap between them.
@@ -11,7 +11,7 @@ const GAP: f64 = 1.5;
 /// Stands for the animal of a row that has no position, and sorts after every other.
 const LOST: u32 = u32::MAX;
 
-/// A row's moment, its animal, and its index among the stamps.
+/// A row's moment, its animal, and its index among the rows.
 type Key = (f64, u32, u32);
 
 pub(crate) fn assemble(
@@ -19,30 +19,30 @@ pub(crate) fn assemble(
     layout: &Layout,
     rows: Rows,
     mut notes: Vec<String>,
-) -> Result<Tracks, Fault> {
-    let Rows { fixes, mut stamps, lost, cast, columns } = rows;
+) -> Result<Tracks, ParseError> {
+    let Rows { fixes, mut row_times, lost, animal_index, columns } = rows;
     if fixes.is_empty() && !layout.is_run {
         let help = "check that the tracks were exported whole";
-        return Err(Fault::new("there is a header, but no row with a position", help));
+        return Err(ParseError::new("there is a header, but no row with a position", help));
     }
     if let Some(first) = lost.first() {
         let (count, first) = (lost.len(), line(text, first.offset));
         notes.push(format!("rows without a position are left out: {count}, from line {first}"));
     }
-    stamps.extend(lost);
-    let has_frames = layout.column(Role::Frame).is_some();
+    row_times.extend(lost);
+    let has_frames = layout.column(ColumnRole::Frame).is_some();
     if let Some(fps) = layout.fps.filter(|_| !has_frames) {
-        for stamp in &mut stamps {
-            stamp.moment = (stamp.time * fps).round() + 0.0;
-            stamp.time = f64::NAN;
+        for row_time in &mut row_times {
+            row_time.moment = (row_time.time * fps).round() + 0.0;
+            row_time.time = f64::NAN;
         }
     }
-    let (populations, animals, places) = cast.sorted();
+    let (populations, animals, places) = animal_index.sorted();
     let animal = |row: usize| fixes.get(row).map_or(LOST, |fix| places[fix.animal as usize]);
-    let mut keys: Vec<Key> = stamps
+    let mut keys: Vec<Key> = row_times
         .iter()
         .enumerate()
-        .map(|(row, stamp)| (stamp.moment, animal(row), row as u32))
+        .map(|(row, row_time)| (row_time.moment, animal(row), row as u32))
         .collect();
     keys.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
 
@@ -54,54 +54,54 @@ pub(crate) fn assemble(
         columns,
         interval: None,
         in_metres: layout.in_metres,
-        has_velocities: layout.column(Role::Vx).is_some(),
+        has_velocities: layout.column(ColumnRole::Vx).is_some(),
         is_run: layout.is_run,
         notes,
     };
     // For each frame, the row that its time comes from.
-    let mut leaders: Vec<Stamp> = Vec::new();
+    let mut frame_times: Vec<RowTime> = Vec::new();
     for keys in keys.chunk_by(|a, b| a.0 == b.0) {
-        let stamp = |key: &Key| stamps[key.2 as usize];
+        let row_time = |key: &Key| row_times[key.2 as usize];
         let found = &keys[..keys.partition_point(|key| key.1 != LOST)];
         if let Some(pair) = found.windows(2).find(|pair| pair[0].1 == pair[1].1) {
-            return Err(twice(
+            return Err(duplicate_row(
                 text,
                 layout,
                 &tracks,
                 pair[0].1,
-                [stamp(&pair[0]), stamp(&pair[1])],
+                [row_time(&pair[0]), row_time(&pair[1])],
             ));
         }
-        let timed = keys.iter().map(stamp).find(|stamp| !stamp.time.is_nan());
-        let counted = layout.fps.map(|fps| Stamp { time: keys[0].0 / fps, ..stamp(&keys[0]) });
-        let leader = match timed.or(counted) {
-            Some(leader) => leader,
+        let timed = keys.iter().map(row_time).find(|row_time| !row_time.time.is_nan());
+        let counted = layout.fps.map(|fps| RowTime { time: keys[0].0 / fps, ..row_time(&keys[0]) });
+        let frame_time = match timed.or(counted) {
+            Some(frame_time) => frame_time,
             None if found.is_empty() => continue,
             None => {
                 let cause = format!("frame {} has no time", keys[0].0);
-                return Err(Fault::new(
+                return Err(ParseError::new(
                     cause,
                     format!("fill in the cell or, if there are no times, {GIVE_RATE}"),
                 )
-                .at(stamp(&keys[0]).offset));
+                .at(row_time(&keys[0]).offset));
             }
         };
-        leaders.push(leader);
+        frame_times.push(frame_time);
         let start = tracks.fixes.len();
         tracks.fixes.extend(found.iter().map(|key| Fix { animal: key.1, ..fixes[key.2 as usize] }));
-        tracks.frames.push(Frame { time: leader.time, fixes: start..tracks.fixes.len() });
+        tracks.frames.push(Frame { time: frame_time.time, fixes: start..tracks.fixes.len() });
     }
-    check_order(text, &leaders)?;
-    tracks.interval = usual_step(leaders.iter().map(|leader| leader.time));
-    check_rate(layout, &leaders)?;
+    check_order(text, &frame_times)?;
+    tracks.interval = usual_step(frame_times.iter().map(|frame_time| frame_time.time));
+    check_rate(layout, &frame_times)?;
     if let Some(interval) = tracks.interval {
-        check_agreement(text, &keys, &stamps, &leaders, interval)?;
+        check_agreement(text, &keys, &row_times, &frame_times, interval)?;
     }
     if !has_frames {
-        check_shared_clock(&tracks, &leaders)?;
+        check_shared_clock(&tracks, &frame_times)?;
     }
     if !tracks.has_velocities {
-        differentiate(&mut tracks, &leaders);
+        differentiate(&mut tracks, &frame_times);
     }
     note_changes_of_population(&mut tracks);
     Ok(tracks)
@@ -114,35 +114,36 @@ fn usual_step(values: impl Iterator<Item = f64> + Clone) -> Option<f64> {
     Some(*steps.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
 
-fn twice(
+fn duplicate_row(
     text: &str,
     layout: &Layout,
     tracks: &Tracks,
     animal: u32,
-    [first, second]: [Stamp; 2],
-) -> Fault {
+    [first, second]: [RowTime; 2],
+) -> ParseError {
     let (id, other) = (quoted(&tracks.animals[animal as usize].id), line(text, first.offset));
-    let is_time = layout.column(Role::Frame).is_none() && layout.fps.is_none();
+    let is_time = layout.column(ColumnRole::Frame).is_none() && layout.fps.is_none();
     let when = if is_time {
         format!("at {} s", first.moment)
     } else {
         format!("in frame {}", first.moment)
     };
-    let fault = match layout.column(Role::Id) {
-        Some(_) => Fault::new(
+    let error = match layout.column(ColumnRole::Id) {
+        Some(_) => ParseError::new(
             format!("animal {id} has two rows {when}: this one and line {other}"),
             "remove one, or give the two animals different ids; several trials need a file each",
         ),
-        None => Fault::new(
+        None => ParseError::new(
             format!("this row and line {other} are both {when}, and no column tells animals apart"),
             "call that column `id`, or name it with --column id=HEADING",
         ),
     };
-    fault.at(second.offset)
+    error.at(second.offset)
 }
 
-fn check_order(text: &str, leaders: &[Stamp]) -> Result<(), Fault> {
-    let Some([before, after]) = leaders.windows(2).find(|pair| pair[1].time <= pair[0].time) else {
+fn check_order(text: &str, frame_times: &[RowTime]) -> Result<(), ParseError> {
+    let Some([before, after]) = frame_times.windows(2).find(|pair| pair[1].time <= pair[0].time)
+    else {
         return Ok(());
     };
     let cause = format!(
@@ -152,57 +153,62 @@ fn check_order(text: &str, leaders: &[Stamp]) -> Result<(), Fault> {
         before.moment,
         line(text, before.offset)
     );
-    Err(Fault::new(cause, format!("correct the time; or remove that column and {GIVE_RATE}"))
+    Err(ParseError::new(cause, format!("correct the time; or remove that column and {GIVE_RATE}"))
         .at(after.offset))
 }
 
 /// A rate that the user gave must be that of the file's own times.
-fn check_rate(layout: &Layout, leaders: &[Stamp]) -> Result<(), Fault> {
+fn check_rate(layout: &Layout, frame_times: &[RowTime]) -> Result<(), ParseError> {
     let (Some(given), Some(_), [first, .., last]) =
-        (layout.fps, layout.column(Role::Time), leaders)
+        (layout.fps, layout.column(ColumnRole::Time), frame_times)
     else {
         return Ok(());
     };
-    let own = match layout.column(Role::Frame) {
+    let own = match layout.column(ColumnRole::Frame) {
         Some(_) => (last.moment - first.moment) / (last.time - first.time),
-        None => given / usual_step(leaders.iter().map(|leader| leader.moment)).unwrap_or(1.0),
+        None => {
+            given
+                / usual_step(frame_times.iter().map(|frame_time| frame_time.moment)).unwrap_or(1.0)
+        }
     };
     if (own / given - 1.0).abs() < 0.02 {
         return Ok(());
     }
     let cause = format!("the times give {} frames a second, and you gave {given}", own as f32);
     let help = "leave yours out; if that column counts frames, say so with --column frame=HEADING";
-    Err(Fault::new(cause, help).at(last.offset))
+    Err(ParseError::new(cause, help).at(last.offset))
 }
 
 /// The rows of one frame must be at much the same time.
 fn check_agreement(
     text: &str,
     keys: &[Key],
-    stamps: &[Stamp],
-    leaders: &[Stamp],
+    row_times: &[RowTime],
+    frame_times: &[RowTime],
     interval: f64,
-) -> Result<(), Fault> {
-    let mut leaders = leaders.iter().peekable();
-    for stamp in keys.iter().map(|key| stamps[key.2 as usize]).filter(|stamp| !stamp.time.is_nan())
+) -> Result<(), ParseError> {
+    let mut frame_times = frame_times.iter().peekable();
+    for row_time in
+        keys.iter().map(|key| row_times[key.2 as usize]).filter(|row_time| !row_time.time.is_nan())
     {
-        while leaders.next_if(|leader| leader.moment < stamp.moment).is_some() {}
-        if let Some(leader) =
-            leaders.peek().filter(|leader| (leader.time - stamp.time).abs() > interval / 2.0)
+        while frame_times.next_if(|frame_time| frame_time.moment < row_time.moment).is_some() {}
+        if let Some(frame_time) = frame_times
+            .peek()
+            .filter(|frame_time| (frame_time.time - row_time.time).abs() > interval / 2.0)
         {
-            let (frame, other) = (stamp.moment, line(text, leader.offset));
+            let (frame, other) = (row_time.moment, line(text, frame_time.offset));
             let cause = format!(
                 "frame {frame} is at {} s here, and at {} s on line {other}",
-                stamp.time, leader.time
+                row_time.time, frame_time.time
             );
-            return Err(Fault::new(cause, "give each frame one time").at(stamp.offset));
+            return Err(ParseError::new(cause, "give each frame one time").at(row_time.offset));
         }
     }
     Ok(())
 }
 
 /// Loggers that each keep their own time interleave, so that no animal is in two frames running.
-fn check_shared_clock(tracks: &Tracks, leaders: &[Stamp]) -> Result<(), Fault> {
+fn check_shared_clock(tracks: &Tracks, frame_times: &[RowTime]) -> Result<(), ParseError> {
     let mut last_seen = vec![None; tracks.animals.len()];
     let (mut running, mut broken, mut example) = (0_usize, 0, 0);
     for (index, frame) in tracks.frames.iter().enumerate() {
@@ -220,16 +226,16 @@ fn check_shared_clock(tracks: &Tracks, leaders: &[Stamp]) -> Result<(), Fault> {
         return Ok(());
     }
     let cause = "the animals were not recorded at the same times, so the rows do not make frames";
-    Err(Fault::new(cause, format!("to round each time to a frame, {GIVE_RATE}"))
-        .at(leaders[example].offset))
+    Err(ParseError::new(cause, format!("to round each time to a frame, {GIVE_RATE}"))
+        .at(frame_times[example].offset))
 }
 
 /// Takes backward differences. None is taken across a gap, since that would fill it in.
-fn differentiate(tracks: &mut Tracks, leaders: &[Stamp]) {
-    let usual = usual_step(leaders.iter().map(|leader| leader.moment)).unwrap_or(1.0);
+fn differentiate(tracks: &mut Tracks, frame_times: &[RowTime]) {
+    let usual = usual_step(frame_times.iter().map(|frame_time| frame_time.moment)).unwrap_or(1.0);
     let mut gaps = 0;
-    for (frames, leaders) in tracks.frames.windows(2).zip(leaders.windows(2)) {
-        if leaders[1].moment - leaders[0].moment > GAP * usual {
+    for (frames, frame_times) in tracks.frames.windows(2).zip(frame_times.windows(2)) {
+        if frame_times[1].moment - frame_times[0].moment > GAP * usual {
             gaps += 1;
             continue;
         }

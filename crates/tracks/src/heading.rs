@@ -7,7 +7,7 @@ use std::str::FromStr;
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each is named for what it holds")]
-pub enum Role {
+pub enum ColumnRole {
     Frame,
     Time,
     Population,
@@ -20,10 +20,10 @@ pub enum Role {
     Vz,
 }
 
-impl Role {
+impl ColumnRole {
     /// In the order of a run's columns.
     pub(crate) const ALL: [Self; 10] = {
-        use Role::*;
+        use ColumnRole::*;
         [Frame, Time, Population, Id, X, Y, Z, Vx, Vy, Vz]
     };
 
@@ -62,13 +62,13 @@ impl Role {
     }
 }
 
-impl fmt::Display for Role {
+impl fmt::Display for ColumnRole {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())
     }
 }
 
-impl FromStr for Role {
+impl FromStr for ColumnRole {
     type Err = String;
 
     fn from_str(word: &str) -> Result<Self, String> {

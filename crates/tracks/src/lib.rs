@@ -8,7 +8,7 @@
 
 #![doc(hidden)]
 
-mod cast;
+mod animals;
 mod column;
 mod encoding;
 mod error;
@@ -24,10 +24,10 @@ mod unit;
 
 pub use column::Column;
 pub use error::ReadError;
-pub use heading::Role;
+pub use heading::ColumnRole;
 pub use unit::Unit;
 
-use error::Fault;
+use error::ParseError;
 use glam::{DVec3, Vec3};
 use layout::Layout;
 use std::ops::Range;
@@ -45,7 +45,7 @@ pub struct Options {
     /// The unit of the positions.
     pub unit: Option<Unit>,
     /// The headings of columns that do not have a usual name.
-    pub columns: Vec<(Role, String)>,
+    pub columns: Vec<(ColumnRole, String)>,
     /// Whether to keep the columns that have no role, as [`Tracks::columns`].
     pub keep_others: bool,
 }
@@ -113,7 +113,7 @@ impl Tracks {
     pub fn read(path: &Path, options: &Options) -> Result<Self, ReadError> {
         let name = path.display().to_string();
         let bytes = std::fs::read(path).map_err(|error| {
-            Fault::new(format!("cannot read it: {error}"), "name a file of tracks")
+            ParseError::new(format!("cannot read it: {error}"), "name a file of tracks")
                 .within(&name, "")
         })?;
         Self::parse(&name, bytes, options)
@@ -122,13 +122,13 @@ impl Tracks {
     /// Reads the contents of a file. Messages call it `name`.
     pub fn parse(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Self, ReadError> {
         let mut notes = Vec::new();
-        let text = encoding::decode(bytes, &mut notes).map_err(|fault| fault.within(name, ""))?;
+        let text = encoding::decode(bytes, &mut notes).map_err(|error| error.within(name, ""))?;
         let read = || {
             let layout = Layout::find(&text, options, &mut notes)?;
             let rows = rows::read(&text, &layout, options.keep_others)?;
             frames::assemble(&text, &layout, rows, notes)
         };
-        read().map_err(|fault| fault.within(name, &text))
+        read().map_err(|error| error.within(name, &text))
     }
 
     /// For each animal, its times and fixes in order.

@@ -1,6 +1,6 @@
 //! Numbers as people write them, with a point or with a comma.
 
-use crate::error::{Fault, line, quoted};
+use crate::error::{ParseError, line, quoted};
 
 /// How trackers and spreadsheets say that there is no value.
 const MISSING: [&str; 10] = ["", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "."];
@@ -36,7 +36,7 @@ pub(crate) fn clock(cell: &str) -> Option<f64> {
 
 /// The decimal marks seen so far in positions, to tell `1,234` the fraction from `1,234` the thousand.
 #[derive(Default)]
-pub(crate) struct Marks {
+pub(crate) struct DecimalMarks {
     point: Option<usize>,
     comma: Option<(usize, String)>,
     /// Whether some comma could not have been a separator of thousands.
@@ -45,7 +45,7 @@ pub(crate) struct Marks {
     whole: bool,
 }
 
-impl Marks {
+impl DecimalMarks {
     pub(crate) fn see(&mut self, cell: &str, offset: usize) {
         match cell.bytes().position(|byte| byte == b'.' || byte == b',') {
             None => self.whole = true,
@@ -60,7 +60,7 @@ impl Marks {
     }
 
     /// A file that is split at semicolons comes from where the comma is the decimal mark.
-    pub(crate) fn check(self, text: &str, semicolons: bool) -> Result<(), Fault> {
+    pub(crate) fn check(self, text: &str, semicolons: bool) -> Result<(), ParseError> {
         let Some((offset, cell)) = self.comma else { return Ok(()) };
         let cause = match self.point {
             Some(point) => {
@@ -72,6 +72,6 @@ impl Marks {
             None => return Ok(()),
         };
         let help = "save the numbers with one decimal mark, and no separator of thousands";
-        Err(Fault::new(format!("{} {cause}", quoted(&cell)), help).at(offset))
+        Err(ParseError::new(format!("{} {cause}", quoted(&cell)), help).at(offset))
     }
 }

@@ -1,16 +1,16 @@
 //! Reading each row below the header.
 
-use crate::cast::Cast;
-use crate::error::{Fault, quoted};
+use crate::animals::AnimalIndex;
+use crate::error::{ParseError, quoted};
 use crate::layout::Layout;
-use crate::number::{self, Marks, bare};
-use crate::{Column, Fix, Role};
+use crate::number::{self, DecimalMarks, bare};
+use crate::{Column, ColumnRole, Fix};
 use csv::StringRecord;
 use glam::DVec3;
 
 /// When a row was, and where it is in the file.
 #[derive(Clone, Copy)]
-pub(crate) struct Stamp {
+pub(crate) struct RowTime {
     /// The frame if the file has frames, otherwise the time.
     pub(crate) moment: f64,
     /// Not a number if the row has none.
@@ -22,33 +22,33 @@ pub(crate) struct Stamp {
 pub(crate) struct Rows {
     /// One for each row that has a position.
     pub(crate) fixes: Vec<Fix>,
-    pub(crate) stamps: Vec<Stamp>,
+    pub(crate) row_times: Vec<RowTime>,
     /// The rows that have none. They still show that there was a frame.
-    pub(crate) lost: Vec<Stamp>,
-    pub(crate) cast: Cast,
+    pub(crate) lost: Vec<RowTime>,
+    pub(crate) animal_index: AnimalIndex,
     pub(crate) columns: Vec<Column>,
 }
 
-struct Reader<'a> {
+struct RowReader<'a> {
     layout: &'a Layout,
     others: Vec<usize>,
-    marks: Marks,
+    marks: DecimalMarks,
     rows: Rows,
 }
 
-pub(crate) fn read(text: &str, layout: &Layout, keep_others: bool) -> Result<Rows, Fault> {
+pub(crate) fn read(text: &str, layout: &Layout, keep_others: bool) -> Result<Rows, ParseError> {
     let others: Vec<_> = layout.others().filter(|_| keep_others).collect();
     let columns =
         others.iter().map(|column| Column::new(&layout.headings[*column].written)).collect();
-    let mut reader = Reader {
+    let mut reader = RowReader {
         layout,
         others,
-        marks: Marks::default(),
+        marks: DecimalMarks::default(),
         rows: Rows { columns, ..Rows::default() },
     };
     let (body, mut record) = (&text[layout.start..], StringRecord::new());
     let mut take = |record: &StringRecord, offset: usize| {
-        reader.row(record, layout.start + offset).map_err(|fault| fault.at(layout.start + offset))
+        reader.row(record, layout.start + offset).map_err(|error| error.at(layout.start + offset))
     };
     if let Some(delimiter) = layout.delimiter {
         let mut table = csv::ReaderBuilder::new();
@@ -57,7 +57,7 @@ pub(crate) fn read(text: &str, layout: &Layout, keep_others: bool) -> Result<Row
             .has_headers(false)
             .flexible(true)
             .from_reader(body.as_bytes());
-        let broken = |error: csv::Error| Fault::new(error.to_string(), "save the file again");
+        let broken = |error: csv::Error| ParseError::new(error.to_string(), "save the file again");
         while table.read_record(&mut record).map_err(broken)? {
             take(&record, record.position().map_or(0, |position| position.byte() as usize))?;
         }
@@ -70,66 +70,71 @@ pub(crate) fn read(text: &str, layout: &Layout, keep_others: bool) -> Result<Row
     }
     reader.marks.check(text, layout.delimiter == Some(b';'))?;
     if !layout.is_run {
-        reader.rows.cast.check(text)?;
+        reader.rows.animal_index.check(text)?;
     }
     Ok(reader.rows)
 }
 
-impl Reader<'_> {
-    fn row(&mut self, record: &StringRecord, offset: usize) -> Result<(), Fault> {
+impl RowReader<'_> {
+    fn row(&mut self, record: &StringRecord, offset: usize) -> Result<(), ParseError> {
         self.check_quotes(record)?;
-        if self.is_aside(record) {
+        if self.is_not_data(record) {
             return Ok(());
         }
         self.check_width(record)?;
         let layout = self.layout;
         let cell = |role| layout.column(role).map(|column| bare(&record[column]));
         let number = |role| cell(role).map_or(Ok(None), |cell| self.number(role, cell));
-        let vector = |[x, y, z]: [Role; 3]| {
+        let vector = |[x, y, z]: [ColumnRole; 3]| {
             let height = if layout.column(z).is_some() { number(z)? } else { Some(0.0) };
             Ok(number(x)?.zip(number(y)?).zip(height).map(|((x, y), z)| DVec3::new(x, y, z)))
         };
-        let position: Option<DVec3> = vector([Role::X, Role::Y, Role::Z])?;
-        let velocity = vector([Role::Vx, Role::Vy, Role::Vz])?.map(|velocity| velocity.as_vec3());
-        let (frame, time) = (number(Role::Frame)?, number(Role::Time)?);
+        let position: Option<DVec3> = vector([ColumnRole::X, ColumnRole::Y, ColumnRole::Z])?;
+        let velocity = vector([ColumnRole::Vx, ColumnRole::Vy, ColumnRole::Vz])?
+            .map(|velocity| velocity.as_vec3());
+        let (frame, time) = (number(ColumnRole::Frame)?, number(ColumnRole::Time)?);
         if let Some(frame) = frame.filter(|frame| frame.fract() != 0.0) {
             let help = "if these are times, say so with --column time=HEADING";
-            return Err(Fault::new(format!("the frame {frame} is not a whole number"), help));
+            return Err(ParseError::new(format!("the frame {frame} is not a whole number"), help));
         }
-        let clock = if layout.column(Role::Frame).is_some() {
-            (Role::Frame, frame)
+        let clock = if layout.column(ColumnRole::Frame).is_some() {
+            (ColumnRole::Frame, frame)
         } else {
-            (Role::Time, time)
+            (ColumnRole::Time, time)
         };
         // Adding zero turns −0 into 0.
-        let stamp = clock.1.map(|moment| Stamp {
+        let row_time = clock.1.map(|moment| RowTime {
             moment: moment + 0.0,
             time: time.unwrap_or(f64::NAN),
             offset,
         });
         let Some(position) = position else {
-            self.rows.lost.extend(stamp);
+            self.rows.lost.extend(row_time);
             return Ok(());
         };
         let lacking = |role| {
-            Fault::new(
+            ParseError::new(
                 format!("this row has a position but no {role}"),
                 "fill in the cell, or remove the row",
             )
         };
-        let stamp = stamp.ok_or_else(|| lacking(clock.0))?;
-        let id = cell(Role::Id).unwrap_or("1");
+        let row_time = row_time.ok_or_else(|| lacking(clock.0))?;
+        let id = cell(ColumnRole::Id).unwrap_or("1");
         if number::is_missing(id) {
-            return Err(lacking(Role::Id));
+            return Err(lacking(ColumnRole::Id));
         }
         let row = u32::try_from(self.rows.fixes.len())
-            .map_err(|_| Fault::new("there are too many rows", "split the file"))?;
-        for role in [Role::X, Role::Y] {
+            .map_err(|_| ParseError::new("there are too many rows", "split the file"))?;
+        for role in [ColumnRole::X, ColumnRole::Y] {
             self.marks.see(cell(role).unwrap_or_default(), offset);
         }
-        let animal = self.rows.cast.enrol(cell(Role::Population).unwrap_or_default(), id, offset);
+        let animal = self.rows.animal_index.add(
+            cell(ColumnRole::Population).unwrap_or_default(),
+            id,
+            offset,
+        );
         self.rows.fixes.push(Fix { animal, row, position, velocity });
-        self.rows.stamps.push(stamp);
+        self.rows.row_times.push(row_time);
         for (column, index) in self.rows.columns.iter_mut().zip(&self.others) {
             column.push(bare(&record[*index]));
         }
@@ -137,28 +142,32 @@ impl Reader<'_> {
     }
 
     /// A cell in metres or seconds, unless it is missing.
-    fn number(&self, role: Role, cell: &str) -> Result<Option<f64>, Fault> {
+    fn number(&self, role: ColumnRole, cell: &str) -> Result<Option<f64>, ParseError> {
         let scaled = number::parse(cell).map(|value| value * self.layout.scale(role));
-        let value = scaled.or_else(|| number::clock(cell).filter(|_| role == Role::Time));
+        let value = scaled.or_else(|| number::clock(cell).filter(|_| role == ColumnRole::Time));
         if value.is_some() || number::is_missing(cell) {
             return Ok(value);
         }
         let heading = quoted(self.layout.heading(role).map_or("", |heading| &heading.written));
         let help = match role {
-            Role::Time => "write times as seconds, or as hours:minutes:seconds",
+            ColumnRole::Time => "write times as seconds, or as hours:minutes:seconds",
             _ => "write a plain number such as -1234.5, or leave the cell empty if it is not known",
         };
-        Err(Fault::new(format!("{} under {heading} is not a usable number", quoted(cell)), help))
+        Err(ParseError::new(
+            format!("{} under {heading} is not a usable number", quoted(cell)),
+            help,
+        ))
     }
 
     /// Whether it is an empty row, a comment, or the header again where files have been joined.
-    fn is_aside(&self, record: &StringRecord) -> bool {
+    fn is_not_data(&self, record: &StringRecord) -> bool {
         let first = bare(record.get(0).unwrap_or_default());
         let headings = &self.layout.headings;
         if first.starts_with('#') || first.starts_with("```") {
             // `#3` can be an id, and `#N/A` a lost position.
             let could_be_row = self.layout.delimiter.is_some() && record.len() >= headings.len();
-            let names = [Role::Id, Role::Population].map(|role| self.layout.column(role));
+            let names =
+                [ColumnRole::Id, ColumnRole::Population].map(|role| self.layout.column(role));
             let is_error = first.ends_with(['!', '?']) || number::is_missing(first);
             return !(could_be_row && (names.contains(&Some(0)) || is_error));
         }
@@ -173,7 +182,7 @@ impl Reader<'_> {
     }
 
     /// A quote that is never closed would swallow the rows after it.
-    fn check_quotes(&self, record: &StringRecord) -> Result<(), Fault> {
+    fn check_quotes(&self, record: &StringRecord) -> Result<(), ParseError> {
         let Some(delimiter) = self.layout.delimiter.map(char::from) else { return Ok(()) };
         let holds_row = |cell: &str| {
             cell.split(['\n', '\r'])
@@ -182,7 +191,7 @@ impl Reader<'_> {
         };
         let has_break = record.as_slice().bytes().any(|byte| byte == b'\n' || byte == b'\r');
         if has_break && record.iter().any(holds_row) {
-            return Err(Fault::new(
+            return Err(ParseError::new(
                 "a quote opens on this line and does not close",
                 "close it or remove it",
             ));
@@ -190,7 +199,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn check_width(&self, record: &StringRecord) -> Result<(), Fault> {
+    fn check_width(&self, record: &StringRecord) -> Result<(), ParseError> {
         let (cells, width) = (record.len(), self.layout.headings.len());
         let help = match self.layout.delimiter {
             _ if cells < width => {
@@ -203,7 +212,7 @@ impl Reader<'_> {
             _ => "give every column a heading",
         };
         let plural = if cells == 1 { "" } else { "s" };
-        Err(Fault::new(
+        Err(ParseError::new(
             format!("this row has {cells} cell{plural} where the table has {width} columns"),
             help,
         ))

@@ -48,7 +48,7 @@ fn each_of_these_is_one_animal_going_at_five_metres_a_second() {
 fn flags_supply_what_a_file_lacks() {
     let julich = read_with("1 43 0 0 183\n1 44 6 8 183", &given(16.0, "cm")).unwrap();
     assert_eq!((speeds(&julich)[1], julich.in_metres), (Some(1.6), true));
-    let columns = [(Role::X, "east"), (Role::Y, "north"), (Role::Frame, "t")]
+    let columns = [(ColumnRole::X, "east"), (ColumnRole::Y, "north"), (ColumnRole::Frame, "t")]
         .map(|(role, name)| (role, name.to_owned()));
     let named = read_with(
         "t,east,north\n0,0,0\n1,3,4",
@@ -128,7 +128,7 @@ type Truth = BTreeMap<(u8, u8), (i16, i16)>;
 
 /// One of the ways in which a table can be saved.
 #[derive(Clone, Debug)]
-struct Manner {
+struct FileStyle {
     delimiter: &'static str,
     ending: &'static str,
     title: &'static str,
@@ -140,7 +140,7 @@ struct Manner {
     encoding: u8,
 }
 
-fn manner() -> impl Strategy<Value = Manner> {
+fn style() -> impl Strategy<Value = FileStyle> {
     use prop::sample::select;
     let names = select(
         &[
@@ -160,7 +160,7 @@ fn manner() -> impl Strategy<Value = Manner> {
                 order,
                 [decimal_comma, quotes, empty_rows],
                 encoding,
-            )| Manner {
+            )| FileStyle {
                 delimiter,
                 ending,
                 title,
@@ -174,7 +174,7 @@ fn manner() -> impl Strategy<Value = Manner> {
         )
 }
 
-impl Manner {
+impl FileStyle {
     fn save(&self, truth: &Truth, mut shuffle: u64) -> Vec<u8> {
         let line = |cells: [String; 5]| {
             let quote = |cell: &String| {
@@ -227,8 +227,8 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn however_it_is_saved_a_table_gives_back_what_was_put_in(truth in truth(), manner in manner(), shuffle: u64) {
-        let tracks = Tracks::parse("f", manner.save(&truth, shuffle), &Options::default()).unwrap();
+    fn however_it_is_saved_a_table_gives_back_what_was_put_in(truth in truth(), style in style(), shuffle: u64) {
+        let tracks = Tracks::parse("f", style.save(&truth, shuffle), &Options::default()).unwrap();
         let place = |(x, y): (i16, i16)| DVec3::new(x.into(), y.into(), 0.0) / 8.0;
         let expected = truth.iter().map(|(&(frame, id), &now)| {
             let before = frame.checked_sub(1).and_then(|frame| truth.get(&(frame, id)));
@@ -245,11 +245,11 @@ proptest! {
     #[test]
     fn a_damaged_file_is_refused_or_gives_finite_frames_in_order(
         truth in truth(),
-        manner in manner(),
+        style in style(),
         damage in prop::collection::vec(any::<(prop::sample::Index, prop::sample::Index)>(), 1..4),
         end: prop::sample::Index,
     ) {
-        let mut bytes = manner.save(&truth, 0);
+        let mut bytes = style.save(&truth, 0);
         for (place, byte) in damage {
             *place.get_mut(&mut bytes) = *byte.get(b"\",;\t\n\r #-.e09x(\0\xff");
         }

@@ -4,7 +4,7 @@ use crate::failure::{Failure, print, tell};
 use clap::Args;
 use limbic_lab::{Analysis, FolderError, RecordedRun};
 use limbic_report::publish_analysis;
-use limbic_tracks::{Options, Role, Tracks, Unit};
+use limbic_tracks::{ColumnRole, Options, Tracks, Unit};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -22,7 +22,7 @@ pub(crate) struct AnalyzeArgs {
     unit: Option<Unit>,
     /// Say which heading holds the frame, time, population, id, x, y, z, vx, vy or vz. It can be repeated
     #[arg(long, value_name = "ROLE=HEADING", value_parser = column)]
-    column: Vec<(Role, String)>,
+    column: Vec<(ColumnRole, String)>,
     /// Write report.html, its figures and measures.json to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -34,7 +34,7 @@ pub(crate) struct AnalyzeArgs {
     link: f32,
 }
 
-fn column(text: &str) -> Result<(Role, String), String> {
+fn column(text: &str) -> Result<(ColumnRole, String), String> {
     let (role, heading) = text.split_once('=').ok_or("write ROLE=HEADING, such as x=easting")?;
     Ok((role.trim().parse()?, heading.to_owned()))
 }

@@ -40,30 +40,32 @@ pub(crate) fn compare(args: &CompareArgs, catalog: &Catalog) -> Result<(), Failu
                     "{error}; start the comparison again, and it does only those"
                 ))
             };
-            (experiment.gather(&folder).map_err(incomplete)?, Some(folder))
+            (experiment.load_results(&folder).map_err(incomplete)?, Some(folder))
         }
         (Some(folder), _) if slurm && !experiment.unfinished(&folder, 1).is_empty() => {
             return crate::slurm::submit(args, &experiment, folder);
         }
         (folder, _) => {
-            let conduct = |stop, news: News<'_>| experiment.conduct(folder.as_ref(), stop, news);
-            (watched(&experiment.size(), folder.is_some(), conduct)?, folder)
+            let run = |stop, on_progress: OnProgress<'_>| {
+                experiment.run(folder.as_ref(), stop, on_progress)
+            };
+            (with_progress(&experiment.size(), folder.is_some(), run)?, folder)
         }
     };
     present(args, &experiment, &results, folder.as_ref())
 }
 
-type News<'a> = &'a (dyn Fn(Progress) + Sync);
+type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
 
-/// Conducts some runs behind a progress bar, until they are done or the user interrupts.
-fn watched<T>(
+/// Does some runs behind a progress bar, until they are done or the user interrupts.
+fn with_progress<T>(
     what: &str,
     keeps: bool,
-    conduct: impl FnOnce(&'static AtomicBool, News<'_>) -> Result<T, ComparisonError>,
+    run: impl FnOnce(&'static AtomicBool, OnProgress<'_>) -> Result<T, ComparisonError>,
 ) -> Result<T, Failure> {
     let bar = progress(0, "runs");
-    let done = conduct(catch_interrupts()?, &|news| {
-        let Progress::Begun { runs, kept } = news else { return bar.inc(1) };
+    let done = run(catch_interrupts()?, &|on_progress| {
+        let Progress::Begun { runs, kept } = on_progress else { return bar.inc(1) };
         match kept {
             0 => tell(format_args!("Running {what}.")),
             _ => {
@@ -89,17 +91,18 @@ fn do_shard(
     folder: &ComparisonFolder,
 ) -> Result<(), Failure> {
     let what = format!("shard {shard} of {}", experiment.size());
-    let failures =
-        watched(&what, true, |stop, news| experiment.conduct_shard(shard, folder, stop, news))?;
+    let failures = with_progress(&what, true, |stop, on_progress| {
+        experiment.run_shard(shard, folder, stop, on_progress)
+    })?;
     if !failures.is_empty() {
-        name(&failures);
+        tell_failures(&failures);
         let failed = text::counted(failures.len(), "run");
         return Err(Failure::running(format!(
             "{failed} of this shard failed; --merge reports on the rest"
         )));
     }
-    // Another shard may yet mend a failure that the folder holds, so only a clean sheet is published.
-    match experiment.gather(folder) {
+    // Another shard may yet mend a failure that the folder holds, so the report waits until none has failed.
+    match experiment.load_results(folder) {
         Ok(results) if results.failures("").is_empty() => {
             present(args, experiment, &results, Some(folder))
         }
@@ -110,7 +113,7 @@ fn do_shard(
     }
 }
 
-fn name(failures: &[String]) {
+fn tell_failures(failures: &[String]) {
     failures.iter().take(MOST_FAILURES).for_each(|failure| tell(format_args!("failed: {failure}")));
 }
 
@@ -135,7 +138,7 @@ fn present(
     if failures.is_empty() {
         return printed;
     }
-    name(&failures);
+    tell_failures(&failures);
     let runs = text::counted(experiment.runs(), "run");
     Err(Failure::running(format!(
         "{} of {runs} failed, and the results leave them out",

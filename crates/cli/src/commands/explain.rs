@@ -22,7 +22,7 @@ pub(crate) fn explain(args: &ExplainArgs, catalog: &Catalog) -> Result<(), Failu
     }
     bar.finish_and_clear();
     let explanation = simulation.step_explaining(args.agent).map_err(Failure::running)?;
-    let explanation = explanation.ok_or_else(|| absent(args, &simulation))?;
+    let explanation = explanation.ok_or_else(|| no_such_agent(args, &simulation))?;
     if args.json {
         return print(&serde_json::to_string_pretty(&explanation).map_err(Failure::running)?);
     }
@@ -34,13 +34,15 @@ pub(crate) fn explain(args: &ExplainArgs, catalog: &Catalog) -> Result<(), Failu
         format!("Agent {agent} of {population}, in step {step} ({time} s) with seed {seed}.");
     page.extend(feels.chain(does));
     page.extend(
-        account(&explanation).iter().map(|panel| format!("\n\n{}", panels::text(panel).trim_end())),
+        all_panels(&explanation)
+            .iter()
+            .map(|panel| format!("\n\n{}", panels::text(panel).trim_end())),
     );
     print(&page)
 }
 
 /// Every panel that has anything in it, in the order of a tick.
-fn account(explanation: &Explanation) -> Vec<Panel> {
+fn all_panels(explanation: &Explanation) -> Vec<Panel> {
     let of = |roles: &[Option<Role>]| {
         let sections = explanation.sections.iter().filter(|section| roles.contains(&section.role));
         let panels = sections.flat_map(|section| {
@@ -69,7 +71,7 @@ fn account(explanation: &Explanation) -> Vec<Panel> {
     .concat()
 }
 
-fn absent(args: &ExplainArgs, simulation: &Simulation) -> Failure {
+fn no_such_agent(args: &ExplainArgs, simulation: &Simulation) -> Failure {
     let ranges = simulation.populations().filter_map(|members| {
         let ids = || members.agents().map(|agent| agent.id);
         let (name, first, last) = (members.population().name(), ids().min()?, ids().max()?);

@@ -11,14 +11,14 @@ const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
 #[derive(Default)]
-pub(super) struct Container {
+pub(super) struct GlbFile {
     lists: BTreeMap<&'static str, Vec<Value>>,
     binary: Vec<u8>,
     /// The indices of times and textures, by digest. Most are used many times over.
     shared: BTreeMap<u128, usize>,
 }
 
-impl Container {
+impl GlbFile {
     /// How many bytes of numbers there are so far.
     pub(super) fn len(&self) -> usize {
         self.binary.len()

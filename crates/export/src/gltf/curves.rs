@@ -3,9 +3,9 @@
 //! a weight to between 0 and 1, so each curve is scaled to fit, and the file gives its range.
 
 use super::motion::{Bearing, FASTEST_TURN};
-use crate::film::{Film, Pose};
+use crate::resample::{Pose, ResampledTracks};
 use indexmap::{IndexMap, IndexSet};
-use limbic_lab::Kind;
+use limbic_lab::PopulationInfo;
 use limbic_tracks::{Column, RUN_COLUMNS};
 use std::f32::consts::TAU;
 
@@ -15,7 +15,7 @@ pub(super) const UNIT: [f32; 2] = [0.0, 1.0];
 /// How long a change of action or affect takes to blend in, in seconds.
 const BLEND: f32 = 0.2;
 
-enum Source<'a> {
+enum CurveSource<'a> {
     /// 1 while the column has this label.
     Label(&'a Column, String),
     Number(&'a Column),
@@ -29,11 +29,15 @@ pub(super) struct Curves<'a> {
     /// Each one's name, and the values that its 0 and its 1 stand for.
     pub(super) ranges: IndexMap<String, [f32; 2]>,
     /// Those of the curves after the gait's.
-    sources: Vec<Source<'a>>,
+    sources: Vec<CurveSource<'a>>,
 }
 
 impl<'a> Curves<'a> {
-    pub(super) fn new(film: &'a Film, kind: &Kind, lives: &[&Vec<&Pose>]) -> Self {
+    pub(super) fn new(
+        resampled: &'a ResampledTracks,
+        info: &PopulationInfo,
+        lives: &[&Vec<&Pose>],
+    ) -> Self {
         let poses = || lives.iter().copied().flatten();
         let speeds = range(poses().map(|pose| pose.velocity.length()));
         let turns = [-1.0, 1.0].map(|side| (side * FASTEST_TURN).to_degrees().round());
@@ -49,13 +53,13 @@ impl<'a> Curves<'a> {
             ranges.insert(name, range);
             sources.push(source);
         };
-        for column in &film.run.tracks.columns {
+        for column in &resampled.run.tracks.columns {
             let name = column.name();
             if column.has_labels() || RUN_COLUMNS.contains(&name) {
                 // Those that never came up get a curve too, so that one rig fits every run.
                 let mut labels: IndexSet<String> = match name {
-                    "action" => kind.actions.iter().cloned().collect(),
-                    "affect" => kind.affects.iter().cloned().collect(),
+                    "action" => info.actions.iter().cloned().collect(),
+                    "affect" => info.affects.iter().cloned().collect(),
                     _ => IndexSet::new(),
                 };
                 for label in poses().filter_map(|pose| pose.label(column)) {
@@ -64,16 +68,16 @@ impl<'a> Curves<'a> {
                     }
                 }
                 for label in labels {
-                    add(format!("{name}.{label}"), UNIT, Source::Label(column, label));
+                    add(format!("{name}.{label}"), UNIT, CurveSource::Label(column, label));
                 }
             } else if poses().any(|pose| pose.number(column).is_some()) {
                 let range = range(poses().filter_map(|pose| pose.number(column)));
-                add(name.to_owned(), range, Source::Number(column));
+                add(name.to_owned(), range, CurveSource::Number(column));
             }
         }
         Self {
-            length: super::figure::length(&kind.look),
-            dt: 1.0 / film.fps as f32,
+            length: super::figure::length(&info.look),
+            dt: 1.0 / resampled.fps as f32,
             ranges,
             sources,
         }
@@ -97,8 +101,8 @@ impl<'a> Curves<'a> {
             values.extend(gait.map(|value| [value]));
             values.extend(self.sources.iter().zip(&mut shares).map(
                 |(source, share)| match source {
-                    Source::Number(column) => [pose.number(column).unwrap_or(0.0)],
-                    Source::Label(column, label) => {
+                    CurveSource::Number(column) => [pose.number(column).unwrap_or(0.0)],
+                    CurveSource::Label(column, label) => {
                         let wanted = f32::from(pose.label(column).is_some_and(|own| own == *label));
                         let gap = (share.unwrap_or(wanted) - wanted) * (1.0 - uptake);
                         [*share.insert(wanted + if gap.abs() < 1e-5 { 0.0 } else { gap })]

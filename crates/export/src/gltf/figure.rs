@@ -1,6 +1,6 @@
-//! The default shapes: a few faceted lumps for each figure, with limbs that swing.
+//! The default shapes: a few faceted ellipsoids for each figure, with limbs that swing.
 
-use super::mesh::Part;
+use super::mesh::MeshPart;
 use glam::Vec3;
 use limbic_engine::{Figure, Look};
 use std::f32::consts::{PI, TAU};
@@ -11,55 +11,55 @@ const DARK: [u8; 3] = [43, 38, 35];
 
 /// An ellipsoid, in lengths of the creature, with y up and z ahead: its centre, its radii, and whether it
 /// is dark.
-struct Lump([f32; 3], [f32; 3], bool, Swing);
+struct Ellipsoid([f32; 3], [f32; 3], bool, Swing);
 
 #[derive(Clone, Copy)]
 enum Swing {
     Still,
-    /// Its foot goes this far ahead. The lump is one of a pair, and its twin goes as far back.
+    /// Its foot goes this far ahead. The ellipsoid is one of a pair, and its twin goes as far back.
     Limb(f32),
     /// It bends aside, the more the further back.
     Tail,
 }
 
-fn lumps(figure: Figure) -> &'static [Lump] {
+fn ellipsoids(figure: Figure) -> &'static [Ellipsoid] {
     use Swing::{Limb, Still, Tail};
     match figure {
         Figure::Arrow => &[
-            Lump([0.0, 0.0, 0.0], [0.1, 0.08, 0.5], false, Still),
-            Lump([0.0, 0.0, -0.28], [0.32, 0.04, 0.16], false, Still),
-            Lump([0.0, 0.0, 0.4], [0.08, 0.07, 0.1], true, Still),
+            Ellipsoid([0.0, 0.0, 0.0], [0.1, 0.08, 0.5], false, Still),
+            Ellipsoid([0.0, 0.0, -0.28], [0.32, 0.04, 0.16], false, Still),
+            Ellipsoid([0.0, 0.0, 0.4], [0.08, 0.07, 0.1], true, Still),
         ],
         Figure::Sheep => &[
-            Lump([0.0, 0.44, -0.08], [0.24, 0.23, 0.42], false, Still),
-            Lump([0.0, 0.56, 0.37], [0.08, 0.09, 0.15], true, Still),
-            Lump([0.0, 0.6, 0.31], [0.16, 0.025, 0.035], true, Still),
-            Lump([0.11, 0.18, 0.13], [0.04, 0.18, 0.04], true, Limb(0.14)),
-            Lump([0.11, 0.18, -0.29], [0.04, 0.18, 0.04], true, Limb(-0.14)),
+            Ellipsoid([0.0, 0.44, -0.08], [0.24, 0.23, 0.42], false, Still),
+            Ellipsoid([0.0, 0.56, 0.37], [0.08, 0.09, 0.15], true, Still),
+            Ellipsoid([0.0, 0.6, 0.31], [0.16, 0.025, 0.035], true, Still),
+            Ellipsoid([0.11, 0.18, 0.13], [0.04, 0.18, 0.04], true, Limb(0.14)),
+            Ellipsoid([0.11, 0.18, -0.29], [0.04, 0.18, 0.04], true, Limb(-0.14)),
         ],
         Figure::Wolf | Figure::Dog => &[
-            Lump([0.0, 0.33, 0.0], [0.1, 0.11, 0.32], false, Still),
-            Lump([0.0, 0.42, 0.35], [0.065, 0.065, 0.15], false, Still),
-            Lump([0.0, 0.33, -0.38], [0.03, 0.035, 0.13], false, Tail),
-            Lump([0.05, 0.16, 0.17], [0.028, 0.16, 0.032], true, Limb(0.14)),
-            Lump([0.05, 0.16, -0.18], [0.028, 0.16, 0.032], true, Limb(-0.14)),
+            Ellipsoid([0.0, 0.33, 0.0], [0.1, 0.11, 0.32], false, Still),
+            Ellipsoid([0.0, 0.42, 0.35], [0.065, 0.065, 0.15], false, Still),
+            Ellipsoid([0.0, 0.33, -0.38], [0.03, 0.035, 0.13], false, Tail),
+            Ellipsoid([0.05, 0.16, 0.17], [0.028, 0.16, 0.032], true, Limb(0.14)),
+            Ellipsoid([0.05, 0.16, -0.18], [0.028, 0.16, 0.032], true, Limb(-0.14)),
         ],
         Figure::Fish => &[
-            Lump([0.0, 0.0, 0.1], [0.09, 0.24, 0.4], false, Tail),
-            Lump([0.0, 0.0, -0.38], [0.015, 0.2, 0.12], false, Tail),
-            Lump([0.0, 0.05, 0.34], [0.08, 0.035, 0.035], true, Still),
+            Ellipsoid([0.0, 0.0, 0.1], [0.09, 0.24, 0.4], false, Tail),
+            Ellipsoid([0.0, 0.0, -0.38], [0.015, 0.2, 0.12], false, Tail),
+            Ellipsoid([0.0, 0.05, 0.34], [0.08, 0.035, 0.035], true, Still),
         ],
         Figure::Shark => &[
-            Lump([0.0, 0.0, 0.04], [0.08, 0.09, 0.46], false, Tail),
-            Lump([0.0, 0.03, -0.44], [0.01, 0.16, 0.06], false, Tail),
-            Lump([0.0, 0.1, 0.04], [0.01, 0.11, 0.07], false, Still),
-            Lump([0.0, -0.04, 0.16], [0.22, 0.01, 0.06], false, Still),
+            Ellipsoid([0.0, 0.0, 0.04], [0.08, 0.09, 0.46], false, Tail),
+            Ellipsoid([0.0, 0.03, -0.44], [0.01, 0.16, 0.06], false, Tail),
+            Ellipsoid([0.0, 0.1, 0.04], [0.01, 0.11, 0.07], false, Still),
+            Ellipsoid([0.0, -0.04, 0.16], [0.22, 0.01, 0.06], false, Still),
         ],
         Figure::Person => &[
-            Lump([0.0, 1.9, 0.0], [0.33, 0.62, 0.22], false, Still),
-            Lump([0.0, 2.68, 0.05], [0.17, 0.2, 0.2], true, Still),
-            Lump([0.15, 0.78, 0.0], [0.13, 0.78, 0.14], true, Limb(0.5)),
-            Lump([0.38, 1.8, 0.0], [0.08, 0.52, 0.09], false, Limb(-0.3)),
+            Ellipsoid([0.0, 1.9, 0.0], [0.33, 0.62, 0.22], false, Still),
+            Ellipsoid([0.0, 2.68, 0.05], [0.17, 0.2, 0.2], true, Still),
+            Ellipsoid([0.15, 0.78, 0.0], [0.13, 0.78, 0.14], true, Limb(0.5)),
+            Ellipsoid([0.38, 1.8, 0.0], [0.08, 0.52, 0.09], false, Limb(-0.3)),
         ],
     }
 }
@@ -81,23 +81,24 @@ pub(super) fn length(look: &Look) -> f32 {
 }
 
 /// The coat, and the dark parts if there are any.
-pub(super) fn parts(look: &Look) -> Vec<Part> {
+pub(super) fn parts(look: &Look) -> Vec<MeshPart> {
     let mut parts = [look.colour.unwrap_or(usual(look.shape).1), DARK].map(|colour| {
         // glTF's colours are linear.
         let [red, green, blue] = colour.map(|byte| libm::powf(f32::from(byte) / 255.0, 2.2));
-        Part { colour: [red, green, blue, 1.0], ..Part::default() }
+        MeshPart { colour: [red, green, blue, 1.0], ..MeshPart::default() }
     });
-    for lump in lumps(look.shape) {
-        let sides: &[f32] = if matches!(lump.3, Swing::Limb(_)) { &[1.0, -1.0] } else { &[1.0] };
-        sides
-            .iter()
-            .for_each(|side| lump.add(&mut parts[usize::from(lump.2)], *side, length(look)));
+    for ellipsoid in ellipsoids(look.shape) {
+        let sides: &[f32] =
+            if matches!(ellipsoid.3, Swing::Limb(_)) { &[1.0, -1.0] } else { &[1.0] };
+        sides.iter().for_each(|side| {
+            ellipsoid.add(&mut parts[usize::from(ellipsoid.2)], *side, length(look))
+        });
     }
     parts.into_iter().filter(|part| !part.indices.is_empty()).collect()
 }
 
-impl Lump {
-    fn add(&self, part: &mut Part, side: f32, length: f32) {
+impl Ellipsoid {
+    fn add(&self, part: &mut MeshPart, side: f32, length: f32) {
         let (centre, radii) = (Vec3::from(self.0).with_x(self.0[0] * side), Vec3::from(self.1));
         let first = part.positions.len() as u32;
         let around = |ring: u32| if ring.is_multiple_of(RINGS) { 1 } else { SIDES };

@@ -12,7 +12,7 @@ const DEEPEST: usize = 200;
 
 /// Triangles of one material, in metres, with y up and z ahead.
 #[derive(Debug, Default)]
-pub(super) struct Part {
+pub(super) struct MeshPart {
     pub(super) positions: Vec<[f32; 3]>,
     /// None for flat shading.
     pub(super) normals: Vec<[f32; 3]>,
@@ -30,7 +30,7 @@ pub(super) struct Texture {
     pub(super) media_type: String,
 }
 
-pub(super) fn read(file: &Path) -> Result<Vec<Part>, Problem> {
+pub(super) fn read(file: &Path) -> Result<Vec<MeshPart>, Problem> {
     let read = || {
         let bytes = std::fs::read(file).map_err(|error| error.to_string())?;
         let parts = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
@@ -38,7 +38,8 @@ pub(super) fn read(file: &Path) -> Result<Vec<Part>, Problem> {
             Some("obj") => of_obj(&bytes, file.parent().unwrap_or(file))?,
             _ => return Err("its name does not end in .glb or .obj".to_owned()),
         };
-        let parts = parts.into_iter().filter(|part| !part.indices.is_empty()).map(Part::checked);
+        let parts =
+            parts.into_iter().filter(|part| !part.indices.is_empty()).map(MeshPart::checked);
         let parts: Vec<_> = parts.collect::<Result<_, _>>()?;
         if parts.is_empty() { Err("it has no triangles".to_owned()) } else { Ok(parts) }
     };
@@ -48,7 +49,7 @@ pub(super) fn read(file: &Path) -> Result<Vec<Part>, Problem> {
     })
 }
 
-impl Part {
+impl MeshPart {
     fn checked(mut self) -> Result<Self, String> {
         let count = self.positions.len();
         let coordinates = self.texture.as_ref().map(|texture| &texture.coordinates);
@@ -71,7 +72,7 @@ impl Part {
     }
 }
 
-fn of_obj(bytes: &[u8], folder: &Path) -> Result<Vec<Part>, String> {
+fn of_obj(bytes: &[u8], folder: &Path) -> Result<Vec<MeshPart>, String> {
     let text = String::from_utf8_lossy(bytes).replace('\r', "\n");
     let mut text = text.trim_start_matches('\u{feff}').as_bytes();
     let loaded = tobj::load_obj_buf(&mut text, &tobj::GPU_LOAD_OPTIONS, |name| {
@@ -83,19 +84,19 @@ fn of_obj(bytes: &[u8], folder: &Path) -> Result<Vec<Part>, String> {
     let part = |tobj::Model { mesh, .. }| {
         let colour = mesh.material_id.and_then(|index| materials.get(index)?.diffuse);
         let [red, green, blue] = colour.unwrap_or([0.8; 3]);
-        Part {
+        MeshPart {
             positions: mesh.positions.as_chunks().0.to_vec(),
             normals: mesh.normals.as_chunks().0.to_vec(),
             indices: mesh.indices,
             colour: [red, green, blue, 1.0],
-            ..Part::default()
+            ..MeshPart::default()
         }
     };
     Ok(models.into_iter().map(part).collect())
 }
 
 /// Everything in the file's scene, as it stands at rest.
-fn of_glb(bytes: &[u8]) -> Result<Vec<Part>, String> {
+fn of_glb(bytes: &[u8]) -> Result<Vec<MeshPart>, String> {
     let stated = bytes.get(8..12).and_then(|length| length.try_into().ok()).map(u32::from_le_bytes);
     if !bytes.starts_with(b"glTF") || stated.is_none_or(|length| length as usize != bytes.len()) {
         return Err("it is not binary glTF, or is cut short".to_owned());
@@ -144,7 +145,7 @@ fn is_checkable(root: &gltf::json::Root) -> bool {
         })
 }
 
-fn of_primitive(primitive: &Primitive<'_>, binary: &[u8], placing: Mat4) -> Option<Part> {
+fn of_primitive(primitive: &Primitive<'_>, binary: &[u8], placing: Mat4) -> Option<MeshPart> {
     // The reader takes these on trust.
     let is_vectors = |accessor: Accessor<'_>| {
         accessor.count() > 0
@@ -186,7 +187,7 @@ fn of_primitive(primitive: &Primitive<'_>, binary: &[u8], placing: Mat4) -> Opti
             media_type: mime_type.to_owned(),
         })
     });
-    Some(Part {
+    Some(MeshPart {
         positions,
         normals: normals.map(|normal| (turning * Vec3::from(normal)).to_array()).collect(),
         swing: Vec::new(),

@@ -6,12 +6,12 @@ mod figure;
 mod mesh;
 mod motion;
 
-use crate::film::{Film, Pose, too_large};
-use container::Container;
+use crate::resample::{Pose, ResampledTracks, too_large};
+use container::GlbFile;
 use curves::{Curves, STEPS, UNIT};
 use glam::Vec3;
 use limbic_core::Problem;
-use mesh::Part;
+use mesh::MeshPart;
 use motion::Keys;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -22,35 +22,45 @@ const FORMAT: u32 = 1;
 const MOST_BYTES: usize = u32::MAX as usize;
 
 /// Ours has z up, and glTF has y up.
-fn upright(vector: Vec3) -> Vec3 {
+fn to_y_up(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, vector.z, -vector.y) + 0.0
 }
 
-struct Writer<'a> {
-    film: &'a Film,
-    file: Container,
+struct AnimationWriter<'a> {
+    resampled: &'a ResampledTracks,
+    file: GlbFile,
     samplers: Vec<Value>,
     channels: Vec<Value>,
 }
 
-pub(super) fn write(film: &Film, meshes: &[(Option<String>, PathBuf)]) -> Result<Vec<u8>, Problem> {
-    meshes.iter().flat_map(|(name, _)| name).try_for_each(|name| film.check_population(name))?;
-    let mut writer =
-        Writer { film, file: Container::default(), samplers: Vec::new(), channels: Vec::new() };
-    let (lives, mut groups) = (film.lives(), Vec::new());
-    for name in &film.run.tracks.populations {
+pub(super) fn write(
+    resampled: &ResampledTracks,
+    meshes: &[(Option<String>, PathBuf)],
+) -> Result<Vec<u8>, Problem> {
+    meshes
+        .iter()
+        .flat_map(|(name, _)| name)
+        .try_for_each(|name| resampled.check_population(name))?;
+    let mut writer = AnimationWriter {
+        resampled,
+        file: GlbFile::default(),
+        samplers: Vec::new(),
+        channels: Vec::new(),
+    };
+    let (lives, mut groups) = (resampled.lives(), Vec::new());
+    for name in &resampled.run.tracks.populations {
         let members: Vec<_> =
-            lives.iter().filter(|life| film.population(life[0].animal) == name).collect();
+            lives.iter().filter(|life| resampled.population(life[0].animal) == name).collect();
         if members.is_empty() {
             continue;
         }
-        let kind = film.kind(name);
+        let info = resampled.population_info(name);
         let given = |wanted| meshes.iter().rfind(|(named, _)| named.as_ref() == wanted);
         let parts = match given(Some(name)).or(given(None)) {
             Some((_, file)) => mesh::read(file)?,
-            None => figure::parts(&kind.look),
+            None => figure::parts(&info.look),
         };
-        let curves = Curves::new(film, &kind, &members);
+        let curves = Curves::new(resampled, &info, &members);
         let poses: usize = members.iter().map(|life| life.len()).sum();
         check_size(writer.file.len() + poses * 4 * (7 + curves.ranges.len()))?;
         let mesh = writer.mesh(name, &parts, &curves);
@@ -59,14 +69,14 @@ pub(super) fn write(film: &Film, meshes: &[(Option<String>, PathBuf)]) -> Result
         groups.push(writer.file.add("nodes", json!({ "name": name, "children": children })));
     }
 
-    let Writer { mut file, samplers, channels, .. } = writer;
-    let name = &film.run.manifest.scenario;
+    let AnimationWriter { mut file, samplers, channels, .. } = writer;
+    let name = &resampled.run.manifest.scenario;
     file.add("scenes", json!({ "name": name, "nodes": groups }));
     file.add("animations", json!({ "name": name, "samplers": samplers, "channels": channels }));
     let bytes = file.finish(json!({
         "version": "2.0",
         "generator": concat!("Limbic ", env!("CARGO_PKG_VERSION")),
-        "extras": { "format": FORMAT, "fps": film.fps },
+        "extras": { "format": FORMAT, "fps": resampled.fps },
     }));
     check_size(bytes.len()).map(|()| bytes)
 }
@@ -77,9 +87,9 @@ fn check_size(bytes: usize) -> Result<(), Problem> {
     if bytes <= MOST_BYTES { Ok(()) } else { Err(too_large(size())) }
 }
 
-impl Writer<'_> {
+impl AnimationWriter<'_> {
     /// A mesh with a morph target for each curve. Only those of the steps move any vertex.
-    fn mesh(&mut self, name: &str, parts: &[Part], curves: &Curves<'_>) -> usize {
+    fn mesh(&mut self, name: &str, parts: &[MeshPart], curves: &Curves<'_>) -> usize {
         let file = &mut self.file;
         let mut primitives = Vec::new();
         for part in parts {
@@ -127,15 +137,16 @@ impl Writer<'_> {
         mesh: usize,
         curves: &Curves<'_>,
     ) -> Result<usize, Problem> {
-        let film = self.film;
-        let (population, id) = (film.population(life[0].animal), film.ids[life[0].animal as usize]);
-        let (places, sizes) = motion::path(film, life);
+        let resampled = self.resampled;
+        let (population, id) =
+            (resampled.population(life[0].animal), resampled.ids[life[0].animal as usize]);
+        let (places, sizes) = motion::path(resampled, life);
         if !places.times.is_sorted_by(|earlier, later| earlier < later) {
             let problem =
                 Problem::new("glTF cannot tell these frames apart so long after the start");
             return Err(problem.help("lower --fps"));
         }
-        let bearings = motion::bearings(film, life, curves.length);
+        let bearings = motion::bearings(resampled, life, curves.length);
         let turns: Vec<_> = bearings.iter().map(|bearing| bearing.rotation().to_array()).collect();
         let node = json!({
             "name": format!("{population}.{id}"),
@@ -145,7 +156,7 @@ impl Writer<'_> {
             "extras": { "population": population, "id": id },
         });
         let node = self.file.add("nodes", node);
-        let times: Vec<_> = life.iter().map(|pose| film.time(pose.frame) as f32).collect();
+        let times: Vec<_> = life.iter().map(|pose| resampled.time(pose.frame) as f32).collect();
         self.animate(node, "translation", "LINEAR", &places);
         self.animate(node, "rotation", "LINEAR", &Keys { times: times.clone(), values: turns });
         self.animate(

@@ -1,7 +1,7 @@
 //! One creature's keys: where it is, whether it is seen, and which way it faces.
 
-use super::upright;
-use crate::film::{Film, Pose};
+use super::to_y_up;
+use crate::resample::{Pose, ResampledTracks};
 use glam::{Quat, Vec3};
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, PI, TAU};
 
@@ -27,35 +27,35 @@ impl Keys<3> {
 
 /// Its translations and its scales. It has no size before its birth, after its death, and while it is
 /// carried from one wrapping edge to the other.
-pub(super) fn path(film: &Film, life: &[&Pose]) -> (Keys<3>, Keys<3>) {
-    let time = |frame| film.time(frame) as f32;
+pub(super) fn path(resampled: &ResampledTracks, life: &[&Pose]) -> (Keys<3>, Keys<3>) {
+    let time = |frame| resampled.time(frame) as f32;
     let (mut places, mut sizes) = (Keys::<3>::default(), Keys::<3>::default());
     let (first, last) = (life[0], life[life.len() - 1]);
-    if first.frame > *film.frames.start() {
-        sizes.push(time(*film.frames.start()), Vec3::ZERO);
+    if first.frame > *resampled.frames.start() {
+        sizes.push(time(*resampled.frames.start()), Vec3::ZERO);
     }
     // Half a frame of margin keeps it in its first and last frames, however a player rounds their times.
-    let margin = 0.5 / film.fps as f32;
+    let margin = 0.5 / resampled.fps as f32;
     let birth = time(first.frame) - if sizes.times.is_empty() { 0.0 } else { margin };
     sizes.push(birth, Vec3::ONE);
-    places.push(time(first.frame), upright(first.position));
+    places.push(time(first.frame), to_y_up(first.position));
     for pair in life.windows(2) {
         let (from, to) = (pair[0].position, pair[1].position);
         let (start, end) = (time(pair[0].frame), time(pair[1].frame));
-        let step = film.space.offset(from, to);
+        let step = resampled.space.offset(from, to);
         if step != to - from {
             let ends = [
                 (from + step * CROSSING[0], Vec3::ZERO),
                 (to - step * (1.0 - CROSSING[1]), Vec3::ONE),
             ];
             for (share, (place, size)) in CROSSING.into_iter().zip(ends) {
-                places.push(start + (end - start) * share, upright(place));
+                places.push(start + (end - start) * share, to_y_up(place));
                 sizes.push(start + (end - start) * share, size);
             }
         }
-        places.push(end, upright(to));
+        places.push(end, to_y_up(to));
     }
-    if last.frame < *film.frames.end() {
+    if last.frame < *resampled.frames.end() {
         sizes.push(time(last.frame) + margin, Vec3::ZERO);
     }
     (places, sizes)
@@ -88,8 +88,8 @@ impl Bearing {
 }
 
 /// Its bearing in each frame: along its heading if the run recorded that, and otherwise along its course.
-pub(super) fn bearings(film: &Film, life: &[&Pose], length: f32) -> Vec<Bearing> {
-    let column = |name| film.run.tracks.columns.iter().find(|column| column.name() == name);
+pub(super) fn bearings(resampled: &ResampledTracks, life: &[&Pose], length: f32) -> Vec<Bearing> {
+    let column = |name| resampled.run.tracks.columns.iter().find(|column| column.name() == name);
     let heading = ["heading.x", "heading.y", "heading.z"].map(column);
     let (still, is_recorded) = (STILL * length, heading[0].and(heading[1]).is_some());
     let way = |pose: &&Pose| {
@@ -103,7 +103,7 @@ pub(super) fn bearings(film: &Film, life: &[&Pose], length: f32) -> Vec<Bearing>
     // One that starts at rest already faces the way that it will set off.
     let first = life.iter().map(way).find(|way| way.truncate().length() > still);
     let mut bearing = Bearing::default().along(first.unwrap_or_default(), still);
-    let most = (FASTEST_TURN / film.fps as f32).min(PI * 0.99);
+    let most = (FASTEST_TURN / resampled.fps as f32).min(PI * 0.99);
     let follow = |way| {
         let wanted = bearing.along(way, still);
         bearing.yaw += (wanted.yaw - bearing.yaw).clamp(-most, most);
@@ -121,7 +121,7 @@ mod tests {
     fn a_model_that_faces_z_is_turned_along_the_way_and_stays_upright() {
         for way in [Vec3::X, Vec3::Y, Vec3::new(-3.0, -1.0, 2.0)] {
             let rotation = Bearing::default().along(way, 0.1).rotation();
-            assert!((rotation * Vec3::Z).abs_diff_eq(upright(way.normalize()), 1e-5), "{way}");
+            assert!((rotation * Vec3::Z).abs_diff_eq(to_y_up(way.normalize()), 1e-5), "{way}");
             assert!((rotation * Vec3::X).y.abs() < 1e-5 && (rotation * Vec3::Y).y > 0.0);
         }
     }

@@ -1,8 +1,8 @@
 //! The measures of one experiment: the standard ones, its own, and those that its claims need.
 
-use super::spec::Written;
+use super::spec::ExperimentSpec;
 use super::{DesignError, Experiment, Options};
-use crate::measures::{Column, Measure, Statistic, Window};
+use crate::measures::{Measure, MeasureColumn, Statistic, Window};
 use indexmap::IndexSet;
 use limbic_core::Problem;
 use limbic_engine::{Plan, Population};
@@ -14,14 +14,14 @@ const RESERVED: [&str; 4] = ["variant", "replicate", "seed", "population"];
 impl Experiment {
     pub(super) fn choose_columns(
         &mut self,
-        written: &Written,
+        spec: &ExperimentSpec,
         options: &Options,
     ) -> Result<(), DesignError> {
         let mut measures: Vec<Measure> = Measure::standard().collect();
         measures.extend(["action", "affect"].iter().flat_map(|signal| self.budget(signal, None)));
         let given = !options.signals.is_empty();
         for (index, signal) in
-            if given { &options.signals } else { &written.signals }.iter().enumerate()
+            if given { &options.signals } else { &spec.signals }.iter().enumerate()
         {
             let mut more = self.budget(signal, None);
             if more.is_empty() {
@@ -30,35 +30,36 @@ impl Experiment {
                 );
             }
             self.applies(&more[0], None)
-                .map_err(|problem| self.blame(given, "signals", problem.at(index)))?;
+                .map_err(|problem| self.design_error(given, "signals", problem.at(index)))?;
             measures.extend(more);
         }
         measures.into_iter().for_each(|measure| _ = self.column(measure, None));
 
-        for (name, definition) in &written.measures {
+        for (name, definition) in &spec.measures {
             let measure = self.own_measure(name, definition);
-            let measure =
-                measure.map_err(|problem| self.blame(false, "measures", problem.at(name)))?;
-            self.columns.push(Column { stem: name.clone(), measure, window: None });
+            let measure = measure
+                .map_err(|problem| self.design_error(false, "measures", problem.at(name)))?;
+            self.columns.push(MeasureColumn { stem: name.clone(), measure, window: None });
         }
 
-        for (name, times) in &written.windows {
+        for (name, times) in &spec.windows {
             let window = Window::new(Some(name), *times);
-            self.windows
-                .push(window.map_err(|problem| self.blame(false, "windows", problem.at(name)))?);
+            self.windows.push(
+                window.map_err(|problem| self.design_error(false, "windows", problem.at(name)))?,
+            );
         }
         let given = options.windows.iter().map(|times| Window::new(None, *times));
         let given: Vec<_> = given
             .collect::<Result<_, _>>()
-            .map_err(|problem| self.blame(true, "window", problem))?;
+            .map_err(|problem| self.design_error(true, "window", problem))?;
         given
             .iter()
             .try_for_each(|window| self.reaches(window))
-            .map_err(|problem| self.blame(true, "window", problem))?;
+            .map_err(|problem| self.design_error(true, "window", problem))?;
         let whole = self.columns.clone();
         for window in if given.is_empty() { &self.windows } else { &given } {
             for column in &whole {
-                let column = Column { window: Some(window.clone()), ..column.clone() };
+                let column = MeasureColumn { window: Some(window.clone()), ..column.clone() };
                 if self.columns.iter().all(|known| known.name() != column.name()) {
                     self.columns.push(column);
                 }
@@ -80,8 +81,8 @@ impl Experiment {
     }
 
     /// The measure that a name or a table stands for.
-    pub(crate) fn measure(&self, written: &Value) -> Result<Measure, Problem> {
-        let Some(name) = written.as_str() else { return Measure::read(written) };
+    pub(crate) fn measure(&self, spec: &Value) -> Result<Measure, Problem> {
+        let Some(name) = spec.as_str() else { return Measure::read(spec) };
         let known = self.columns.iter().find(|column| column.stem == name);
         let share = || {
             let mut splits =
@@ -97,7 +98,7 @@ impl Experiment {
             .ok_or_else(|| {
                 let whole = self.columns.iter().filter(|column| column.window.is_none());
                 let problem = Problem::unknown("measure", name, whole.map(|column| &column.stem));
-                match self.kinds(None).any(|kind| kind.signal(name).is_some()) {
+                match self.planned_populations(None).any(|kind| kind.signal(name).is_some()) {
                     true => problem
                         .help(format!("`{name}` is a signal: write `{name}.mean` or `{name}.sd`")),
                     false => problem,
@@ -114,20 +115,20 @@ impl Experiment {
         }
         let stem =
             alike().next().map_or_else(|| measure.to_string(), |(_, column)| column.stem.clone());
-        self.columns.push(Column { stem, measure, window });
+        self.columns.push(MeasureColumn { stem, measure, window });
         self.columns.len() - 1
     }
 
     /// The share of time of each label of a signal. There are none if it is a number.
     pub(super) fn budget(&self, signal: &str, whose: Option<&str>) -> Vec<Measure> {
-        let signals = self.kinds(whose).filter_map(|kind| kind.signal(signal));
+        let signals = self.planned_populations(whose).filter_map(|kind| kind.signal(signal));
         let labels: IndexSet<_> = signals.flat_map(|signal| signal.labels()).collect();
         labels.into_iter().map(|label| Measure::budget(signal, label)).collect()
     }
 
     /// Checks that the population, or else any, has what the measure needs under some variant.
     pub(crate) fn applies(&self, measure: &Measure, whose: Option<&str>) -> Result<(), Problem> {
-        let checks = self.kinds(whose).map(|kind| measure.check(kind));
+        let checks = self.planned_populations(whose).map(|kind| measure.check(kind));
         checks.reduce(|first, other| other.or(first)).unwrap_or(Ok(()))
     }
 
@@ -138,7 +139,10 @@ impl Experiment {
     }
 
     /// The population, or else every one, under each variant.
-    pub(super) fn kinds(&self, whose: Option<&str>) -> impl Iterator<Item = &Population> {
+    pub(super) fn planned_populations(
+        &self,
+        whose: Option<&str>,
+    ) -> impl Iterator<Item = &Population> {
         let plans = self.cells.iter().map(|cell| &*cell.plan).chain(&self.as_written);
         plans
             .flat_map(Plan::populations)

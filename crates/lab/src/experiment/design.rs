@@ -1,8 +1,8 @@
 //! From a scenario and options to an experiment in which every run has been checked.
 
-use super::spec::Written;
-use super::{BASE, Cell, DesignError, Experiment, Options, Request, Sweep, blame};
-use crate::claims::Claim;
+use super::Claim;
+use super::spec::ExperimentSpec;
+use super::{BASE, Cell, DesignError, Experiment, FigureRequest, Options, Sweep, design_error};
 use crate::measures::{Schedule, leaves};
 use indexmap::IndexSet;
 use limbic_core::Problem;
@@ -23,12 +23,12 @@ impl Experiment {
     /// Checks every combination that is asked for, and the scenario's claims. The recipe's own variant is ignored.
     pub fn new(recipe: &Recipe, catalog: &Catalog, options: Options) -> Result<Self, DesignError> {
         let base = Plan::new(&recipe.clone().variant(None), catalog)?;
-        let written: Written = params::read(&Value::Object(base.experiment().clone()))
+        let spec: ExperimentSpec = params::read(&Value::Object(base.experiment().clone()))
             .map_err(|problem| base.error(problem.at("experiment")))?;
         let defined = recipe.variants()?;
-        let (variants, baseline) = choose_variants(&base, &defined, &written, &options)?;
-        let sweeps = choose_sweeps(&base, &written, &options)?;
-        let replicates = options.replicates.or(written.replicates).unwrap_or(REPLICATES) as usize;
+        let (variants, baseline) = choose_variants(&base, &defined, &spec, &options)?;
+        let sweeps = choose_sweeps(&base, &spec, &options)?;
+        let replicates = options.replicates.or(spec.replicates).unwrap_or(REPLICATES) as usize;
         let seed = options.seed.unwrap_or(base.seed());
 
         let count = sweeps
@@ -38,12 +38,12 @@ impl Experiment {
             let problem =
                 Problem::new(format!("there are {count} combinations of variant and swept values"));
             let problem = problem.help(format!("the limit is {MOST_CELLS}"));
-            return Err(blame(&base, !options.sweeps.is_empty(), "sweep", problem));
+            return Err(design_error(&base, !options.sweeps.is_empty(), "sweep", problem));
         }
         if !(1..=MOST_RUNS).contains(&(count * replicates)) {
             let problem = Problem::new(format!("this makes {} runs", count * replicates));
             let problem = problem.help(format!("one comparison takes from 1 to {MOST_RUNS}"));
-            return Err(blame(&base, options.replicates.is_some(), "replicates", problem));
+            return Err(design_error(&base, options.replicates.is_some(), "replicates", problem));
         }
         if seed.checked_add(replicates as u64 - 1).is_none() {
             let problem =
@@ -68,19 +68,19 @@ impl Experiment {
             as_written: Vec::new(),
             replicates,
             seed,
-            link: written.link.unwrap_or(LINK),
+            link: spec.link.unwrap_or(LINK),
             populations: Vec::new(),
             shown: Vec::new(),
             columns: Vec::new(),
             windows: Vec::new(),
-            headline: written.headline.clone(),
+            headline: spec.headline.clone(),
             labels: Default::default(),
             requests: Vec::new(),
             claims: Vec::new(),
         };
-        experiment.plan_cells(catalog, &defined, written.every.unwrap_or(1))?;
-        experiment.choose_columns(&written, &options)?;
-        experiment.choose_what_to_show(&written)?;
+        experiment.plan_cells(catalog, &defined, spec.every.unwrap_or(1))?;
+        experiment.choose_columns(&spec, &options)?;
+        experiment.choose_what_to_show(&spec)?;
         for (name, claim) in experiment.base.claims().clone() {
             let claim = Claim::read(&name, &claim, &defined, &mut experiment);
             let claim = claim
@@ -103,7 +103,7 @@ impl Experiment {
         names.extend(self.variants.iter().cloned());
         names.extend(self.sweeps.iter().map(|sweep| sweep.key.clone()));
         names.extend(self.columns.iter().map(|column| column.stem.clone()));
-        names.extend(self.requests.iter().flat_map(Request::signals).cloned());
+        names.extend(self.requests.iter().flat_map(FigureRequest::signals).cloned());
         let labels = self.labels.keys().filter(|name| !names.contains(*name)).map(|name| {
             Problem::unknown("name", name, &names).under(&["experiment", "labels", name]).in_key()
         });
@@ -145,40 +145,42 @@ impl Experiment {
                 .collect();
         }
         let names: IndexSet<_> =
-            self.kinds(None).map(|population| population.name().to_owned()).collect();
+            self.planned_populations(None).map(|population| population.name().to_owned()).collect();
         self.populations = names.into_iter().collect();
         Ok(())
     }
 
-    fn choose_what_to_show(&mut self, written: &Written) -> Result<(), DesignError> {
+    fn choose_what_to_show(&mut self, spec: &ExperimentSpec) -> Result<(), DesignError> {
         let mut everyone = self.populations.clone();
         everyone.retain(|name| self.cells.iter().any(|cell| cell.population(name).is_some()));
-        for (index, name) in written.populations.as_ref().unwrap_or(&everyone).iter().enumerate() {
+        for (index, name) in spec.populations.as_ref().unwrap_or(&everyone).iter().enumerate() {
             let population = self.population(name);
             let population = population
-                .map_err(|problem| self.blame(false, "populations", problem.at(index)))?;
+                .map_err(|problem| self.design_error(false, "populations", problem.at(index)))?;
             self.shown
                 .extend(Some(population).filter(|population| !self.shown.contains(population)));
         }
-        for (index, name) in written.headline.iter().enumerate() {
+        for (index, name) in spec.headline.iter().enumerate() {
             let measure = self.measure(&name.as_str().into());
             let measure =
                 measure.and_then(|measure| self.applies(&measure, None).map(|()| measure));
             self.column(
-                measure.map_err(|problem| self.blame(false, "headline", problem.at(index)))?,
+                measure
+                    .map_err(|problem| self.design_error(false, "headline", problem.at(index)))?,
                 None,
             );
         }
-        for (path, label) in leaves(&written.labels, &[]) {
+        for (path, label) in leaves(&spec.labels, &[]) {
             let label = params::read(label)
-                .map_err(|problem| self.blame(false, "labels", problem.under(&path)))?;
+                .map_err(|problem| self.design_error(false, "labels", problem.under(&path)))?;
             self.labels.insert(path.join("."), label);
         }
-        self.requests.push(Request::trajectories(self.shown[0]));
-        for (name, figure) in &written.figures {
-            let request = Request::read(name, figure, self);
-            self.requests
-                .push(request.map_err(|problem| self.blame(false, "figures", problem.at(name)))?);
+        self.requests.push(FigureRequest::trajectories(self.shown[0]));
+        for (name, figure) in &spec.figures {
+            let request = FigureRequest::read(name, figure, self);
+            self.requests.push(
+                request.map_err(|problem| self.design_error(false, "figures", problem.at(name)))?,
+            );
         }
         Ok(())
     }
@@ -190,7 +192,7 @@ impl Experiment {
     }
 
     /// The population that is named, or else the only one that is shown.
-    pub(crate) fn whose(&self, name: Option<&str>) -> Result<usize, Problem> {
+    pub(crate) fn chosen_population(&self, name: Option<&str>) -> Result<usize, Problem> {
         match (name, &self.shown[..]) {
             (Some(name), _) => self.population(name).map_err(|problem| problem.at("population")),
             (None, [only]) => Ok(*only),
@@ -204,14 +206,14 @@ impl Experiment {
 fn choose_variants(
     base: &Plan,
     defined: &[String],
-    written: &Written,
+    spec: &ExperimentSpec,
     options: &Options,
 ) -> Result<(Vec<String>, usize), DesignError> {
     let mut known: IndexSet<&str> = defined.iter().map(String::as_str).collect();
     let all = known.clone();
     known.insert(BASE);
     let given = !options.variants.is_empty();
-    let variants: Vec<String> = match written.variants.as_ref() {
+    let variants: Vec<String> = match spec.variants.as_ref() {
         _ if given => options.variants.clone(),
         Some(variants) => variants.clone(),
         None if all.len() < 2 => known.iter().rev().map(|name| (*name).to_owned()).collect(),
@@ -228,9 +230,9 @@ fn choose_variants(
         } else {
             continue;
         };
-        return Err(blame(base, given, "variants", problem.at(index)));
+        return Err(design_error(base, given, "variants", problem.at(index)));
     }
-    let Some(name) = options.baseline.as_ref().or(written.baseline.as_ref()) else {
+    let Some(name) = options.baseline.as_ref().or(spec.baseline.as_ref()) else {
         return Ok((variants, 0));
     };
     match variants.iter().position(|variant| variant == name) {
@@ -240,22 +242,22 @@ fn choose_variants(
         }
         None => {
             let problem = Problem::unknown("variant", name, &variants);
-            Err(blame(base, options.baseline.is_some(), "baseline", problem))
+            Err(design_error(base, options.baseline.is_some(), "baseline", problem))
         }
     }
 }
 
 fn choose_sweeps(
     base: &Plan,
-    written: &Written,
+    spec: &ExperimentSpec,
     options: &Options,
 ) -> Result<Vec<Sweep>, DesignError> {
     let is_set = |sweep: &Sweep| {
         let mut keys = base.recipe().sets.iter().filter_map(|set| set.split_once('='));
         keys.any(|(key, _)| key.trim() == sweep.key)
     };
-    let mut own =
-        Sweep::read_all(&written.sweep).map_err(|problem| blame(base, false, "sweep", problem))?;
+    let mut own = Sweep::read_all(&spec.sweep)
+        .map_err(|problem| design_error(base, false, "sweep", problem))?;
     // Whoever sets a key that the scenario sweeps wants that one value.
     own.retain(|sweep| !is_set(sweep));
     let given = !options.sweeps.is_empty();
@@ -265,7 +267,7 @@ fn choose_sweeps(
         if fixed || is_set(sweep) || sweeps[..index].iter().any(|earlier| earlier.key == sweep.key)
         {
             let problem = Problem::new(format!("`{}` is given twice", sweep.key));
-            return Err(blame(
+            return Err(design_error(
                 base,
                 given,
                 "sweep",

@@ -1,29 +1,23 @@
 //! An experiment: variants × swept values × replicates, and what to measure in each run.
 
+pub(crate) mod claims;
 mod columns;
-mod conduct;
 mod design;
-mod folder;
-mod manifest;
+mod figure_data;
+mod record;
 mod request;
-mod shard;
-mod sketch;
 mod spec;
 mod sweep;
-mod trial;
 
-pub use conduct::Progress;
-pub use folder::{ComparisonError, ComparisonFolder};
-pub use manifest::{Design, Manifest};
-pub use request::{Agents, Drawing, Plane, Request};
-pub use shard::Shard;
-pub use sketch::{Mark, Sketch};
+pub use claims::{Case, Claim, ClaimKind, Quantity};
+pub use figure_data::{AgentPoints, FigureData};
+pub(crate) use record::RunOutcome;
+pub use record::RunRecord;
+pub use request::{AgentChoice, FigureKind, FigureRequest, Plane};
 pub use spec::Options;
 pub use sweep::{Level, Sweep};
-pub use trial::Record;
 
-use crate::claims::Claim;
-use crate::measures::{Column, Schedule, Window};
+use crate::measures::{MeasureColumn, Schedule, Window};
 use crate::text::shell_word;
 use indexmap::IndexMap;
 use limbic_core::Problem;
@@ -44,11 +38,11 @@ pub enum DesignError {
     Option(&'static str, Problem),
 }
 
-/// A checked comparison, ready to be [conducted](Self::conduct).
+/// A checked comparison, ready to be [run](Self::run).
 pub struct Experiment {
     /// The scenario with no variant and no swept value.
     pub base: Plan,
-    options: Options,
+    pub(crate) options: Options,
     pub variants: Vec<String>,
     pub baseline: usize,
     pub sweeps: Vec<Sweep>,
@@ -66,13 +60,13 @@ pub struct Experiment {
     pub populations: Vec<String>,
     /// The populations in the table and the figures.
     pub shown: Vec<usize>,
-    pub columns: Vec<Column>,
+    pub columns: Vec<MeasureColumn>,
     /// Those that the scenario names.
     pub(crate) windows: Vec<Window>,
     /// The names of the measures that lead.
     pub headline: Vec<String>,
     labels: IndexMap<String, String>,
-    pub requests: Vec<Request>,
+    pub requests: Vec<FigureRequest>,
     pub(crate) claims: Vec<Claim>,
 }
 
@@ -181,12 +175,12 @@ impl Experiment {
 
     /// What figures call a column's measure.
     pub fn title(&self, column: usize) -> String {
-        let Column { stem, measure, .. } = &self.columns[column];
+        let MeasureColumn { stem, measure, .. } = &self.columns[column];
         self.labels.get(stem).cloned().unwrap_or_else(|| measure.title())
     }
 
     /// The command that repeats the whole comparison from within its folder.
-    pub(crate) fn again(&self) -> String {
+    pub(crate) fn repeat_command(&self) -> String {
         let Options { variants, baseline, sweeps, steps, signals, windows, .. } = &self.options;
         let mut flags = Vec::new();
         flags.extend(self.base.recipe().sets.iter().map(|set| ("set", set.clone())));
@@ -206,11 +200,11 @@ impl Experiment {
         flags.extend(steps.map(|steps| ("steps", steps.to_string())));
         flags
             .extend([("replicates", self.replicates.to_string()), ("seed", self.seed.to_string())]);
-        format!("limbic compare scenario.toml{} --out again", spelt(&flags))
+        format!("limbic compare scenario.toml{} --out again", format_flags(&flags))
     }
 
     /// The command that repeats one run.
-    pub(crate) fn alone(&self, cell: usize, replicate: usize, scenario: &str) -> String {
+    pub(crate) fn command_for_run(&self, cell: usize, replicate: usize, scenario: &str) -> String {
         let Cell { plan, schedule, .. } = &self.cells[cell];
         let mut flags: Vec<_> =
             plan.recipe().variant.iter().map(|name| ("variant", name.clone())).collect();
@@ -218,22 +212,22 @@ impl Experiment {
         flags.extend(self.options.steps.map(|steps| ("steps", steps.to_string())));
         flags.extend((schedule.every > 1).then(|| ("every", schedule.every.to_string())));
         flags.push(("seed", self.seed(replicate).to_string()));
-        format!("limbic run {}{}", shell_word(scenario), spelt(&flags))
+        format!("limbic run {}{}", shell_word(scenario), format_flags(&flags))
     }
 
     /// A problem with one key of the `experiment` table, or with the option that was `given` in its place.
-    fn blame(&self, given: bool, key: &'static str, problem: Problem) -> DesignError {
-        blame(&self.base, given, key, problem)
+    fn design_error(&self, given: bool, key: &'static str, problem: Problem) -> DesignError {
+        design_error(&self.base, given, key, problem)
     }
 }
 
-fn blame(base: &Plan, given: bool, key: &'static str, problem: Problem) -> DesignError {
+fn design_error(base: &Plan, given: bool, key: &'static str, problem: Problem) -> DesignError {
     match given {
         true => DesignError::Option(key, Problem { path: Vec::new(), ..problem }),
         false => base.error(problem.under(&["experiment", key])).into(),
     }
 }
 
-fn spelt(flags: &[(&str, String)]) -> String {
+fn format_flags(flags: &[(&str, String)]) -> String {
     flags.iter().map(|(flag, value)| format!(" --{flag}={}", shell_word(value))).collect()
 }

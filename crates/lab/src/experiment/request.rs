@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Written {
+pub(super) struct FigureSpec {
     #[schemars(length(min = 1, max = 16))]
     series: Option<Vec<Value>>,
     scatter: Option<Pairs>,
@@ -17,7 +17,7 @@ pub(super) struct Written {
     histogram: Option<String>,
     population: Option<String>,
     colour: Option<String>,
-    agents: Option<Agents>,
+    agents: Option<AgentChoice>,
     axes: Option<[String; 2]>,
     #[serde(default)]
     caption: String,
@@ -33,7 +33,7 @@ enum Pairs {
 /// Whose paths to draw.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged)]
-pub enum Agents {
+pub enum AgentChoice {
     /// So many, from the lowest id up.
     First(#[schemars(range(min = 1, max = 64))] usize),
     Chosen(#[schemars(length(min = 1, max = 64))] Vec<u32>),
@@ -41,15 +41,15 @@ pub enum Agents {
 
 /// A figure that the report is to have.
 #[derive(Debug)]
-pub struct Request {
+pub struct FigureRequest {
     pub name: String,
     pub caption: String,
     pub population: usize,
-    pub drawing: Drawing,
+    pub drawing: FigureKind,
 }
 
 #[derive(Debug)]
-pub enum Drawing {
+pub enum FigureKind {
     /// Every population's paths through the world.
     Trajectories,
     /// These columns over time.
@@ -60,7 +60,7 @@ pub enum Drawing {
     },
     Path {
         plane: Plane,
-        agents: Agents,
+        agents: AgentChoice,
     },
     Histogram(String),
 }
@@ -73,36 +73,39 @@ pub struct Plane {
     pub pairs: IndexMap<String, [String; 2]>,
 }
 
-impl Request {
+impl FigureRequest {
     pub(super) fn trajectories(population: usize) -> Self {
         let name = "trajectories".to_owned();
-        Self { name, caption: String::new(), population, drawing: Drawing::Trajectories }
+        Self { name, caption: String::new(), population, drawing: FigureKind::Trajectories }
     }
 
     pub(super) fn read(
         name: &str,
-        written: &Written,
+        spec: &FigureSpec,
         experiment: &mut Experiment,
     ) -> Result<Self, Problem> {
-        let population = experiment.whose(written.population.as_deref())?;
-        let mut reader =
-            Reader { population: experiment.populations[population].clone(), experiment, written };
-        let Written { series, scatter, path, histogram, colour, agents, axes, .. } = written;
+        let population = experiment.chosen_population(spec.population.as_deref())?;
+        let mut reader = FigureReader {
+            population: experiment.populations[population].clone(),
+            experiment,
+            spec,
+        };
+        let FigureSpec { series, scatter, path, histogram, colour, agents, axes, .. } = spec;
         let drawing = match (series, scatter, path, histogram) {
             (Some(series), None, None, None) => {
                 reader.series(series).map_err(|problem| problem.at("series"))?
             }
-            (None, Some(pairs), None, None) => Drawing::Scatter {
+            (None, Some(pairs), None, None) => FigureKind::Scatter {
                 plane: reader.plane("scatter", pairs)?,
                 colour: reader.colour()?,
             },
-            (None, None, Some(pairs), None) => Drawing::Path {
+            (None, None, Some(pairs), None) => FigureKind::Path {
                 plane: reader.plane("path", pairs)?,
-                agents: agents.clone().unwrap_or(Agents::First(3)),
+                agents: agents.clone().unwrap_or(AgentChoice::First(3)),
             },
             (None, None, None, Some(signal)) => {
                 reader.number(signal).map_err(|problem| problem.at("histogram"))?;
-                Drawing::Histogram(signal.clone())
+                FigureKind::Histogram(signal.clone())
             }
             _ => {
                 return Err(Problem::new("these keys do not make one figure")
@@ -125,34 +128,34 @@ impl Request {
                 .at(key)
                 .in_key());
         }
-        Ok(Self { name: name.to_owned(), caption: written.caption.clone(), population, drawing })
+        Ok(Self { name: name.to_owned(), caption: spec.caption.clone(), population, drawing })
     }
 
     /// The signals on its axes.
     pub(super) fn signals(&self) -> Vec<&String> {
         match &self.drawing {
-            Drawing::Scatter { plane, .. } | Drawing::Path { plane, .. } => {
+            FigureKind::Scatter { plane, .. } | FigureKind::Path { plane, .. } => {
                 plane.pairs.values().flatten().collect()
             }
-            Drawing::Histogram(signal) => vec![signal],
-            Drawing::Trajectories | Drawing::Series(_) => Vec::new(),
+            FigureKind::Histogram(signal) => vec![signal],
+            FigureKind::Trajectories | FigureKind::Series(_) => Vec::new(),
         }
     }
 }
 
-struct Reader<'a> {
+struct FigureReader<'a> {
     experiment: &'a mut Experiment,
     population: String,
-    written: &'a Written,
+    spec: &'a FigureSpec,
 }
 
-impl Reader<'_> {
+impl FigureReader<'_> {
     fn number(&self, signal: &str) -> Result<(), Problem> {
         self.experiment
             .applies(&Measure::of_signal(Statistic::Mean, signal), Some(&self.population))
     }
 
-    fn series(&mut self, entries: &[Value]) -> Result<Drawing, Problem> {
+    fn series(&mut self, entries: &[Value]) -> Result<FigureKind, Problem> {
         let mut columns = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
             let whose = Some(self.population.as_str());
@@ -172,7 +175,7 @@ impl Reader<'_> {
             columns
                 .extend(measures.into_iter().map(|measure| self.experiment.column(measure, None)));
         }
-        Ok(Drawing::Series(columns))
+        Ok(FigureKind::Series(columns))
     }
 
     fn plane(&self, key: &str, pairs: &Pairs) -> Result<Plane, Problem> {
@@ -197,19 +200,22 @@ impl Reader<'_> {
                     .collect::<IndexSet<_>>(),
             )
         };
-        Ok(Plane { titles: self.written.axes.clone().unwrap_or_else(|| [0, 1].map(title)), pairs })
+        Ok(Plane { titles: self.spec.axes.clone().unwrap_or_else(|| [0, 1].map(title)), pairs })
     }
 
     fn colour(&self) -> Result<Option<String>, Problem> {
-        let signals = self.experiment.kinds(Some(&self.population)).flat_map(|kind| kind.signals());
+        let signals = self
+            .experiment
+            .planned_populations(Some(&self.population))
+            .flat_map(|kind| kind.signals());
         let labelled =
             signals.filter(|signal| !signal.labels().is_empty()).map(|signal| signal.name());
         let labelled: IndexSet<_> = labelled.collect();
-        match self.written.colour.as_deref() {
+        match self.spec.colour.as_deref() {
             Some(name) if !labelled.contains(name) => {
                 Err(Problem::unknown("signal with labels", name, labelled).at("colour"))
             }
-            _ => Ok(self.written.colour.clone()),
+            _ => Ok(self.spec.colour.clone()),
         }
     }
 }

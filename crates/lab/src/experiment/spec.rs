@@ -28,7 +28,7 @@ pub struct Options {
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Written {
+pub(super) struct ExperimentSpec {
     #[schemars(length(min = 1))]
     pub(super) variants: Option<Vec<String>>,
     pub(super) baseline: Option<String>,
@@ -53,5 +53,5 @@ pub(super) struct Written {
     #[serde(default)]
     pub(super) labels: Map<String, Value>,
     #[serde(default)]
-    pub(super) figures: IndexMap<String, request::Written>,
+    pub(super) figures: IndexMap<String, request::FigureSpec>,
 }

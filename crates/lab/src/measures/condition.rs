@@ -109,12 +109,12 @@ pub(super) fn find<'a>(population: &'a Population, name: &str) -> Result<&'a Sig
 }
 
 impl Test {
-    fn read(written: &Value) -> Result<Self, Problem> {
-        match written {
+    fn read(spec: &Value) -> Result<Self, Problem> {
+        match spec {
             Value::String(label) => Ok(Self::OneOf(vec![label.clone()])),
-            Value::Array(labels) if !labels.is_empty() => params::read(written).map(Self::OneOf),
-            Value::Number(_) => params::read(written).map(Self::Equals),
-            Value::Object(limits) if !limits.is_empty() => match params::read(written)? {
+            Value::Array(labels) if !labels.is_empty() => params::read(spec).map(Self::OneOf),
+            Value::Number(_) => params::read(spec).map(Self::Equals),
+            Value::Object(limits) if !limits.is_empty() => match params::read(spec)? {
                 Limits { above: Some(above), below: Some(below) } if above >= below => {
                     Err(Problem::new(format!("nothing is both above {above} and below {below}"))
                         .help("make `above` the smaller"))

@@ -83,7 +83,7 @@ const STATISTICS: [(Statistic, &str, &str); 4] = [
 ];
 
 #[derive(Deserialize, JsonSchema)]
-struct Written {
+struct MeasureSpec {
     mean: Option<String>,
     sd: Option<String>,
     min: Option<String>,
@@ -124,7 +124,7 @@ impl Measure {
 
     /// Reads a table such as `{ mean = "fear", where = { action = "flee" } }`.
     pub(crate) fn read(table: &Value) -> Result<Self, Problem> {
-        let Written { mean, sd, min, max, share, among } = params::read(table)?;
+        let MeasureSpec { mean, sd, min, max, share, among } = params::read(table)?;
         let among = Condition::read_all(&among).map_err(|problem| problem.at("where"))?;
         let asked = STATISTICS.iter().zip([mean, sd, min, max]);
         let mut asked = asked.filter_map(|((statistic, ..), signal)| Some((*statistic, signal?)));
@@ -274,14 +274,14 @@ impl PartialEq for Window {
 
 /// One measure over one stretch of time: a column of `runs.csv`.
 #[derive(Clone, Debug)]
-pub struct Column {
+pub struct MeasureColumn {
     /// The measure's name, without the window's.
     pub stem: String,
     pub measure: Measure,
     pub window: Option<Window>,
 }
 
-impl Column {
+impl MeasureColumn {
     pub fn name(&self) -> String {
         match &self.window {
             Some(window) => format!("{}@{}", self.stem, window.name),

@@ -1,22 +1,22 @@
 //! The measures of one population: each taken per frame, then averaged over frames.
 
 mod census;
+mod collector;
 mod complexity;
 mod condition;
 mod frame;
-mod gauge;
 mod groups;
 mod measure;
 mod recorded;
 mod tally;
 
+pub(crate) use collector::Collector;
+pub use collector::{Readings, Schedule};
 pub use condition::Condition;
 pub(crate) use condition::leaves;
-pub(crate) use gauge::Gauge;
-pub use gauge::{Readings, Schedule};
-pub use measure::{Column, Measure, Standard, Statistic, Window};
-pub(crate) use recorded::Moment;
-pub use recorded::{Arena, OF_FRAME, Survey};
+pub use measure::{Measure, MeasureColumn, Standard, Statistic, Window};
+pub(crate) use recorded::PopulationFrame;
+pub use recorded::{OF_FRAME, TrackMeasures, TrackSpace};
 
 use crate::text;
 use complexity::{Spectra, Trajectories};

@@ -22,11 +22,11 @@ pub const OF_FRAME: [Standard; 8] = [
 ];
 
 /// A population in one frame: the time, and its fixes in order of animal.
-pub(crate) type Moment<'a> = (f64, &'a [Fix]);
+pub(crate) type PopulationFrame<'a> = (f64, &'a [Fix]);
 
 /// Where animals were, and how to measure them.
 #[derive(Clone, Copy, Debug)]
-pub struct Arena {
+pub struct TrackSpace {
     pub space: Space,
     /// The middle of `space` in the file's coordinates. Those of a map are too large for single precision.
     pub(crate) origin: DVec3,
@@ -37,7 +37,7 @@ pub struct Arena {
 }
 
 #[derive(Debug)]
-pub struct Survey {
+pub struct TrackMeasures {
     pub(crate) measures: Measures,
     /// Each frame's time, and its value of each of [`OF_FRAME`].
     pub series: Vec<(f64, [Option<f64>; 8])>,
@@ -47,7 +47,7 @@ pub struct Survey {
     pub(crate) gaps: [usize; 2],
 }
 
-impl Survey {
+impl TrackMeasures {
     /// The mean over frames of the measure with this index in [`OF_FRAME`].
     pub fn mean(&self, measure: usize) -> Option<f64> {
         let mut mean = Mean::default();
@@ -56,8 +56,8 @@ impl Survey {
     }
 }
 
-impl Arena {
-    pub(crate) fn survey(&self, moments: &[Moment<'_>]) -> Survey {
+impl TrackSpace {
+    pub(crate) fn measure_frames(&self, moments: &[PopulationFrame<'_>]) -> TrackMeasures {
         let of_frames = || moments.par_iter().map(|(time, fixes)| (*time, self.measure(fixes)));
         let (series, (trajectories, gaps)) =
             rayon::join(|| of_frames().collect(), || self.trajectories(moments));
@@ -74,12 +74,12 @@ impl Arena {
             complexity_frames: frames,
             ..Measures::default()
         };
-        let mut survey = Survey { measures, series, singular_values: plain, gaps };
+        let mut measured = TrackMeasures { measures, series, singular_values: plain, gaps };
         let [polarisation, nearest_neighbour, spread, speed] =
-            [1, 2, 3, 4].map(|at| survey.mean(at));
-        survey.measures =
-            Measures { polarisation, nearest_neighbour, spread, speed, ..survey.measures };
-        survey
+            [1, 2, 3, 4].map(|at| measured.mean(at));
+        measured.measures =
+            Measures { polarisation, nearest_neighbour, spread, speed, ..measured.measures };
+        measured
     }
 
     fn sample(&self, fix: &Fix) -> Sample {
@@ -105,17 +105,17 @@ impl Arena {
         ]
     }
 
-    fn trajectories(&self, moments: &[Moment<'_>]) -> (Trajectories, [usize; 2]) {
-        let chosen = self.skips_frames.then(|| fullest_cast(moments));
+    fn trajectories(&self, moments: &[PopulationFrame<'_>]) -> (Trajectories, [usize; 2]) {
+        let chosen = self.skips_frames.then(|| choose_animals(moments));
         let is_chosen = |fix: &&Fix| {
-            chosen.as_ref().is_none_or(|(cast, _)| cast.binary_search(&fix.animal).is_ok())
+            chosen.as_ref().is_none_or(|(animals, _)| animals.binary_search(&fix.animal).is_ok())
         };
         let (mut trajectories, mut skipped) = (Trajectories::default(), 0);
         for (_, fixes) in moments {
             let row = with_velocity(fixes).filter(is_chosen).map(|fix| self.sample(fix));
             let row: Vec<_> = row.collect();
             match &chosen {
-                Some((cast, _)) if row.len() < cast.len() => skipped += 1,
+                Some((animals, _)) if row.len() < animals.len() => skipped += 1,
                 _ => trajectories.observe(&row),
             }
         }
@@ -129,25 +129,27 @@ fn with_velocity(fixes: &[Fix]) -> impl Iterator<Item = &Fix> {
 
 /// Of the animals that are seen most, as many as give the largest matrix without a gap, in order. Then how
 /// many more there would have been room for.
-fn fullest_cast(moments: &[Moment<'_>]) -> (Vec<u32>, usize) {
+fn choose_animals(moments: &[PopulationFrame<'_>]) -> (Vec<u32>, usize) {
     let mut seen = BTreeMap::<u32, usize>::new();
     for fix in moments.iter().flat_map(|(_, fixes)| with_velocity(fixes)) {
         *seen.entry(fix.animal).or_default() += 1;
     }
-    let mut cast: Vec<u32> = seen.keys().copied().collect();
-    cast.sort_by_cached_key(|animal| Reverse(seen[animal]));
-    cast.truncate(MOST_AGENTS);
-    // For each size of cast, the frames that have all of it.
-    let mut whole = vec![0_usize; cast.len() + 1];
+    let mut animals: Vec<u32> = seen.keys().copied().collect();
+    animals.sort_by_cached_key(|animal| Reverse(seen[animal]));
+    animals.truncate(MOST_AGENTS);
+    // For each number of animals, the frames that have them all.
+    let mut whole = vec![0_usize; animals.len() + 1];
     for (_, fixes) in moments {
         let is_there = |animal: &&u32| {
             let found = fixes.binary_search_by_key(*animal, |fix| fix.animal);
             found.is_ok_and(|index| fixes[index].velocity.is_some())
         };
-        whole[..=cast.iter().take_while(is_there).count()].iter_mut().for_each(|count| *count += 1);
+        whole[..=animals.iter().take_while(is_there).count()]
+            .iter_mut()
+            .for_each(|count| *count += 1);
     }
     let size = (0..whole.len()).max_by_key(|size| size * whole[*size]).unwrap_or(0);
-    let left_out = cast.drain(size..).count();
-    cast.sort_unstable();
-    (cast, left_out)
+    let left_out = animals.drain(size..).count();
+    animals.sort_unstable();
+    (animals, left_out)
 }

@@ -2,10 +2,11 @@
 
 mod tables;
 mod terminal;
+mod verdict;
 
-use crate::Experiment;
-use crate::claims::{Judgement, Quantity};
-use crate::experiment::Record;
+pub use verdict::{Finding, Judgement, Verdict};
+
+use crate::experiment::{Experiment, Quantity, RunOutcome, RunRecord};
 use crate::measures::Readings;
 use crate::stats::{self, Estimate, Paired};
 
@@ -13,7 +14,7 @@ use crate::stats::{self, Estimate, Paired};
 pub struct Results<'a> {
     pub experiment: &'a Experiment,
     /// Each cell's replicates in turn. A run that failed has its message.
-    outcomes: Vec<Result<Record, String>>,
+    outcomes: Vec<RunOutcome>,
 }
 
 /// One cell less another, in one measure of one population.
@@ -25,7 +26,7 @@ pub struct Contrast {
 }
 
 impl<'a> Results<'a> {
-    pub(crate) fn new(experiment: &'a Experiment, outcomes: Vec<Result<Record, String>>) -> Self {
+    pub(crate) fn new(experiment: &'a Experiment, outcomes: Vec<RunOutcome>) -> Self {
         Self { experiment, outcomes }
     }
 
@@ -41,7 +42,7 @@ impl<'a> Results<'a> {
                 replicate + 1,
                 experiment.seed(replicate),
                 outcome.as_ref().err()?,
-                experiment.alone(cell, replicate, scenario)
+                experiment.command_for_run(cell, replicate, scenario)
             ))
         };
         self.outcomes.iter().enumerate().filter_map(failure).collect()
@@ -65,7 +66,7 @@ impl<'a> Results<'a> {
     }
 
     /// Each replicate's record, unless it failed.
-    pub fn records(&self, cell: usize) -> impl Iterator<Item = Option<&Record>> {
+    pub fn records(&self, cell: usize) -> impl Iterator<Item = Option<&RunRecord>> {
         let replicates = self.experiment.replicates;
         self.outcomes[cell * replicates..][..replicates].iter().map(|outcome| outcome.as_ref().ok())
     }

@@ -4,7 +4,7 @@ use limbic_lab::text::Digits;
 
 /// What an axis is to show.
 #[derive(Clone, Debug)]
-pub(super) enum Span {
+pub(super) enum AxisRange {
     /// Whatever is drawn, out to round numbers.
     Data,
     /// The same, and zero.
@@ -14,7 +14,7 @@ pub(super) enum Span {
     Named(Vec<(f64, String)>, f64),
 }
 
-impl Span {
+impl AxisRange {
     /// Names at 0, −1, −2 …, so that the first is at the top.
     pub(super) fn rows(names: impl IntoIterator<Item = String>) -> Self {
         Self::Named(
@@ -38,15 +38,15 @@ pub(super) fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
 
 impl Scale {
     /// A scale for `values`, with room for about `ticks` ticks.
-    pub(super) fn new(span: &Span, values: impl Iterator<Item = f64>, ticks: f64) -> Self {
+    pub(super) fn new(span: &AxisRange, values: impl Iterator<Item = f64>, ticks: f64) -> Self {
         let [low, high] = match span {
-            Span::Named(places, margin) => {
+            AxisRange::Named(places, margin) => {
                 let [low, high] = extent(places.iter().map(|(place, _)| *place));
                 return Self { ends: [low - margin, high + margin], ticks: places.clone() };
             }
-            Span::Exactly(ends) => *ends,
-            Span::Data => extent(values),
-            Span::FromZero => extent(values.chain([0.0])),
+            AxisRange::Exactly(ends) => *ends,
+            AxisRange::Data => extent(values),
+            AxisRange::FromZero => extent(values.chain([0.0])),
         };
         let size = low.abs().max(high.abs());
         let [low, high] = match high - low > 1e-6 * size {
@@ -57,7 +57,7 @@ impl Scale {
         let step = round_step((high - low) / ticks);
         let [first, last] = [low / step, high / step];
         let (ends, [first, last]) = match span {
-            Span::Exactly(_) => ([low, high], [(first - 1e-6).ceil(), (last + 1e-6).floor()]),
+            AxisRange::Exactly(_) => ([low, high], [(first - 1e-6).ceil(), (last + 1e-6).floor()]),
             _ => {
                 let whole = [(first + 1e-6).floor(), (last - 1e-6).ceil()];
                 (whole.map(|tick| tick * step), whole)
@@ -90,7 +90,7 @@ fn round_step(rough: f64) -> f64 {
 mod tests {
     use super::*;
 
-    fn ticks(span: &Span, values: &[f64]) -> String {
+    fn ticks(span: &AxisRange, values: &[f64]) -> String {
         let scale = Scale::new(span, values.iter().copied(), 5.0);
         assert!(values.iter().all(|value| (-1e-6..=1.0 + 1e-6).contains(&scale.share(*value))));
         scale.ticks.into_iter().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
@@ -98,10 +98,10 @@ mod tests {
 
     #[test]
     fn ticks_are_round_and_hold_the_data_even_if_it_has_no_extent() {
-        assert_eq!(ticks(&Span::FromZero, &[1.9, 13.2]), "0 2 4 6 8 10 12 14");
-        assert_eq!(ticks(&Span::Data, &[-0.13, 0.3]), "−0.2 −0.1 0.0 0.1 0.2 0.3");
-        assert_eq!(ticks(&Span::Exactly([-45.0, 45.0]), &[]), "−40 −20 0 20 40");
-        assert_eq!(ticks(&Span::Data, &[20.0]), "18 19 20 21 22");
-        assert_eq!(ticks(&Span::Data, &[0.0]), "−1.0 −0.5 0.0 0.5 1.0");
+        assert_eq!(ticks(&AxisRange::FromZero, &[1.9, 13.2]), "0 2 4 6 8 10 12 14");
+        assert_eq!(ticks(&AxisRange::Data, &[-0.13, 0.3]), "−0.2 −0.1 0.0 0.1 0.2 0.3");
+        assert_eq!(ticks(&AxisRange::Exactly([-45.0, 45.0]), &[]), "−40 −20 0 20 40");
+        assert_eq!(ticks(&AxisRange::Data, &[20.0]), "18 19 20 21 22");
+        assert_eq!(ticks(&AxisRange::Data, &[0.0]), "−1.0 −0.5 0.0 0.5 1.0");
     }
 }

@@ -1,9 +1,9 @@
 //! A grid of panels that share two axes and a legend.
 
-use super::axis::{Scale, Span};
+use super::axis::{AxisRange, Scale};
 use super::layer::Layer;
 use super::svg::{
-    Anchor, Canvas, FAINT, GREY, Ink, Point, TEXT, corners, fitted, stroke, width_of,
+    Anchor, FAINT, GREY, Point, SeriesStyle, SvgCanvas, TEXT, corners, fitted, stroke, width_of,
 };
 
 /// The widest that a name beside an axis or in a legend may be, in pixels.
@@ -13,27 +13,27 @@ const GAP: f64 = 22.0;
 
 pub(super) struct Chart {
     /// The title and the span of the horizontal axis, then of the vertical.
-    pub(super) axes: [(String, Span); 2],
+    pub(super) axes: [(String, AxisRange); 2],
     /// The size of one panel in pixels.
     pub(super) size: Point,
-    pub(super) panels: Vec<Panel>,
-    pub(super) legend: Vec<(String, Key)>,
+    pub(super) panels: Vec<Subplot>,
+    pub(super) legend: Vec<(String, LegendKey)>,
 }
 
 #[derive(Default)]
-pub(super) struct Panel {
+pub(super) struct Subplot {
     pub(super) title: String,
     pub(super) layers: Vec<Layer>,
 }
 
 /// The sample beside a name in the legend.
 #[derive(Clone, Copy)]
-pub(super) enum Key {
-    Line(Ink),
-    Trail(Ink),
-    Marker(Ink),
-    MarkedLine(Ink),
-    Area(Ink),
+pub(super) enum LegendKey {
+    Line(SeriesStyle),
+    Trail(SeriesStyle),
+    Marker(SeriesStyle),
+    MarkedLine(SeriesStyle),
+    Area(SeriesStyle),
 }
 
 impl Chart {
@@ -62,7 +62,7 @@ impl Chart {
         let middle = left + (span - notes) / 2.0;
         let whole = (left + span + GAP).max(middle + width_of(&self.axes[0].0) / 2.0 + 8.0);
 
-        let mut canvas = Canvas::default();
+        let mut canvas = SvgCanvas::default();
         let top = self.draw_legend(&mut canvas, left, whole) + 12.0;
         for (index, panel) in self.panels.iter().enumerate() {
             let (column, row) = (index % columns, index / columns);
@@ -83,29 +83,35 @@ impl Chart {
     }
 
     /// Gives the height that it took.
-    fn draw_legend(&self, canvas: &mut Canvas, left: f64, right: f64) -> f64 {
+    fn draw_legend(&self, canvas: &mut SvgCanvas, left: f64, right: f64) -> f64 {
         if self.legend.is_empty() {
             return 0.0;
         }
         let [mut x, mut y] = [left, 14.0];
         for (name, key) in &self.legend {
             let name = fitted(name, LONGEST_NAME);
-            let sample = if matches!(key, Key::Marker(_) | Key::Area(_)) { 12.0 } else { 26.0 };
+            let sample =
+                if matches!(key, LegendKey::Marker(_) | LegendKey::Area(_)) { 12.0 } else { 26.0 };
             let width = sample + 6.0 + width_of(&name);
             if x > left && x + width > right {
                 [x, y] = [left, y + LINE];
             }
             let across = [[x, y], [x + sample, y]];
             match *key {
-                Key::Line(ink) | Key::MarkedLine(ink) => canvas.line(across, &ink.stroke()),
-                Key::Trail(ink) => canvas.line(across, &stroke(ink.colour(), 1.2)),
-                Key::Area(ink) => {
-                    canvas.area(corners([x, y - 6.0], [x + sample, y + 6.0]), &ink.fill(), "")
+                LegendKey::Line(style) | LegendKey::MarkedLine(style) => {
+                    canvas.line(across, &style.stroke())
                 }
-                Key::Marker(_) => {}
+                LegendKey::Trail(style) => canvas.line(across, &stroke(style.colour(), 1.2)),
+                LegendKey::Area(style) => {
+                    canvas.area(corners([x, y - 6.0], [x + sample, y + 6.0]), &style.fill(), "")
+                }
+                LegendKey::Marker(_) => {}
             }
-            if let Key::Marker(ink) | Key::MarkedLine(ink) | Key::Trail(ink) = *key {
-                canvas.marker([x + sample / 2.0, y], 3.6, ink, "", "");
+            if let LegendKey::Marker(style)
+            | LegendKey::MarkedLine(style)
+            | LegendKey::Trail(style) = *key
+            {
+                canvas.marker([x + sample / 2.0, y], 3.6, style, "", "");
             }
             canvas.text([x + sample + 6.0, y], Anchor::Start, "", &name);
             x += width + 16.0;
@@ -115,8 +121,8 @@ impl Chart {
 
     fn draw_panel(
         &self,
-        canvas: &mut Canvas,
-        panel: &Panel,
+        canvas: &mut SvgCanvas,
+        panel: &Subplot,
         [left, top]: Point,
         scales: &[Scale; 2],
         first: bool,
@@ -127,8 +133,8 @@ impl Chart {
             [left + scales[0].share(x) * width, bottom - scales[1].share(y) * height]
         };
         let (edge, grid) = (stroke(TEXT, 0.8), stroke(FAINT, 0.8));
-        let in_rows = matches!(self.axes[1].1, Span::Named(..));
-        let is_map = self.axes.iter().all(|(_, span)| matches!(span, Span::Exactly(_)));
+        let in_rows = matches!(self.axes[1].1, AxisRange::Named(..));
+        let is_map = self.axes.iter().all(|(_, span)| matches!(span, AxisRange::Exactly(_)));
 
         let room = width / scales[0].ticks.len() as f64;
         let mut free = f64::MIN;
@@ -154,7 +160,7 @@ impl Chart {
                 canvas.text([left - 7.0, y], Anchor::End, "", &fitted(name, LONGEST_NAME));
             }
         }
-        let draw = |canvas: &mut Canvas| {
+        let draw = |canvas: &mut SvgCanvas| {
             panel
                 .layers
                 .iter()

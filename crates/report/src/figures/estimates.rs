@@ -1,40 +1,40 @@
 //! One measure in every cell, with its intervals: as means, and as paired differences.
 
-use super::axis::{Span, extent};
-use super::chart::{Chart, Key, Panel};
+use super::axis::{AxisRange, extent};
+use super::chart::{Chart, LegendKey, Subplot};
 use super::layer::Layer;
-use super::svg::{Ink, Point};
-use super::{Figure, MOST_PANELS};
-use limbic_lab::claims::Quantity;
+use super::svg::{Point, SeriesStyle};
+use super::{MOST_PANELS, SvgFigure};
+use limbic_lab::experiment::Quantity;
 use limbic_lab::stats::Estimate;
 use limbic_lab::text::{self, Digits};
 use limbic_lab::{Experiment, Results};
 
 /// The most replicates that are drawn one by one.
-const MOST_SPECKS: usize = 100;
+const MOST_DOTS: usize = 100;
 
 /// What is shown of one cell.
-struct Reading {
+struct CellEstimate {
     estimate: Estimate,
     replicates: Vec<f64>,
     note: String,
 }
 
 /// `columns` are one measure over different windows.
-pub(crate) fn means(results: &Results<'_>, population: usize, columns: &[usize]) -> Figure {
+pub(crate) fn means(results: &Results<'_>, population: usize, columns: &[usize]) -> SvgFigure {
     let experiment = results.experiment;
     let read = |window: usize, cell| {
         let values = || results.values(Quantity { cell, population, column: columns[window] });
-        let replicates = values().flatten().take(MOST_SPECKS).collect();
-        Some(Reading { estimate: Estimate::of(values())?, replicates, note: String::new() })
+        let replicates = values().flatten().take(MOST_DOTS).collect();
+        Some(CellEstimate { estimate: Estimate::of(values())?, replicates, note: String::new() })
     };
     let chart = chart(experiment, columns, experiment.title(columns[0]), false, &read);
-    let specks = if experiment.sweeps.is_empty() { " Each small dot is a run." } else { "" };
+    let dots = if experiment.sweeps.is_empty() { " Each small dot is a run." } else { "" };
     let caption = format!(
-        "Mean of {}, with its 95% interval.{specks}",
+        "Mean of {}, with its 95% interval.{dots}",
         text::counted(experiment.replicates, "replicate")
     );
-    Figure::new(
+    SvgFigure::new(
         format!("{} {}", experiment.populations[population], experiment.columns[columns[0]].stem),
         caption,
         &chart,
@@ -45,7 +45,7 @@ pub(crate) fn differences(
     results: &Results<'_>,
     population: usize,
     columns: &[usize],
-) -> Option<Figure> {
+) -> Option<SvgFigure> {
     let experiment = results.experiment;
     let contrasts: Vec<_> =
         columns.iter().map(|column| results.contrasts(population, *column)).collect();
@@ -54,7 +54,7 @@ pub(crate) fn differences(
     let read = |window, cell| {
         let paired = find(window, cell)?.paired;
         let note = paired.hedges_g().map(|size| format!("g = {}", Digits::HUNDREDTHS.show(size)));
-        Some(Reading {
+        Some(CellEstimate {
             estimate: paired.difference,
             replicates: Vec::new(),
             note: note.unwrap_or_default(),
@@ -72,17 +72,17 @@ pub(crate) fn differences(
         "{} {} difference",
         experiment.populations[population], experiment.columns[columns[0]].stem
     );
-    Some(Figure::new(name, caption, &chart))
+    Some(SvgFigure::new(name, caption, &chart))
 }
 
-type Reader<'a> = &'a dyn Fn(usize, usize) -> Option<Reading>;
+type EstimateOf<'a> = &'a dyn Fn(usize, usize) -> Option<CellEstimate>;
 
 fn chart(
     experiment: &Experiment,
     columns: &[usize],
     title: String,
     paired: bool,
-    read: Reader<'_>,
+    read: EstimateOf<'_>,
 ) -> Chart {
     let windows = columns.iter().map(|column| match &experiment.columns[*column].window {
         Some(window) => window.title(),
@@ -110,26 +110,28 @@ fn in_rows(
     experiment: &Experiment,
     windows: &[String],
     variants: &[usize],
-    read: Reader<'_>,
+    read: EstimateOf<'_>,
 ) -> Chart {
     let panel = |(window, title): (usize, &String)| {
         let mut layers = Vec::new();
         for (row, variant) in variants.iter().enumerate() {
-            let Some(reading) = read(window, *variant) else { continue };
-            let (y, ink) = (-(row as f64), Ink(*variant));
+            let Some(shown) = read(window, *variant) else { continue };
+            let (y, style) = (-(row as f64), SeriesStyle(*variant));
             // Steps of the golden ratio scatter the runs evenly, and alike every time.
             let scatter = |run: usize| ((run as f64 * 0.618 + 0.5).fract() - 0.5) * 0.55;
-            let runs = reading.replicates.iter().enumerate();
-            layers.extend(runs.map(|(run, value)| Layer::Speck([*value, y + scatter(run)], ink)));
-            layers.extend(mark(&reading, experiment.cell_name(*variant), ink, |value| [value, y]));
-            layers.extend((!reading.note.is_empty()).then_some(Layer::Note(y, reading.note)));
+            let runs = shown.replicates.iter().enumerate();
+            layers.extend(
+                runs.map(|(run, value)| Layer::ReplicateDot([*value, y + scatter(run)], style)),
+            );
+            layers.extend(mark(&shown, experiment.cell_name(*variant), style, |value| [value, y]));
+            layers.extend((!shown.note.is_empty()).then_some(Layer::Note(y, shown.note)));
         }
-        Panel { title: title.clone(), layers }
+        Subplot { title: title.clone(), layers }
     };
     let names =
         variants.iter().map(|variant| experiment.label(&experiment.variants[*variant]).to_owned());
     Chart {
-        axes: [(String::new(), Span::Data), (String::new(), Span::rows(names))],
+        axes: [(String::new(), AxisRange::Data), (String::new(), AxisRange::rows(names))],
         size: [if windows.len() > 1 { 230.0 } else { 300.0 }, 28.0 * variants.len() as f64 + 12.0],
         panels: windows.iter().enumerate().map(panel).collect(),
         legend: Vec::new(),
@@ -141,7 +143,7 @@ fn along_sweep(
     experiment: &Experiment,
     windows: &[String],
     variants: &[usize],
-    read: Reader<'_>,
+    read: EstimateOf<'_>,
 ) -> Chart {
     let sweep = &experiment.sweeps[0];
     let numbers: Option<Vec<f64>> = sweep.levels.iter().map(|level| level.value.as_f64()).collect();
@@ -161,58 +163,61 @@ fn along_sweep(
     let panel = |(window, rest): (usize, usize)| {
         let (mut layers, mut marks) = (Vec::new(), Vec::new());
         for (index, variant) in variants.iter().enumerate() {
-            let (shift, ink) =
-                ((index as f64 - (variants.len() - 1) as f64 / 2.0) * dodge, Ink(*variant));
+            let (shift, style) =
+                ((index as f64 - (variants.len() - 1) as f64 / 2.0) * dodge, SeriesStyle(*variant));
             let mut line = Vec::new();
             for level in &rising {
                 let (cell, x) =
                     (experiment.cell(*variant, level * others + rest), places[*level] + shift);
-                let Some(reading) = read(window, cell) else { continue };
-                line.push([x, reading.estimate.mean]);
-                marks.extend(mark(&reading, experiment.cell_name(cell), ink, |value| [x, value]));
+                let Some(shown) = read(window, cell) else { continue };
+                line.push([x, shown.estimate.mean]);
+                marks.extend(mark(&shown, experiment.cell_name(cell), style, |value| [x, value]));
             }
-            layers.extend((is_numeric && line.len() > 1).then_some(Layer::Line(line, ink)));
+            layers.extend((is_numeric && line.len() > 1).then_some(Layer::Line(line, style)));
         }
         layers.extend(marks);
         let fixed = experiment.levels(rest).skip(1);
         let fixed = fixed
             .map(|(sweep, level)| format!("{} = {}", experiment.short_key(sweep), level.label()));
-        Panel { title: text::joined([windows[window].clone()].into_iter().chain(fixed)), layers }
+        Subplot { title: text::joined([windows[window].clone()].into_iter().chain(fixed)), layers }
     };
     let panels = (0..windows.len()).flat_map(|window| (0..others).map(move |rest| (window, rest)));
     let panels: Vec<_> = panels.take(MOST_PANELS).map(panel).collect();
     let ticks = rising.iter().map(|level| (places[*level], sweep.levels[*level].label())).collect();
-    let key = if is_numeric { Key::MarkedLine } else { Key::Marker };
+    let key = if is_numeric { LegendKey::MarkedLine } else { LegendKey::Marker };
     let legend = variants.iter().filter(|_| experiment.variants.len() > 1);
     let margin = if is_numeric { 0.4 } else { 0.6 } * gap;
     Chart {
         axes: [
-            (experiment.label(&sweep.key).to_owned(), Span::Named(ticks, margin)),
-            (String::new(), Span::Data),
+            (experiment.label(&sweep.key).to_owned(), AxisRange::Named(ticks, margin)),
+            (String::new(), AxisRange::Data),
         ],
         size: if panels.len() > 1 { [260.0, 210.0] } else { [440.0, 290.0] },
         panels,
         legend: legend
             .map(|variant| {
-                (experiment.label(&experiment.variants[*variant]).to_owned(), key(Ink(*variant)))
+                (
+                    experiment.label(&experiment.variants[*variant]).to_owned(),
+                    key(SeriesStyle(*variant)),
+                )
             })
             .collect(),
     }
 }
 
 fn mark(
-    reading: &Reading,
+    shown: &CellEstimate,
     name: String,
-    ink: Ink,
+    style: SeriesStyle,
     place: impl Fn(f64) -> Point,
 ) -> impl Iterator<Item = Layer> {
-    let interval = reading.estimate.interval().filter(|[low, high]| low < high);
+    let interval = shown.estimate.interval().filter(|[low, high]| low < high);
     let tip = text::joined([
-        format!("{name}: {}", text::with_interval(&reading.estimate)),
-        reading.note.clone(),
+        format!("{name}: {}", text::with_interval(&shown.estimate)),
+        shown.note.clone(),
     ]);
-    let whisker = interval.map(|ends| Layer::Whisker(ends.map(&place), ink));
-    whisker.into_iter().chain([Layer::Marker(place(reading.estimate.mean), ink, tip)])
+    let whisker = interval.map(|ends| Layer::Whisker(ends.map(&place), style));
+    whisker.into_iter().chain([Layer::Marker(place(shown.estimate.mean), style, tip)])
 }
 
 fn length(places: &[f64]) -> f64 {

@@ -1,31 +1,31 @@
 //! How a signal is spread over agents.
 
-use super::axis::{Scale, Span};
-use super::chart::{Chart, Panel};
+use super::axis::{AxisRange, Scale};
+use super::chart::{Chart, Subplot};
 use super::layer::Layer;
-use super::{Entry, Lineup};
+use super::{CellGroup, GroupCell};
 use limbic_lab::Results;
 use limbic_lab::text::Digits;
 
 /// About how many bars there are.
 const BARS: f64 = 20.0;
 
-/// A panel for each cell of the lineup, with the agents of all its replicates.
+/// A panel for each cell of the group, with the agents of all its replicates.
 pub(super) fn chart(
     results: &Results<'_>,
-    lineup: &Lineup,
+    group: &CellGroup,
     request: usize,
     title: &str,
 ) -> Option<Chart> {
-    let values = |entry: &Entry| {
-        let sketches =
-            results.records(entry.cell).flatten().map(move |record| &record.sketches[request]);
-        sketches.flat_map(|sketch| &sketch.values).map(|value| f64::from(*value))
+    let values = |entry: &GroupCell| {
+        let figure_data =
+            results.records(entry.cell).flatten().map(move |record| &record.figure_data[request]);
+        figure_data.flat_map(|data| &data.values).map(|value| f64::from(*value))
     };
-    let all = || lineup.entries.iter().flat_map(values);
+    let all = || group.entries.iter().flat_map(values);
     all().next()?;
     let edges: Vec<f64> =
-        Scale::new(&Span::Data, all(), BARS).ticks.into_iter().map(|(edge, _)| edge).collect();
+        Scale::new(&AxisRange::Data, all(), BARS).ticks.into_iter().map(|(edge, _)| edge).collect();
     // Whole numbers get a bar each, with the number at its middle.
     let is_counting = edges[1] - edges[0] <= 1.0 && all().all(|value| value.fract() == 0.0);
     let edges = match super::axis::extent(all()) {
@@ -34,7 +34,7 @@ pub(super) fn chart(
         }
         _ => edges,
     };
-    let panel = |entry: &Entry| {
+    let panel = |entry: &GroupCell| {
         let mut counts = vec![0_usize; edges.len() - 1];
         let inner = &edges[1..counts.len()];
         values(entry).for_each(|value| counts[inner.partition_point(|edge| *edge <= value)] += 1);
@@ -45,17 +45,17 @@ pub(super) fn chart(
                     (100.0 * *count as f64 / total as f64, 0.05 * (ends[1] - ends[0]));
                 let tip =
                     format!("{}% ({count} of {total})", Digits::significant(3, share).show(share));
-                Layer::Bar([[ends[0] + gap, 0.0], [ends[1] - gap, share]], entry.ink, tip)
+                Layer::Bar([[ends[0] + gap, 0.0], [ends[1] - gap, share]], entry.style, tip)
             });
-        Panel { title: entry.name.clone(), layers: bars.collect() }
+        Subplot { title: entry.name.clone(), layers: bars.collect() }
     };
     Some(Chart {
         axes: [
-            (title.to_owned(), Span::Exactly([edges[0], edges[edges.len() - 1]])),
-            ("Share of agents (%)".to_owned(), Span::FromZero),
+            (title.to_owned(), AxisRange::Exactly([edges[0], edges[edges.len() - 1]])),
+            ("Share of agents (%)".to_owned(), AxisRange::FromZero),
         ],
         size: [270.0, 170.0],
-        panels: lineup.entries.iter().map(panel).collect(),
+        panels: group.entries.iter().map(panel).collect(),
         legend: Vec::new(),
     })
 }

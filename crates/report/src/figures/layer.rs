@@ -1,32 +1,32 @@
 //! The things that a panel can show, in the units of its axes.
 
-use super::svg::{Anchor, Canvas, GREY, Ink, Point, corners, stroke, width_of};
+use super::svg::{Anchor, GREY, Point, SeriesStyle, SvgCanvas, corners, stroke, width_of};
 
 const SCENERY: &str = "#cfcfcf";
 
 pub(super) enum Layer {
     /// A series.
-    Line(Vec<Point>, Ink),
+    Line(Vec<Point>, SeriesStyle),
     /// The way that one agent went, drawn so many pixels wide.
-    Trail(Vec<Point>, Ink, f64),
+    Trail(Vec<Point>, SeriesStyle, f64),
     /// The outline of an interval about a series.
-    Band(Vec<Point>, Ink),
+    Band(Vec<Point>, SeriesStyle),
     /// An interval about one value.
-    Whisker([Point; 2], Ink),
+    Whisker([Point; 2], SeriesStyle),
     /// A value, with words that show when it is pointed at.
-    Marker(Point, Ink, String),
+    Marker(Point, SeriesStyle, String),
     /// One agent.
-    Dot(Point, Ink),
+    Dot(Point, SeriesStyle),
     /// One replicate, behind the marker of the mean.
-    Speck(Point, Ink),
+    ReplicateDot(Point, SeriesStyle),
     /// A box between two corners, with words that show when it is pointed at.
-    Bar([Point; 2], Ink, String),
+    Bar([Point; 2], SeriesStyle, String),
     /// A line across the panel where this axis is zero.
     Zero(usize),
     /// Words to the right of the panel, at this height.
     Note(f64, String),
     /// A round obstacle, by its centre and radius.
-    Boulder(Point, f64),
+    RoundObstacle(Point, f64),
     Block([Point; 2]),
     Fence([Point; 2]),
 }
@@ -37,12 +37,12 @@ impl Layer {
         let points: &[Point] = match self {
             Self::Line(points, _) | Self::Trail(points, ..) | Self::Band(points, _) => points,
             Self::Whisker(ends, _) | Self::Bar(ends, ..) => ends,
-            Self::Marker(at, ..) | Self::Dot(at, _) | Self::Speck(at, _) => {
+            Self::Marker(at, ..) | Self::Dot(at, _) | Self::ReplicateDot(at, _) => {
                 std::slice::from_ref(at)
             }
             Self::Zero(0) => &[[0.0, f64::NAN]],
             Self::Zero(_) => &[[f64::NAN, 0.0]],
-            Self::Note(..) | Self::Boulder(..) | Self::Block(_) | Self::Fence(_) => &[],
+            Self::Note(..) | Self::RoundObstacle(..) | Self::Block(_) | Self::Fence(_) => &[],
         };
         points.iter().copied()
     }
@@ -55,7 +55,7 @@ impl Layer {
     /// `place` takes a point to its pixel, in a panel with these two corners.
     pub(super) fn draw(
         &self,
-        canvas: &mut Canvas,
+        canvas: &mut SvgCanvas,
         place: &impl Fn(Point) -> Point,
         [start, end]: [Point; 2],
     ) {
@@ -63,38 +63,42 @@ impl Layer {
         let scenery = format!(r#"fill="{SCENERY}""#);
         match self {
             // A series of one point has no length to show.
-            Self::Line(points, ink) if points.len() == 1 => {
-                canvas.marker(place(points[0]), 1.6, *ink, "", "")
+            Self::Line(points, style) if points.len() == 1 => {
+                canvas.marker(place(points[0]), 1.6, *style, "", "")
             }
-            Self::Line(_, ink) => canvas.line(placed, &ink.stroke()),
-            Self::Trail(_, ink, width) => {
-                canvas.line(placed, &(stroke(ink.colour(), *width) + r#" stroke-opacity="0.7""#))
+            Self::Line(_, style) => canvas.line(placed, &style.stroke()),
+            Self::Trail(_, style, width) => {
+                canvas.line(placed, &(stroke(style.colour(), *width) + r#" stroke-opacity="0.7""#))
             }
-            Self::Band(_, ink) => {
-                canvas.area(placed, &format!(r#"fill="{}" fill-opacity="0.16""#, ink.colour()), "")
-            }
-            Self::Whisker(ends, ink) => {
-                let (style, [from, to]) = (stroke(ink.colour(), 1.3), ends.map(place));
+            Self::Band(_, style) => canvas.area(
+                placed,
+                &format!(r#"fill="{}" fill-opacity="0.16""#, style.colour()),
+                "",
+            ),
+            Self::Whisker(ends, style) => {
+                let (attributes, [from, to]) = (stroke(style.colour(), 1.3), ends.map(place));
                 let [dx, dy] = if ends[0][0] == ends[1][0] { [2.5, 0.0] } else { [0.0, 4.0] };
-                canvas.line([from, to], &style);
+                canvas.line([from, to], &attributes);
                 for [x, y] in [from, to] {
-                    canvas.line([[x - dx, y - dy], [x + dx, y + dy]], &style);
+                    canvas.line([[x - dx, y - dy], [x + dx, y + dy]], &attributes);
                 }
             }
-            Self::Marker(at, ink, tip) => {
-                canvas.marker(place(*at), 3.8, *ink, &stroke("#fff", 0.6), tip)
+            Self::Marker(at, style, tip) => {
+                canvas.marker(place(*at), 3.8, *style, &stroke("#fff", 0.6), tip)
             }
-            Self::Dot(at, ink) => canvas.marker(place(*at), 2.3, *ink, r#"fill-opacity="0.8""#, ""),
-            Self::Speck(at, ink) => {
+            Self::Dot(at, style) => {
+                canvas.marker(place(*at), 2.3, *style, r#"fill-opacity="0.8""#, "")
+            }
+            Self::ReplicateDot(at, style) => {
                 canvas.disc(
                     place(*at),
                     1.7,
-                    &format!(r#"fill="{}" fill-opacity="0.3""#, ink.colour()),
+                    &format!(r#"fill="{}" fill-opacity="0.3""#, style.colour()),
                     "",
                 );
             }
-            Self::Bar([from, to], ink, tip) => {
-                canvas.area(corners(place(*from), place(*to)), &ink.fill(), tip)
+            Self::Bar([from, to], style, tip) => {
+                canvas.area(corners(place(*from), place(*to)), &style.fill(), tip)
             }
             Self::Zero(axis) => {
                 let [x, y] = place([0.0; 2]);
@@ -108,7 +112,7 @@ impl Layer {
             Self::Note(y, words) => {
                 canvas.text([end[0] + 10.0, place([0.0, *y])[1]], Anchor::Start, "", words)
             }
-            Self::Boulder([x, y], radius) => {
+            Self::RoundObstacle([x, y], radius) => {
                 let centre = place([*x, *y]);
                 canvas.disc(centre, place([x + radius, *y])[0] - centre[0], &scenery, "");
             }

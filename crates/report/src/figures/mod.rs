@@ -16,52 +16,56 @@ pub(crate) use profiles::{budget, singular_values, time_series};
 
 use chart::Chart;
 use limbic_lab::Experiment;
-use svg::Ink;
+use svg::SeriesStyle;
 
 /// The most panels in a figure, and the most lines in a panel. The tables have the rest.
 const MOST_PANELS: usize = 24;
 
-pub(crate) struct Figure {
+pub(crate) struct SvgFigure {
     /// What its file is to be called, in any letters.
     pub(crate) name: String,
     pub(crate) caption: String,
     pub(crate) svg: String,
 }
 
-impl Figure {
+impl SvgFigure {
     fn new(name: String, caption: String, chart: &Chart) -> Self {
         Self { name, svg: chart.svg(&caption), caption }
     }
 }
 
 /// The cells that a figure sets side by side: the variants at one point, or with one variant, the swept values.
-pub(crate) struct Lineup {
+pub(crate) struct CellGroup {
     /// The point in words, if the experiment has others.
     pub(crate) point: String,
-    entries: Vec<Entry>,
+    entries: Vec<GroupCell>,
 }
 
-struct Entry {
+struct GroupCell {
     cell: usize,
     name: String,
-    ink: Ink,
+    style: SeriesStyle,
 }
 
-impl Lineup {
-    /// Every lineup of an experiment, of which there is at least one.
+impl CellGroup {
+    /// Every group of an experiment, of which there is at least one.
     pub(crate) fn all(experiment: &Experiment) -> Vec<Self> {
-        let lineup = |point, entries: Vec<(usize, String)>| {
+        let group = |point, entries: Vec<(usize, String)>| {
             let entries = entries.into_iter().take(MOST_PANELS).enumerate();
             Self {
                 point,
                 entries: entries
-                    .map(|(index, (cell, name))| Entry { cell, name, ink: Ink(index) })
+                    .map(|(index, (cell, name))| GroupCell {
+                        cell,
+                        name,
+                        style: SeriesStyle(index),
+                    })
                     .collect(),
             }
         };
         let points = 0..experiment.points.len();
         if experiment.variants.len() == 1 && points.len() > 1 {
-            return vec![lineup(
+            return vec![group(
                 String::new(),
                 points.map(|point| (point, experiment.point_name(point))).collect(),
             )];
@@ -71,7 +75,7 @@ impl Lineup {
             let entries = variants.map(|(variant, name)| {
                 (experiment.cell(variant, point), experiment.label(name).to_owned())
             });
-            lineup(experiment.point_name(point), entries.collect())
+            group(experiment.point_name(point), entries.collect())
         };
         points.map(at).collect()
     }

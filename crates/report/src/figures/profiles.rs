@@ -1,10 +1,10 @@
 //! Figures of many means at once: over time, over a time budget, and over singular values.
 
-use super::axis::Span;
-use super::chart::{Chart, Key, Panel};
+use super::axis::AxisRange;
+use super::chart::{Chart, LegendKey, Subplot};
 use super::layer::Layer;
-use super::svg::Ink;
-use super::{Entry, Figure, Lineup};
+use super::svg::SeriesStyle;
+use super::{CellGroup, GroupCell, SvgFigure};
 use limbic_lab::Results;
 use limbic_lab::stats::Estimate;
 use limbic_lab::text;
@@ -12,46 +12,50 @@ use limbic_lab::text;
 /// Those after these are too small to see.
 pub(super) const MOST_SINGULAR_VALUES: usize = 20;
 
-/// One measure over time, with a line for each cell of the lineup.
+/// One measure over time, with a line for each cell of the group.
 pub(crate) fn time_series(
     results: &Results<'_>,
-    lineup: &Lineup,
+    group: &CellGroup,
     population: usize,
     column: usize,
-) -> Option<Figure> {
+) -> Option<SvgFigure> {
     let experiment = results.experiment;
-    let lines = lineup.entries.iter().map(|entry| (entry.cell, column, entry.ink));
-    let layers = Some(ribbons(results, population, lines)).filter(|layers| !layers.is_empty())?;
-    let legend = lineup.entries.iter().filter(|_| lineup.entries.len() > 1);
+    let lines = group.entries.iter().map(|entry| (entry.cell, column, entry.style));
+    let layers = Some(lines_with_intervals(results, population, lines))
+        .filter(|layers| !layers.is_empty())?;
+    let legend = group.entries.iter().filter(|_| group.entries.len() > 1);
     let chart = Chart {
-        axes: [time_axis(results, lineup), (experiment.title(column), Span::Data)],
+        axes: [time_axis(results, group), (experiment.title(column), AxisRange::Data)],
         size: [440.0, 230.0],
-        panels: vec![Panel { layers, ..Panel::default() }],
-        legend: legend.map(|entry| (entry.name.clone(), Key::Line(entry.ink))).collect(),
+        panels: vec![Subplot { layers, ..Subplot::default() }],
+        legend: legend.map(|entry| (entry.name.clone(), LegendKey::Line(entry.style))).collect(),
     };
     let name = format!(
         "{} {} over time",
         experiment.populations[population], experiment.columns[column].stem
     );
-    Some(Figure::new(
+    Some(SvgFigure::new(
         name,
-        format!("Over time{}, with a 95% interval at each moment.", lineup.at()),
+        format!("Over time{}, with a 95% interval at each moment.", group.at()),
         &chart,
     ))
 }
 
-/// Several measures over time, with a panel for each cell of the lineup.
+/// Several measures over time, with a panel for each cell of the group.
 pub(super) fn several_series(
     results: &Results<'_>,
-    lineup: &Lineup,
+    group: &CellGroup,
     population: usize,
     columns: &[usize],
 ) -> Chart {
     let experiment = results.experiment;
-    let panel = |entry: &Entry| {
+    let panel = |entry: &GroupCell| {
         let lines = columns.iter().enumerate();
-        let lines = lines.map(|(index, column)| (entry.cell, *column, Ink(index)));
-        Panel { title: entry.name.clone(), layers: ribbons(results, population, lines) }
+        let lines = lines.map(|(index, column)| (entry.cell, *column, SeriesStyle(index)));
+        Subplot {
+            title: entry.name.clone(),
+            layers: lines_with_intervals(results, population, lines),
+        }
     };
     let measure = |column: &usize| &experiment.columns[*column].measure;
     let budgets: Option<Vec<_>> =
@@ -64,34 +68,33 @@ pub(super) fn several_series(
         }
     };
     Chart {
-        axes: [time_axis(results, lineup), (title, Span::Data)],
-        size: if lineup.entries.len() > 1 { [300.0, 200.0] } else { [520.0, 260.0] },
-        panels: lineup.entries.iter().map(panel).collect(),
+        axes: [time_axis(results, group), (title, AxisRange::Data)],
+        size: if group.entries.len() > 1 { [300.0, 200.0] } else { [520.0, 260.0] },
+        panels: group.entries.iter().map(panel).collect(),
         legend: names
             .into_iter()
             .enumerate()
-            .map(|(index, name)| (name, Key::Line(Ink(index))))
+            .map(|(index, name)| (name, LegendKey::Line(SeriesStyle(index))))
             .collect(),
     }
 }
 
-fn time_axis(results: &Results<'_>, lineup: &Lineup) -> (String, Span) {
-    let schedules =
-        lineup.entries.iter().map(|entry| results.experiment.cells[entry.cell].schedule);
+fn time_axis(results: &Results<'_>, group: &CellGroup) -> (String, AxisRange) {
+    let schedules = group.entries.iter().map(|entry| results.experiment.cells[entry.cell].schedule);
     let end = schedules.map(|schedule| schedule.steps as f64 * schedule.dt).fold(0.0, f64::max);
-    ("Time (s)".to_owned(), Span::Exactly([0.0, end]))
+    ("Time (s)".to_owned(), AxisRange::Exactly([0.0, end]))
 }
 
 /// A line for each cell and column, in front of its interval. Both break where there is no value, and the
 /// interval stops where the measure must.
-fn ribbons(
+fn lines_with_intervals(
     results: &Results<'_>,
     population: usize,
-    lines: impl Iterator<Item = (usize, usize, Ink)>,
+    lines: impl Iterator<Item = (usize, usize, SeriesStyle)>,
 ) -> Vec<Layer> {
     let experiment = results.experiment;
     let (mut bands, mut means) = (Vec::new(), Vec::new());
-    for (cell, column, ink) in lines {
+    for (cell, column, style) in lines {
         let Some(kind) = experiment.cells[cell].population(&experiment.populations[population])
         else {
             continue;
@@ -108,8 +111,8 @@ fn ribbons(
                     [time, at.interval().map_or(at.mean, |ends| ends[end].max(least).min(most))]
                 })
             };
-            bands.push(Layer::Band(edge(0).chain(edge(1).rev()).collect(), ink));
-            means.push(Layer::Line(points().map(|(time, at)| [time, at.mean]).collect(), ink));
+            bands.push(Layer::Band(edge(0).chain(edge(1).rev()).collect(), style));
+            means.push(Layer::Line(points().map(|(time, at)| [time, at.mean]).collect(), style));
         }
     }
     bands.into_iter().chain(means).collect()
@@ -118,10 +121,10 @@ fn ribbons(
 /// How time is shared among the labels of a signal.
 pub(crate) fn budget(
     results: &Results<'_>,
-    lineup: &Lineup,
+    group: &CellGroup,
     population: usize,
     signal: &str,
-) -> Option<Figure> {
+) -> Option<SvgFigure> {
     let experiment = results.experiment;
     let part = |column: usize| {
         let (of, label) = experiment.columns[column].measure.as_budget()?;
@@ -131,17 +134,17 @@ pub(crate) fn budget(
     };
     let parts: Vec<_> = results.defined(population).filter_map(part).collect();
     // A claim may have asked for a few of a signal's labels, which are no budget.
-    let total = |entry: &Entry| {
+    let total = |entry: &GroupCell| {
         let shares = parts
             .iter()
             .filter_map(|(column, _)| results.estimate(entry.cell, population, *column));
         shares.map(|share| share.mean).sum::<f64>()
     };
-    if parts.len() < 2 || lineup.entries.iter().all(|entry| total(entry) < 0.999) {
+    if parts.len() < 2 || group.entries.iter().all(|entry| total(entry) < 0.999) {
         return None;
     }
     let mut layers = Vec::new();
-    for (row, entry) in lineup.entries.iter().enumerate() {
+    for (row, entry) in group.entries.iter().enumerate() {
         let (y, mut start) = (-(row as f64), 0.0);
         for (index, (column, label)) in parts.iter().enumerate() {
             let Some(share) = results.estimate(entry.cell, population, *column) else { continue };
@@ -149,30 +152,30 @@ pub(crate) fn budget(
                 (start + 100.0 * share.mean, format!("{label}: {}", text::with_interval(&share)));
             layers.push(Layer::Bar(
                 [[start, y - 0.36], [end.min(100.0), y + 0.36]],
-                Ink(index),
+                SeriesStyle(index),
                 tip,
             ));
             start = end;
         }
     }
-    let rows = Span::rows(lineup.entries.iter().map(|entry| entry.name.clone()));
+    let rows = AxisRange::rows(group.entries.iter().map(|entry| entry.name.clone()));
     let chart = Chart {
         axes: [
-            ("Share of time (%)".to_owned(), Span::Exactly([0.0, 100.0])),
+            ("Share of time (%)".to_owned(), AxisRange::Exactly([0.0, 100.0])),
             (String::new(), rows),
         ],
-        size: [330.0, 28.0 * lineup.entries.len() as f64 + 12.0],
-        panels: vec![Panel { layers, ..Panel::default() }],
+        size: [330.0, 28.0 * group.entries.len() as f64 + 12.0],
+        panels: vec![Subplot { layers, ..Subplot::default() }],
         legend: parts
             .iter()
             .enumerate()
-            .map(|(index, (_, label))| ((*label).to_owned(), Key::Area(Ink(index))))
+            .map(|(index, (_, label))| ((*label).to_owned(), LegendKey::Area(SeriesStyle(index))))
             .collect(),
     };
     let name = &experiment.populations[population];
-    Some(Figure::new(
+    Some(SvgFigure::new(
         format!("{name} budget by {signal}"),
-        format!("The time of {name} by {signal}{}.", lineup.at()),
+        format!("The time of {name} by {signal}{}.", group.at()),
         &chart,
     ))
 }
@@ -180,56 +183,56 @@ pub(crate) fn budget(
 /// The bars of section 3 of Delgado-Mata and Aylett, "Fear and the behaviour of virtual flocking animals".
 pub(crate) fn singular_values(
     results: &Results<'_>,
-    lineup: &Lineup,
+    group: &CellGroup,
     population: usize,
-) -> Option<Figure> {
+) -> Option<SvgFigure> {
     let spectra = |cell| {
         let all =
             results.readings(cell, population).flatten().map(|readings| &readings.singular_values);
         all.filter(|spectrum| !spectrum.is_empty())
     };
-    let longest =
-        lineup.entries.iter().flat_map(|entry| spectra(entry.cell)).map(Vec::len).max()?;
+    let longest = group.entries.iter().flat_map(|entry| spectra(entry.cell)).map(Vec::len).max()?;
     let ranks = longest.min(MOST_SINGULAR_VALUES);
-    let panel = |entry: &Entry| {
-        let mut layers = Vec::new();
-        for rank in 0..ranks {
-            let shares = spectra(entry.cell)
-                .map(|spectrum| Some(spectrum.get(rank).copied().unwrap_or(0.0).into()));
-            let Some(share) = Estimate::of(shares) else { continue };
-            let x = (rank + 1) as f64;
-            layers.push(Layer::Bar(
-                [[x - 0.4, 0.0], [x + 0.4, share.mean]],
-                entry.ink,
-                text::with_interval(&share),
-            ));
-            let visible = share.interval().filter(|[low, high]| high - low > 0.004);
-            layers.extend(
-                visible.map(|ends| Layer::Whisker(ends.map(|end| [x, end.max(0.0)]), Ink::BLACK)),
-            );
-        }
-        Panel { title: entry.name.clone(), layers }
-    };
+    let panel =
+        |entry: &GroupCell| {
+            let mut layers = Vec::new();
+            for rank in 0..ranks {
+                let shares = spectra(entry.cell)
+                    .map(|spectrum| Some(spectrum.get(rank).copied().unwrap_or(0.0).into()));
+                let Some(share) = Estimate::of(shares) else { continue };
+                let x = (rank + 1) as f64;
+                layers.push(Layer::Bar(
+                    [[x - 0.4, 0.0], [x + 0.4, share.mean]],
+                    entry.style,
+                    text::with_interval(&share),
+                ));
+                let visible = share.interval().filter(|[low, high]| high - low > 0.004);
+                layers.extend(visible.map(|ends| {
+                    Layer::Whisker(ends.map(|end| [x, end.max(0.0)]), SeriesStyle::BLACK)
+                }));
+            }
+            Subplot { title: entry.name.clone(), layers }
+        };
     let chart = Chart {
         axes: spectrum_axes(ranks),
         size: [280.0, 160.0],
-        panels: lineup.entries.iter().map(panel).collect(),
+        panels: group.entries.iter().map(panel).collect(),
         legend: Vec::new(),
     };
     let name = &results.experiment.populations[population];
     let caption = format!(
         "The largest {ranks} of the {longest} singular values behind the complexity of {name}{}: means, with 95% intervals. \
          The flatter the bars, the higher the complexity.",
-        lineup.at()
+        group.at()
     );
-    Some(Figure::new(format!("{name} singular values {}", lineup.point), caption, &chart))
+    Some(SvgFigure::new(format!("{name} singular values {}", group.point), caption, &chart))
 }
 
-pub(super) fn spectrum_axes(ranks: usize) -> [(String, Span); 2] {
+pub(super) fn spectrum_axes(ranks: usize) -> [(String, AxisRange); 2] {
     let ticks = (1..=ranks).filter(|rank| ranks <= 8 || [1, ranks].contains(rank) || rank % 5 == 0);
-    let ticks = Span::Named(ticks.map(|rank| (rank as f64, rank.to_string())).collect(), 0.8);
+    let ticks = AxisRange::Named(ticks.map(|rank| (rank as f64, rank.to_string())).collect(), 0.8);
     [
         ("Rank of the singular value".to_owned(), ticks),
-        ("Share of their sum".to_owned(), Span::FromZero),
+        ("Share of their sum".to_owned(), AxisRange::FromZero),
     ]
 }

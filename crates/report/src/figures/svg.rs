@@ -1,6 +1,6 @@
 //! Drawing in SVG. Only plain attributes are used, so that a figure opens alike in a browser and an editor.
 
-use crate::markup::markup;
+use crate::markup::escape;
 use std::fmt::Write;
 
 pub(super) type Point = [f64; 2];
@@ -9,7 +9,7 @@ pub(super) const TEXT: &str = "#1a1a1a";
 pub(super) const FAINT: &str = "#e6e6e6";
 pub(super) const GREY: &str = "#767676";
 /// The height of type, in pixels.
-pub(super) const TYPE: f64 = 12.0;
+pub(super) const FONT_SIZE: f64 = 12.0;
 
 /// The palette of Okabe and Ito, which stays distinct under every common form of colour blindness.
 const COLOURS: [&str; 8] =
@@ -28,9 +28,9 @@ const SHAPES: [&[Point]; 7] = [
 
 /// How the nth series is drawn: a colour, with a dash and a shape for print in grey.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Ink(pub(super) usize);
+pub(super) struct SeriesStyle(pub(super) usize);
 
-impl Ink {
+impl SeriesStyle {
     pub(super) const BLACK: Self = Self(6);
 
     pub(super) fn colour(self) -> &'static str {
@@ -64,7 +64,7 @@ pub(super) fn width_of(text: &str) -> f64 {
         'A'..='Z' => 0.7,
         _ => 0.58,
     });
-    each.sum::<f64>() * TYPE
+    each.sum::<f64>() * FONT_SIZE
 }
 
 /// `text`, cut short if it is wider than `room`.
@@ -75,7 +75,7 @@ pub(super) fn fitted(text: &str, room: f64) -> String {
     let starts = text.char_indices().map(|(end, _)| &text[..end]);
     format!(
         "{}…",
-        starts.take_while(|start| width_of(start) + TYPE <= room).last().unwrap_or_default()
+        starts.take_while(|start| width_of(start) + FONT_SIZE <= room).last().unwrap_or_default()
     )
 }
 
@@ -87,43 +87,60 @@ pub(super) enum Anchor {
 }
 
 #[derive(Default)]
-pub(super) struct Canvas(String);
+pub(super) struct SvgCanvas(String);
 
-impl Canvas {
+impl SvgCanvas {
     /// Words whose middle is at the height of `at`.
-    pub(super) fn text(&mut self, [x, y]: Point, anchor: Anchor, style: &str, words: &str) {
+    pub(super) fn text(&mut self, [x, y]: Point, anchor: Anchor, attributes: &str, words: &str) {
         let anchor = ["start", "middle", "end"][anchor as usize];
-        let (y, words) = (y + 0.35 * TYPE, markup(words));
+        let (y, words) = (y + 0.35 * FONT_SIZE, escape(words));
         _ = writeln!(
             self.0,
-            r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}" {style}>{words}</text>"#
+            r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}" {attributes}>{words}</text>"#
         );
     }
 
-    pub(super) fn line(&mut self, points: impl IntoIterator<Item = Point>, style: &str) {
-        _ = writeln!(self.0, r#"<path d="{}" fill="none" {style}/>"#, outline(points));
+    pub(super) fn line(&mut self, points: impl IntoIterator<Item = Point>, attributes: &str) {
+        _ = writeln!(self.0, r#"<path d="{}" fill="none" {attributes}/>"#, outline(points));
     }
 
     /// A filled polygon, with words that show when it is pointed at.
-    pub(super) fn area(&mut self, points: impl IntoIterator<Item = Point>, style: &str, tip: &str) {
-        _ = writeln!(self.0, r#"<path d="{}z" {style}>{}</path>"#, outline(points), title(tip));
-    }
-
-    pub(super) fn disc(&mut self, [x, y]: Point, radius: f64, style: &str, tip: &str) {
+    pub(super) fn area(
+        &mut self,
+        points: impl IntoIterator<Item = Point>,
+        attributes: &str,
+        tip: &str,
+    ) {
         _ = writeln!(
             self.0,
-            r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" {style}>{}</circle>"#,
+            r#"<path d="{}z" {attributes}>{}</path>"#,
+            outline(points),
             title(tip)
         );
     }
 
-    pub(super) fn marker(&mut self, at: Point, size: f64, ink: Ink, style: &str, tip: &str) {
-        let style = format!(r#"fill="{}" {style}"#, ink.colour());
-        match SHAPES[ink.0 % SHAPES.len()] {
-            [] => self.disc(at, size, &style, tip),
+    pub(super) fn disc(&mut self, [x, y]: Point, radius: f64, attributes: &str, tip: &str) {
+        _ = writeln!(
+            self.0,
+            r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" {attributes}>{}</circle>"#,
+            title(tip)
+        );
+    }
+
+    pub(super) fn marker(
+        &mut self,
+        at: Point,
+        size: f64,
+        style: SeriesStyle,
+        attributes: &str,
+        tip: &str,
+    ) {
+        let attributes = format!(r#"fill="{}" {attributes}"#, style.colour());
+        match SHAPES[style.0 % SHAPES.len()] {
+            [] => self.disc(at, size, &attributes, tip),
             corners => self.area(
                 corners.iter().map(|[x, y]| [at[0] + x * size, at[1] + y * size]),
-                &style,
+                &attributes,
                 tip,
             ),
         }
@@ -147,9 +164,9 @@ impl Canvas {
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{}\" \
-             font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{TYPE}\" fill=\"{TEXT}\" stroke-linejoin=\"round\">\n\
+             font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{FONT_SIZE}\" fill=\"{TEXT}\" stroke-linejoin=\"round\">\n\
              <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
-            markup(description),
+            escape(description),
             self.0
         )
     }
@@ -160,7 +177,7 @@ pub(super) fn corners([left, top]: Point, [right, bottom]: Point) -> [Point; 4] 
 }
 
 fn title(tip: &str) -> String {
-    if tip.is_empty() { String::new() } else { format!("<title>{}</title>", markup(tip)) }
+    if tip.is_empty() { String::new() } else { format!("<title>{}</title>", escape(tip)) }
 }
 
 /// Path data in steps of whole tenths of a pixel, which is short, and does not drift.

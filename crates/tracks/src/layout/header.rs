@@ -1,7 +1,7 @@
 //! Finding the header among titles and comments, and the role of each of its columns.
 
-use crate::error::{Fault, line, quoted};
-use crate::heading::{Heading, Role, bare_unit};
+use crate::error::{ParseError, line, quoted};
+use crate::heading::{ColumnRole, Heading, bare_unit};
 use crate::number::{self, bare};
 use crate::{Options, RUN_COLUMNS, preamble};
 
@@ -52,7 +52,7 @@ impl Header {
         text: &str,
         options: &Options,
         notes: &mut Vec<String>,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, ParseError> {
         let mut best: Option<(usize, Self)> = None;
         for (offset, line) in preamble::lines(text).take(DEEPEST) {
             if is_julich_row(line)
@@ -74,7 +74,7 @@ impl Header {
             }
         }
         let Some((_, header)) = best else {
-            return Err(Fault::new("the file is empty", "name a file of tracks"));
+            return Err(ParseError::new("the file is empty", "name a file of tracks"));
         };
         let names: Vec<_> =
             header.headings.iter().take(12).map(|heading| quoted(&heading.written)).collect();
@@ -84,7 +84,7 @@ impl Header {
             "found no header with x, y and a frame or time; this line has {}",
             names.join(", ")
         );
-        Err(Fault::new(cause, help).at(header.offset))
+        Err(ParseError::new(cause, help).at(header.offset))
     }
 
     fn of_line(offset: usize, line: &str, delimiter: Option<u8>) -> Self {
@@ -95,7 +95,7 @@ impl Header {
             cells(names, delimiter).iter().map(|cell| Heading::new(cell)).collect();
         while headings.pop_if(|heading| heading.written.is_empty()).is_some() {}
         let starts_as_julich = matches!(&headings[..], [id, frame, ..]
-            if Role::Id.rank(&id.name).is_some() && Role::Frame.rank(&frame.name).is_some());
+            if ColumnRole::Id.rank(&id.name).is_some() && ColumnRole::Frame.rank(&frame.name).is_some());
         let is_julich =
             is_comment(line) && matches!(delimiter, None | Some(b'\t')) && starts_as_julich;
         let delimiter = delimiter.filter(|_| !is_julich);
@@ -109,7 +109,7 @@ impl Header {
     }
 
     /// The columns that could have a role, the likeliest first, each with its rank.
-    fn candidates(&self, role: Role, options: &Options) -> Vec<(usize, usize)> {
+    fn candidates(&self, role: ColumnRole, options: &Options) -> Vec<(usize, usize)> {
         let chosen = |heading: &Heading| {
             let names = |name: &str| heading.written.eq_ignore_ascii_case(name.trim());
             options.columns.iter().find(|(_, name)| names(name)).map(|(role, _)| *role)
@@ -131,11 +131,11 @@ impl Header {
 
     /// 3 if it has both coordinates. Otherwise, up to 2 for how much it looks like a header.
     fn score(&self, options: &Options) -> usize {
-        let has = |role: &Role| !self.candidates(*role, options).is_empty();
-        if has(&Role::X) && has(&Role::Y) {
+        let has = |role: &ColumnRole| !self.candidates(*role, options).is_empty();
+        if has(&ColumnRole::X) && has(&ColumnRole::Y) {
             3
         } else {
-            Role::ALL.into_iter().filter(has).count().min(2)
+            ColumnRole::ALL.into_iter().filter(has).count().min(2)
         }
     }
 
@@ -147,14 +147,14 @@ impl Header {
     /// Whether rows follow it. A title or a comment can speak of x and y too.
     fn heads_rows(&self, text: &str, options: &Options) -> bool {
         let mut after = preamble::lines(&text[self.start..]).map(|(_, line)| line).peekable();
-        let is_timed = [Role::Frame, Role::Time]
+        let is_timed = [ColumnRole::Frame, ColumnRole::Time]
             .iter()
             .any(|role| !self.candidates(*role, options).is_empty());
         let is_plain = !is_comment(&text[self.offset..self.start]) && self.delimiter.is_some();
         if is_plain && is_timed || after.peek().is_none() {
             return true;
         }
-        let x = self.candidates(Role::X, options)[0].1;
+        let x = self.candidates(ColumnRole::X, options)[0].1;
         after.find(|line| !is_comment(line)).is_some_and(|line| {
             let cells = cells(line, self.delimiter);
             let fits = cells.len() == self.headings.len() || self.delimiter.is_some();
@@ -166,7 +166,7 @@ impl Header {
 
     /// Passes over the rows without numbers that follow it, and takes any units from them.
     fn with_subheadings(mut self, text: &str, options: &Options, notes: &mut Vec<String>) -> Self {
-        let (after, x) = (self.start, self.candidates(Role::X, options)[0].1);
+        let (after, x) = (self.start, self.candidates(ColumnRole::X, options)[0].1);
         for (offset, row) in preamble::lines(&text[after..]).take(MOST_SUBHEADINGS) {
             let cells = cells(row, self.delimiter);
             let is_numeric = cells.iter().any(|cell| number::parse(cell).is_some());
@@ -177,7 +177,7 @@ impl Header {
                 break;
             }
             self.start = after + offset + row.len();
-            if Role::X.rank(&Heading::new(&cells[x]).name).is_none() {
+            if ColumnRole::X.rank(&Heading::new(&cells[x]).name).is_none() {
                 notes.push(format!(
                     "line {} was read as a row of units",
                     line(text, after + offset)
@@ -202,25 +202,28 @@ impl Header {
         &self,
         options: &Options,
         notes: &mut Vec<String>,
-    ) -> Result<[Option<usize>; 10], Fault> {
+    ) -> Result<[Option<usize>; 10], ParseError> {
         // A run's signals can be called anything, such as `time` or `position.x`.
         if self.is_run() && options.columns.is_empty() {
             return Ok(std::array::from_fn(Some));
         }
         let name = |column: usize| quoted(&self.headings[column].written);
         let mut roles = [None; 10];
-        for role in Role::ALL {
+        for role in ColumnRole::ALL {
             let candidates = self.candidates(role, options);
             match (&candidates[..], options.columns.iter().find(|(named, _)| *named == role)) {
                 ([], Some((_, wanted))) => {
                     let names: Vec<_> = (0..self.headings.len()).map(name).collect();
                     let cause = format!("there is no column called {}", quoted(wanted));
-                    return Err(Fault::new(cause, format!("choose from {}", names.join(", "))));
+                    return Err(ParseError::new(
+                        cause,
+                        format!("choose from {}", names.join(", ")),
+                    ));
                 }
                 ([(rank, one), (same, other), ..], _) if rank == same => {
                     let cause =
                         format!("both {} and {} could be the {role}", name(*one), name(*other));
-                    return Err(Fault::new(
+                    return Err(ParseError::new(
                         cause,
                         format!("rename one, or choose with --column {role}=HEADING"),
                     ));

@@ -2,8 +2,8 @@
 
 mod header;
 
-use crate::error::{Fault, line, quoted};
-use crate::heading::{Heading, Role};
+use crate::error::{ParseError, line, quoted};
+use crate::heading::{ColumnRole, Heading};
 use crate::preamble::{self, Stated};
 use crate::{Options, Unit, unit};
 use header::Header;
@@ -32,12 +32,12 @@ impl Layout {
         text: &str,
         options: &Options,
         notes: &mut Vec<String>,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, ParseError> {
         let header = Header::find(text, options, notes)?;
         let mut layout = Self {
             start: header.start,
             delimiter: header.delimiter,
-            roles: header.roles(options, notes).map_err(|fault| fault.at(header.offset))?,
+            roles: header.roles(options, notes).map_err(|error| error.at(header.offset))?,
             scales: [1.0; 10],
             fps: None,
             in_metres: false,
@@ -45,11 +45,11 @@ impl Layout {
             headings: header.headings,
         };
         let preamble = &text[..header.offset];
-        let rate = layout.settle_time(preamble::rate(preamble), options.fps, header.offset);
-        let unit = layout.settle_unit(preamble::unit(preamble), options.unit, header.offset)?;
+        let rate = layout.resolve_time(preamble::rate(preamble), options.fps, header.offset);
+        let unit = layout.resolve_unit(preamble::unit(preamble), options.unit, header.offset)?;
         if header.is_julich {
             // There z is the height of a person's head, which says nothing of how people are spaced.
-            layout.roles[Role::Z as usize] = None;
+            layout.roles[ColumnRole::Z as usize] = None;
             if unit.is_none() {
                 let (what, help) = match rate {
                     Ok(()) => ("the unit", GIVE_UNIT.to_owned()),
@@ -62,11 +62,11 @@ impl Layout {
                 let cause = format!(
                     "this looks like the Jülich format (id frame x y), but no header gives {what}"
                 );
-                return Err(Fault::new(cause, help).at(header.offset));
+                return Err(ParseError::new(cause, help).at(header.offset));
             }
         }
         rate?;
-        layout.settle_velocities(unit, notes);
+        layout.resolve_velocities(unit, notes);
         if !layout.in_metres {
             let known = if unit.is_some() {
                 "lengths are in pixels"
@@ -75,22 +75,22 @@ impl Layout {
             };
             notes.push(known.to_owned());
         }
-        if layout.column(Role::Id).is_none() {
+        if layout.column(ColumnRole::Id).is_none() {
             let header = line(text, header.offset);
             notes.push(format!("line {header} has no id column, so each population is one animal"));
         }
         Ok(layout)
     }
 
-    pub(crate) fn column(&self, role: Role) -> Option<usize> {
+    pub(crate) fn column(&self, role: ColumnRole) -> Option<usize> {
         self.roles[role as usize]
     }
 
-    pub(crate) fn scale(&self, role: Role) -> f64 {
+    pub(crate) fn scale(&self, role: ColumnRole) -> f64 {
         self.scales[role as usize]
     }
 
-    pub(crate) fn heading(&self, role: Role) -> Option<&Heading> {
+    pub(crate) fn heading(&self, role: ColumnRole) -> Option<&Heading> {
         self.column(role).map(|column| &self.headings[column])
     }
 
@@ -101,56 +101,64 @@ impl Layout {
         })
     }
 
-    fn settle_time(
+    fn resolve_time(
         &mut self,
         stated: Stated<f64>,
         given: Option<f64>,
         header: usize,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ParseError> {
         if let Some(rate) = given.filter(|rate| !(1e-6..=1e6).contains(rate)) {
-            return Err(Fault::new(format!("{rate} is not a frame rate"), "give a number above 0"));
+            return Err(ParseError::new(
+                format!("{rate} is not a frame rate"),
+                "give a number above 0",
+            ));
         }
         self.fps = given;
-        if let Some(heading) = self.heading(Role::Time).cloned() {
+        if let Some(heading) = self.heading(ColumnRole::Time).cloned() {
             match heading.unit.as_deref() {
                 Some("frame" | "frames") => {
-                    let column = self.roles[Role::Time as usize].take();
-                    self.roles[Role::Frame as usize] = self.column(Role::Frame).or(column);
+                    let column = self.roles[ColumnRole::Time as usize].take();
+                    self.roles[ColumnRole::Frame as usize] =
+                        self.column(ColumnRole::Frame).or(column);
                 }
                 Some(word) if !word.contains(':') => {
-                    self.scales[Role::Time as usize] = unit::seconds(word)
+                    self.scales[ColumnRole::Time as usize] = unit::seconds(word)
                         .ok_or_else(|| unknown_unit(&heading, "s, ms, min or h").at(header))?;
                     return Ok(());
                 }
                 _ => return Ok(()),
             }
         }
-        if self.column(Role::Frame).is_none() {
+        if self.column(ColumnRole::Frame).is_none() {
             let help = "call one `frame` or `time`, or name it with --column time=HEADING";
-            return Err(Fault::new("there is no column of frames or of times", help).at(header));
+            return Err(
+                ParseError::new("there is no column of frames or of times", help).at(header)
+            );
         }
         self.fps = match (stated, given) {
             (Some((stated, offset)), Some(given)) if (stated / given - 1.0).abs() > 1e-3 => {
                 let cause = format!("the file says {stated} frames a second, and you gave {given}");
-                return Err(Fault::new(cause, "leave yours out, or correct the file").at(offset));
+                return Err(
+                    ParseError::new(cause, "leave yours out, or correct the file").at(offset)
+                );
             }
             (None, None) => {
                 let cause = "there are frame numbers, but no times and no frame rate";
-                return Err(Fault::new(cause, GIVE_RATE).at(header));
+                return Err(ParseError::new(cause, GIVE_RATE).at(header));
             }
             _ => given.or(stated.map(|(rate, _)| rate)),
         };
         Ok(())
     }
 
-    fn settle_unit(
+    fn resolve_unit(
         &mut self,
         stated: Stated<Unit>,
         given: Option<Unit>,
         header: usize,
-    ) -> Result<Option<Unit>, Fault> {
+    ) -> Result<Option<Unit>, ParseError> {
         let mut own = [None; 3];
-        for (own, role) in own.iter_mut().zip([Role::X, Role::Y, Role::Z]) {
+        for (own, role) in own.iter_mut().zip([ColumnRole::X, ColumnRole::Y, ColumnRole::Z]) {
             let Some(heading @ Heading { unit: Some(word), .. }) = self.heading(role) else {
                 continue;
             };
@@ -165,7 +173,7 @@ impl Layout {
             && stated != given
         {
             let cause = format!("the file's unit is {stated}, and you gave {given}");
-            return Err(Fault::new(cause, "leave yours out, or correct the file").at(offset));
+            return Err(ParseError::new(cause, "leave yours out, or correct the file").at(offset));
         }
         let unit = given.or(stated.map(|(unit, _)| unit));
         self.in_metres = unit.and_then(Unit::metres).is_some();
@@ -173,16 +181,16 @@ impl Layout {
             let metres = own.or(unit).and_then(Unit::metres);
             if metres.is_some() != self.in_metres {
                 let cause = "only some of the coordinates have a unit of known size";
-                return Err(Fault::new(cause, "put the same unit in each heading").at(header));
+                return Err(ParseError::new(cause, "put the same unit in each heading").at(header));
             }
-            self.scales[Role::X as usize + axis] = metres.unwrap_or(1.0);
+            self.scales[ColumnRole::X as usize + axis] = metres.unwrap_or(1.0);
         }
         Ok(unit)
     }
 
     /// Velocities are used only if every axis has one, in a unit that is understood.
-    fn settle_velocities(&mut self, unit: Option<Unit>, notes: &mut Vec<String>) {
-        let scale = |role: Role| match &self.heading(role)?.unit {
+    fn resolve_velocities(&mut self, unit: Option<Unit>, notes: &mut Vec<String>) {
+        let scale = |role: ColumnRole| match &self.heading(role)?.unit {
             None => Some(unit.and_then(Unit::metres).unwrap_or(1.0)),
             Some(word) => {
                 let (length, time) = word.split_once('/')?;
@@ -191,24 +199,24 @@ impl Layout {
                     .then_some(metres.unwrap_or(1.0) / unit::seconds(time.trim())?)
             }
         };
-        let scales = [Role::Vx, Role::Vy, Role::Vz].map(scale);
-        let axes = if self.column(Role::Z).is_some() { 3 } else { 2 };
+        let scales = [ColumnRole::Vx, ColumnRole::Vy, ColumnRole::Vz].map(scale);
+        let axes = if self.column(ColumnRole::Z).is_some() { 3 } else { 2 };
         let usable = if scales[..axes].contains(&None) { 0 } else { axes };
-        if let Some(heading) = self.heading(Role::Vx).filter(|_| usable == 0) {
+        if let Some(heading) = self.heading(ColumnRole::Vx).filter(|_| usable == 0) {
             let name = quoted(&heading.written);
             notes
                 .push(format!("{name} is left out: not every axis has a velocity in a known unit"));
         }
         for (axis, scale) in scales.into_iter().enumerate() {
-            self.scales[Role::Vx as usize + axis] = scale.unwrap_or(1.0);
-            self.roles[Role::Vx as usize + axis].take_if(|_| axis >= usable);
+            self.scales[ColumnRole::Vx as usize + axis] = scale.unwrap_or(1.0);
+            self.roles[ColumnRole::Vx as usize + axis].take_if(|_| axis >= usable);
         }
     }
 }
 
-fn unknown_unit(heading: &Heading, known: &str) -> Fault {
+fn unknown_unit(heading: &Heading, known: &str) -> ParseError {
     let (name, unit) = (quoted(&heading.written), quoted(heading.unit.as_deref().unwrap_or("")));
-    Fault::new(
+    ParseError::new(
         format!("the unit of {name}, {unit}, is not known"),
         format!("convert it to {known}"),
     )

@@ -3,10 +3,9 @@
 //! Each finished run is one file, written whole or not at all, and every other file is made from those. So
 //! a comparison can be stopped at any moment, and its runs can be done in any order.
 
-use super::Experiment;
-use super::conduct::Outcome;
-use super::manifest::{FORMAT, Manifest};
+use super::manifest::{ComparisonManifest, FORMAT};
 use crate::Results;
+use crate::experiment::{Experiment, RunOutcome};
 use indexmap::IndexMap;
 use limbic_engine::files::{self, PARTIAL};
 use std::fs::{self, File, TryLockError};
@@ -67,12 +66,12 @@ pub enum ComparisonError {
 #[derive(Debug)]
 pub struct ComparisonFolder {
     path: PathBuf,
-    manifest: Manifest,
-    seal: u64,
+    manifest: ComparisonManifest,
+    checksum_seed: u64,
     _lock: File,
 }
 
-fn at(path: &Path) -> impl Fn(io::Error) -> ComparisonError {
+fn file_error(path: &Path) -> impl Fn(io::Error) -> ComparisonError {
     move |error| ComparisonError::File(path.to_owned(), error)
 }
 
@@ -84,60 +83,68 @@ impl ComparisonFolder {
         experiment: &Experiment,
         force: bool,
     ) -> Result<Self, ComparisonError> {
-        let (folder, outdated) = Self::hold(path, experiment, force, File::try_lock)?;
+        let (folder, outdated) = Self::lock(path, experiment, force, File::try_lock)?;
         folder.remove("", |name| is_leftover(name) || outdated && PRODUCTS.contains(&name))?;
         for (inner, ending) in [("runs", ".run"), ("figures", ".svg")] {
             folder.remove(inner, |name| {
                 name.ends_with(PARTIAL) || outdated && name.ends_with(ending)
             })?;
         }
-        folder.furnish(experiment)
+        folder.write_identity(experiment)
     }
 
     /// Opens such a folder for a shard. Other shards may be writing to it, so nothing is removed.
     pub fn share(path: &Path, experiment: &Experiment) -> Result<Self, ComparisonError> {
-        Self::hold(path, experiment, false, File::try_lock_shared)?.0.furnish(experiment)
+        Self::lock(path, experiment, false, File::try_lock_shared)?.0.write_identity(experiment)
     }
 
     /// The folder under a lock, and whether it holds another comparison's results.
-    fn hold(
+    fn lock(
         path: &Path,
         experiment: &Experiment,
         force: bool,
         try_lock: fn(&File) -> Result<(), TryLockError>,
     ) -> Result<(Self, bool), ComparisonError> {
-        let manifest =
-            Manifest::of(experiment).map_err(|(file, error)| ComparisonError::File(file, error))?;
-        fs::create_dir_all(path).map_err(at(path))?;
+        let manifest = ComparisonManifest::of(experiment)
+            .map_err(|(file, error)| ComparisonError::File(file, error))?;
+        fs::create_dir_all(path).map_err(file_error(path))?;
         // Looking first leaves a folder that is refused just as it was. Looking again, under the lock, is
         // what keeps out another process.
-        let survey = || match objection(path, &manifest)? {
+        let check = || match objection(path, &manifest)? {
             Some(objection) if !force => Err(objection),
             objection => Ok(matches!(objection, Some(ComparisonError::Changed(..)))),
         };
-        survey()?;
+        check()?;
         // Over NFS, a shared lock needs a file that is open for reading.
         let lock = File::options().read(true).append(true).create(true).open(path.join(LOCK));
-        let lock = lock.map_err(at(path))?;
+        let lock = lock.map_err(file_error(path))?;
         // Some network file systems have no locks. That is no reason to refuse them.
         if let Err(TryLockError::WouldBlock) = try_lock(&lock) {
             return Err(ComparisonError::Busy(path.to_owned()));
         }
-        let outdated = survey()?;
-        Ok((Self { path: path.to_owned(), seal: manifest.seal(), manifest, _lock: lock }, outdated))
+        let outdated = check()?;
+        Ok((
+            Self {
+                path: path.to_owned(),
+                checksum_seed: manifest.checksum_seed(),
+                manifest,
+                _lock: lock,
+            },
+            outdated,
+        ))
     }
 
-    fn furnish(self, experiment: &Experiment) -> Result<Self, ComparisonError> {
+    fn write_identity(self, experiment: &Experiment) -> Result<Self, ComparisonError> {
         self.write(MANIFEST, format!("{:#}\n", serde_json::json!(self.manifest)))?;
         self.write(SCENARIO, &experiment.base.recipe().text)?;
         for inner in ["runs", "figures"].map(|inner| self.path.join(inner)) {
-            fs::create_dir_all(&inner).map_err(at(&inner))?;
+            fs::create_dir_all(&inner).map_err(file_error(&inner))?;
         }
         Ok(self)
     }
 
     /// What the folder's runs depend on.
-    pub fn manifest(&self) -> &Manifest {
+    pub fn manifest(&self) -> &ComparisonManifest {
         &self.manifest
     }
 
@@ -163,10 +170,10 @@ impl ComparisonFolder {
     }
 
     /// A run that has finished or failed. One whose file is damaged, or is from another design or place, has done neither.
-    pub(super) fn load(&self, cell: usize, replicate: usize) -> Option<Outcome> {
+    pub(super) fn load(&self, cell: usize, replicate: usize) -> Option<RunOutcome> {
         let bytes = fs::read(self.path.join(run_file(cell, replicate))).ok()?;
         let (body, check) = bytes.split_last_chunk()?;
-        let whole = u64::from_le_bytes(*check) == xxh3_64_with_seed(body, self.seal);
+        let whole = u64::from_le_bytes(*check) == xxh3_64_with_seed(body, self.checksum_seed);
         let (place, record): ((usize, usize), _) =
             postcard::from_bytes(whole.then_some(body)?).ok()?;
         (place == (cell, replicate)).then_some(record)
@@ -176,23 +183,24 @@ impl ComparisonFolder {
         &self,
         cell: usize,
         replicate: usize,
-        record: &Outcome,
+        record: &RunOutcome,
     ) -> Result<(), ComparisonError> {
         let bytes = postcard::to_stdvec(&((cell, replicate), record));
-        let mut bytes = bytes.map_err(io::Error::other).map_err(at(&self.path))?;
-        bytes.extend(xxh3_64_with_seed(&bytes, self.seal).to_le_bytes());
+        let mut bytes = bytes.map_err(io::Error::other).map_err(file_error(&self.path))?;
+        bytes.extend(xxh3_64_with_seed(&bytes, self.checksum_seed).to_le_bytes());
         self.write(&run_file(cell, replicate), bytes)
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), ComparisonError> {
         let file = self.path.join(name);
-        files::write_atomically(&file, contents.as_ref()).map_err(at(&file))
+        files::write_atomically(&file, contents.as_ref()).map_err(file_error(&file))
     }
 
     fn remove(&self, inner: &str, unwanted: impl Fn(&str) -> bool) -> Result<(), ComparisonError> {
         let entries = fs::read_dir(self.path.join(inner)).into_iter().flatten().flatten();
         let mut entries = entries.filter(|entry| unwanted(&entry.file_name().to_string_lossy()));
-        entries.try_for_each(|entry| fs::remove_file(entry.path()).map_err(at(&entry.path())))
+        entries
+            .try_for_each(|entry| fs::remove_file(entry.path()).map_err(file_error(&entry.path())))
     }
 }
 
@@ -207,15 +215,19 @@ fn is_leftover(name: &str) -> bool {
 }
 
 /// Why `wanted` cannot go on in this folder as it is, if it cannot.
-fn objection(path: &Path, wanted: &Manifest) -> Result<Option<ComparisonError>, ComparisonError> {
+fn objection(
+    path: &Path,
+    wanted: &ComparisonManifest,
+) -> Result<Option<ComparisonError>, ComparisonError> {
     // The manifest is the first file to be written, so listing first is safe while other shards start.
-    let names = fs::read_dir(path).map_err(at(path))?.flatten().map(|entry| entry.file_name());
+    let names =
+        fs::read_dir(path).map_err(file_error(path))?.flatten().map(|entry| entry.file_name());
     let occupied = { names }.any(|name| name != LOCK && !is_leftover(&name.to_string_lossy()));
     let text = match fs::read(path.join(MANIFEST)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             return Ok(occupied.then(|| ComparisonError::Occupied(path.to_owned())));
         }
-        text => text.map_err(at(&path.join(MANIFEST)))?,
+        text => text.map_err(file_error(&path.join(MANIFEST)))?,
     };
     let earlier: serde_json::Value = serde_json::from_slice(&text).unwrap_or_default();
     let objection = match (earlier["format"].as_u64(), serde_json::from_value(earlier)) {

@@ -1,24 +1,21 @@
 //! What a scenario says should hold, as cases that an experiment can test.
 
 mod spec;
-mod verdict;
 
-pub use spec::Kind;
-pub use verdict::{Finding, Judgement, Verdict};
+pub use spec::ClaimKind;
 
-use crate::Experiment;
-use crate::experiment::BASE;
+use super::{BASE, Experiment};
 use crate::measures::{Window, leaves};
 use limbic_core::Problem;
 use limbic_core::host::params;
 use serde_json::{Map, Value};
-use spec::{Bound, Names, Subject, When, Written};
+use spec::{Bound, ClaimSpec, QuantitySpec, VariantNames, WindowSpec};
 
 #[derive(Debug)]
 pub struct Claim {
     pub(crate) name: String,
     pub says: String,
-    pub kind: Kind,
+    pub kind: ClaimKind,
     pub published: String,
     pub(crate) reason: String,
     /// All must hold. If this experiment does not have the runs that they need, this says what it lacks.
@@ -37,19 +34,19 @@ pub struct Quantity {
 #[derive(Debug)]
 pub struct Case {
     pub(crate) subject: Quantity,
-    pub(crate) other: Option<Other>,
-    limits: Vec<(Relation, f64)>,
+    pub(crate) other: Option<ScaledQuantity>,
+    pub(crate) limits: Vec<(Relation, f64)>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Other {
+pub(crate) struct ScaledQuantity {
     pub(crate) quantity: Quantity,
-    times: f64,
-    plus: f64,
+    pub(crate) times: f64,
+    pub(crate) plus: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Relation {
+pub(crate) enum Relation {
     Below,
     Above,
     AtMost,
@@ -57,25 +54,25 @@ enum Relation {
 }
 
 /// Why a claim has no cases.
-enum Obstacle {
+enum Unresolved {
     /// It is wrong, whatever is run.
-    Fault(Problem),
+    Invalid(Problem),
     /// It needs runs that this experiment does not have.
-    Unrun(Problem),
+    NotRun(Problem),
 }
 
-impl Obstacle {
+impl Unresolved {
     fn at(self, key: &str) -> Self {
         match self {
-            Self::Fault(problem) => Self::Fault(problem.at(key)),
-            Self::Unrun(problem) => Self::Unrun(problem.at(key)),
+            Self::Invalid(problem) => Self::Invalid(problem.at(key)),
+            Self::NotRun(problem) => Self::NotRun(problem.at(key)),
         }
     }
 }
 
-impl From<Problem> for Obstacle {
+impl From<Problem> for Unresolved {
     fn from(problem: Problem) -> Self {
-        Self::Fault(problem)
+        Self::Invalid(problem)
     }
 }
 
@@ -87,13 +84,13 @@ impl Claim {
         defined: &[String],
         experiment: &mut Experiment,
     ) -> Result<Self, Problem> {
-        let written: Written = params::read(table)?;
-        let cases = match (Resolver { experiment, defined }).cases(&written) {
+        let spec: ClaimSpec = params::read(table)?;
+        let cases = match (Resolver { experiment, defined }).cases(&spec) {
             Ok(cases) => Ok(cases),
-            Err(Obstacle::Unrun(problem)) => Err(problem),
-            Err(Obstacle::Fault(problem)) => return Err(problem),
+            Err(Unresolved::NotRun(problem)) => Err(problem),
+            Err(Unresolved::Invalid(problem)) => return Err(problem),
         };
-        let Written { says, kind, published, reason, .. } = written;
+        let ClaimSpec { says, kind, published, reason, .. } = spec;
         Ok(Self { name: name.to_owned(), says, kind, published, reason, cases })
     }
 }
@@ -104,9 +101,9 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn cases(&mut self, written: &Written) -> Result<Vec<Case>, Obstacle> {
+    fn cases(&mut self, spec: &ClaimSpec) -> Result<Vec<Case>, Unresolved> {
         let mut limits = Vec::new();
-        if let Some([least, most]) = written.between {
+        if let Some([least, most]) = spec.between {
             if least > most {
                 let problem =
                     Problem::new("this range runs backwards").help("put the smaller end first");
@@ -115,7 +112,7 @@ impl Resolver<'_> {
             limits.extend([(Relation::AtLeast, least), (Relation::AtMost, most)]);
         }
         let mut others = Vec::new();
-        for (key, relation, bound) in written.bounds() {
+        for (key, relation, bound) in spec.bounds() {
             match bound {
                 Bound::Number(number) => limits.push((relation, *number)),
                 Bound::Quantity(other) => others.push((key, relation, other)),
@@ -130,21 +127,21 @@ impl Resolver<'_> {
         }
 
         let mut cases = Vec::new();
-        for subject in self.quantities(&written.subject, None)? {
+        for subject in self.quantities(&spec.subject, None)? {
             if !limits.is_empty() {
                 cases.push(Case { subject, other: None, limits: limits.clone() });
             }
             for (key, relation, other) in &others {
                 let quantities = self
                     .quantities(&other.subject, Some(subject))
-                    .map_err(|obstacle| obstacle.at(key))?;
+                    .map_err(|unresolved| unresolved.at(key))?;
                 // "Every variant is below `flock`" does not speak of `flock` itself.
                 cases.extend(quantities.into_iter().filter(|quantity| *quantity != subject).map(
                     |quantity| {
                         let (times, plus) = (other.times.unwrap_or(1.0), other.plus.unwrap_or(0.0));
                         Case {
                             subject,
-                            other: Some(Other { quantity, times, plus }),
+                            other: Some(ScaledQuantity { quantity, times, plus }),
                             limits: vec![(*relation, 0.0)],
                         }
                     },
@@ -152,7 +149,7 @@ impl Resolver<'_> {
             }
         }
         match others.first().filter(|_| cases.iter().all(|case| case.other.is_none())) {
-            Some((key, ..)) => Err(Obstacle::Unrun(
+            Some((key, ..)) => Err(Unresolved::NotRun(
                 Problem::new("this sets a quantity against itself")
                     .help("name another variant, population, measure, window or swept value")
                     .at(key),
@@ -161,27 +158,29 @@ impl Resolver<'_> {
         }
     }
 
-    /// Every quantity that `written` speaks of. What it leaves out is as in `like`, or else takes every value.
+    /// Every quantity that `spec` speaks of. What it leaves out is as in `like`, or else takes every value.
     fn quantities(
         &mut self,
-        written: &Subject,
+        spec: &QuantitySpec,
         like: Option<Quantity>,
-    ) -> Result<Vec<Quantity>, Obstacle> {
-        let column = self.column(written, like)?;
+    ) -> Result<Vec<Quantity>, Unresolved> {
+        let column = self.column(spec, like)?;
         let experiment = &*self.experiment;
-        let population = match (&written.population, like) {
+        let population = match (&spec.population, like) {
             (None, Some(like)) => like.population,
-            (name, _) => experiment.whose(name.as_deref())?,
+            (name, _) => experiment.chosen_population(name.as_deref())?,
         };
         let like = like.map(|like| &experiment.cells[like.cell]);
-        let variants = match (&written.variant, like) {
-            (Some(names), _) => self.variants(names).map_err(|obstacle| obstacle.at("variant"))?,
+        let variants = match (&spec.variant, like) {
+            (Some(names), _) => {
+                self.variants(names).map_err(|unresolved| unresolved.at("variant"))?
+            }
             (None, Some(like)) => vec![like.variant],
             (None, None) => (0..experiment.variants.len()).collect(),
         };
         let points = self
-            .points(&written.at, like.map(|like| like.point))
-            .map_err(|obstacle| obstacle.at("at"))?;
+            .points(&spec.at, like.map(|like| like.point))
+            .map_err(|unresolved| unresolved.at("at"))?;
         let cells = variants
             .iter()
             .flat_map(|variant| points.iter().map(|point| experiment.cell(*variant, *point)));
@@ -189,9 +188,9 @@ impl Resolver<'_> {
         quantities.iter().try_for_each(|quantity| self.check(quantity)).map(|()| quantities)
     }
 
-    fn column(&mut self, written: &Subject, like: Option<Quantity>) -> Result<usize, Problem> {
+    fn column(&mut self, spec: &QuantitySpec, like: Option<Quantity>) -> Result<usize, Problem> {
         let like = like.map(|like| &self.experiment.columns[like.column]);
-        let measure = match (&written.measure, like) {
+        let measure = match (&spec.measure, like) {
             (Some(measure), _) => {
                 self.experiment.measure(measure).map_err(|problem| problem.at("measure"))?
             }
@@ -202,9 +201,9 @@ impl Resolver<'_> {
             }
         };
         let named = &self.experiment.windows;
-        let window = written.window.as_ref().map(|window| match window {
-            When::Times(times) => Window::new(None, *times),
-            When::Name(name) => {
+        let window = spec.window.as_ref().map(|window| match window {
+            WindowSpec::Times(times) => Window::new(None, *times),
+            WindowSpec::Name(name) => {
                 named.iter().find(|window| window.name == *name).cloned().ok_or_else(|| {
                     Problem::unknown("window", name, named.iter().map(|window| &window.name))
                 })
@@ -215,12 +214,12 @@ impl Resolver<'_> {
         Ok(self.experiment.column(measure, window))
     }
 
-    fn variants(&self, names: &Names) -> Result<Vec<usize>, Obstacle> {
+    fn variants(&self, names: &VariantNames) -> Result<Vec<usize>, Unresolved> {
         let known = || self.defined.iter().map(String::as_str).chain([BASE]);
         let find = |name: &String| match self.experiment.variants.iter().position(|run| run == name)
         {
             Some(variant) => Ok(variant),
-            None if known().any(|known| known == name) => Err(Obstacle::Unrun(
+            None if known().any(|known| known == name) => Err(Unresolved::NotRun(
                 Problem::new(format!("the variant `{name}` is not run"))
                     .help("add it to `experiment.variants`"),
             )),
@@ -229,25 +228,29 @@ impl Resolver<'_> {
         names.as_slice().iter().map(find).collect()
     }
 
-    fn points(&self, at: &Map<String, Value>, like: Option<usize>) -> Result<Vec<usize>, Obstacle> {
+    fn points(
+        &self,
+        at: &Map<String, Value>,
+        like: Option<usize>,
+    ) -> Result<Vec<usize>, Unresolved> {
         let Experiment { sweeps, points, .. } = &*self.experiment;
         let mut wanted: Vec<Option<Vec<usize>>> =
             (0..sweeps.len()).map(|sweep| like.map(|like| vec![points[like][sweep]])).collect();
         for (path, values) in leaves(at, &[]) {
             let key = path.join(".");
-            let unrun = |message: String| {
-                Obstacle::Unrun(
+            let not_run = |message: String| {
+                Unresolved::NotRun(
                     Problem::new(message).help("add it to `experiment.sweep`").under(&path),
                 )
             };
             let mut answering =
                 sweeps.iter().enumerate().filter(|(_, sweep)| sweep.answers_to(&key));
             let (index, sweep) =
-                answering.next().ok_or_else(|| unrun(format!("`{key}` is not swept")))?;
+                answering.next().ok_or_else(|| not_run(format!("`{key}` is not swept")))?;
             if answering.next().is_some() {
                 let problem = Problem::new(format!("several swept keys end in `{key}`"));
                 let problem = problem.help(format!("write it in full, as in \"{}\"", sweep.key));
-                return Err(Obstacle::Unrun(problem.under(&path).in_key()));
+                return Err(Unresolved::NotRun(problem.under(&path).in_key()));
             }
             let level = |value: &Value| sweep.levels.iter().position(|level| level.is(value));
             let values = match values {
@@ -255,7 +258,7 @@ impl Resolver<'_> {
                 one => std::slice::from_ref(one),
             };
             let levels = values.iter().map(|value| {
-                level(value).ok_or_else(|| unrun(format!("{key} = {value} is not run")))
+                level(value).ok_or_else(|| not_run(format!("{key} = {value} is not run")))
             });
             wanted[index] = Some(levels.collect::<Result<_, _>>()?);
         }
@@ -266,7 +269,7 @@ impl Resolver<'_> {
         Ok((0..points.len()).filter(fits).collect())
     }
 
-    fn check(&self, quantity: &Quantity) -> Result<(), Obstacle> {
+    fn check(&self, quantity: &Quantity) -> Result<(), Unresolved> {
         let experiment = &*self.experiment;
         let (cell, column) =
             (&experiment.cells[quantity.cell], &experiment.columns[quantity.column]);
@@ -274,7 +277,7 @@ impl Resolver<'_> {
             (&experiment.populations[quantity.population], &experiment.variants[cell.variant]);
         let Some(population) = cell.population(name) else {
             let problem = Problem::new(format!("`{variant}` has no population `{name}`"));
-            return Err(Obstacle::Unrun(
+            return Err(Unresolved::NotRun(
                 problem.help("name a variant that has it").at("population"),
             ));
         };
@@ -282,9 +285,9 @@ impl Resolver<'_> {
         // An override may have swapped the mind that the claim is about for one without its signals.
         column.measure.check(population).map_err(|problem| {
             let message = format!("{}, for `{name}` under `{variant}`", problem.message);
-            Obstacle::Unrun(Problem { message, ..problem }.at("measure"))
+            Unresolved::NotRun(Problem { message, ..problem }.at("measure"))
         })?;
         let covered = column.window.as_ref().map_or(Ok(()), |window| cell.covers(window));
-        covered.map_err(|problem| Obstacle::Unrun(problem.at("window")))
+        covered.map_err(|problem| Unresolved::NotRun(problem.at("window")))
     }
 }

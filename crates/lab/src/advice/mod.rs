@@ -5,13 +5,13 @@
 //! values is a fault in the affects. It serves any model, and speaks only of the dimensions and affects
 //! that the scenario itself names, since those are the ones that its author can move.
 
-mod gauge;
-mod habit;
+mod history;
+mod limits;
 
-use gauge::Gauge;
-use habit::{Habit, Moment};
+use history::{AgentHistory, Observation};
 use limbic_core::Solids;
 use limbic_engine::{Members, Plan, Population, Simulation};
+use limits::LimitCounter;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -25,43 +25,43 @@ const FOLLOWED: u32 = 1024;
 /// can be saved beside a checkpoint.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Adviser {
-    watches: Vec<Watch>,
+    populations: Vec<PopulationHistory>,
 }
 
 /// What has been seen of one population.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Watch {
-    gauges: Vec<Gauge>,
+struct PopulationHistory {
+    counters: Vec<LimitCounter>,
     reached: Vec<bool>,
     /// An agent is followed if its id has none of these bits.
     mask: u32,
-    habits: BTreeMap<u32, Habit>,
+    histories: BTreeMap<u32, AgentHistory>,
 }
 
 impl Adviser {
     /// For a run that is about to take its first step.
     pub fn new(plan: &Plan) -> Self {
-        let watch = |population: &Population| Watch {
-            gauges: Gauge::all(population),
+        let seen = |population: &Population| PopulationHistory {
+            counters: LimitCounter::all(population),
             reached: vec![false; population.affects().len()],
             mask: 0,
-            habits: BTreeMap::new(),
+            histories: BTreeMap::new(),
         };
-        Self { watches: plan.populations().iter().map(watch).collect() }
+        Self { populations: plan.populations().iter().map(seen).collect() }
     }
 
     /// Looks at the run after a step. It should see every one.
     pub fn observe(&mut self, simulation: &Simulation) {
         let dt = simulation.plan().dt();
         // What changes slowly is looked at about once a second.
-        let closely = simulation.tick().is_multiple_of((1.0 / dt).max(1.0) as u64);
+        let is_slow_tick = simulation.tick().is_multiple_of((1.0 / dt).max(1.0) as u64);
         let solids =
-            closely.then(|| Solids::new(simulation.plan().space(), simulation.solids(), 2.0));
-        let moment = Moment { time: simulation.time(), dt, solids: solids.as_ref() };
-        for (watch, members) in self.watches.iter_mut().zip(simulation.populations()) {
-            watch.observe(&members, &moment);
-            if closely {
-                watch.gauges.iter_mut().for_each(|gauge| gauge.read(&members));
+            is_slow_tick.then(|| Solids::new(simulation.plan().space(), simulation.solids(), 2.0));
+        let observation = Observation { time: simulation.time(), dt, solids: solids.as_ref() };
+        for (seen, members) in self.populations.iter_mut().zip(simulation.populations()) {
+            seen.observe(&members, &observation);
+            if is_slow_tick {
+                seen.counters.iter_mut().for_each(|counter| counter.read(&members));
             }
         }
     }
@@ -72,45 +72,48 @@ impl Adviser {
         if !whole && simulation.time() < LEAST_SECONDS {
             return Vec::new();
         }
-        let populations = self.watches.iter().zip(simulation.plan().populations());
-        let of_each = populations.flat_map(|(watch, population)| {
-            let advice = watch.advice(population, whole).into_iter();
+        let populations = self.populations.iter().zip(simulation.plan().populations());
+        let of_each = populations.flat_map(|(seen, population)| {
+            let advice = seen.advice(population, whole).into_iter();
             advice.map(|advice| format!("{}: {advice}", population.name()))
         });
         of_each.collect()
     }
 }
 
-impl Watch {
-    fn observe(&mut self, members: &Members<'_>, moment: &Moment<'_>) {
+impl PopulationHistory {
+    fn observe(&mut self, members: &Members<'_>, observation: &Observation<'_>) {
         let population = members.population();
         if population.actions().is_empty() && population.affects().is_empty() {
             return;
         }
         if members.len() as u32 / (self.mask + 1) > FOLLOWED {
             self.mask = (members.len() as u32).div_ceil(FOLLOWED).next_power_of_two() - 1;
-            self.habits.retain(|id, _| id & self.mask == 0);
+            self.histories.retain(|id, _| id & self.mask == 0);
         }
         members.agents().for_each(|agent| {
             if let Some(reached) = self.reached.get_mut(agent.affect) {
                 *reached = true;
             }
             if agent.id & self.mask == 0 {
-                let habit = self.habits.entry(agent.id).or_insert_with(|| Habit::new(moment.time));
-                habit.observe(&agent, population, moment);
+                let history = self
+                    .histories
+                    .entry(agent.id)
+                    .or_insert_with(|| AgentHistory::new(observation.time));
+                history.observe(&agent, population, observation);
             }
         });
     }
 
     /// A run that is not `whole` was stopped before the scenario's end.
     fn advice(&self, population: &Population, whole: bool) -> Vec<String> {
-        if self.habits.is_empty() {
+        if self.histories.is_empty() {
             return Vec::new();
         }
         let (table, affects) = (population.affect_table(), population.affects());
         let written = |affect: usize| affects.len() > 1 && entry(table, &affects[affect]).is_some();
         let mut advice: Vec<_> =
-            self.gauges.iter().filter_map(|gauge| gauge.advice(whole)).collect();
+            self.counters.iter().filter_map(|counter| counter.advice(whole)).collect();
         let unreached =
             (0..affects.len()).filter(|affect| !self.reached[*affect] && written(*affect));
         let unreached: Vec<_> = unreached.map(|affect| format!("`{}`", affects[affect])).collect();
@@ -122,7 +125,7 @@ impl Watch {
                 listed(&unreached, "or")
             ));
         }
-        advice.extend(habit::advice(&self.habits, population, self.mask != 0, written));
+        advice.extend(history::advice(&self.histories, population, self.mask != 0, written));
         advice
     }
 }

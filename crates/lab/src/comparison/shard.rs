@@ -14,12 +14,12 @@ impl Shard {
     pub(super) const WHOLE: Self = Self { index: 0, count: 1 };
 
     /// The number, from 1, of the shard of `count` that has the run at this place in the order of running.
-    pub(super) fn owner(turn: usize, count: usize) -> usize {
-        turn % count + 1
+    pub(super) fn owner(position: usize, count: usize) -> usize {
+        position % count + 1
     }
 
-    pub(super) fn has(self, turn: usize) -> bool {
-        Self::owner(turn, self.count) == self.index + 1
+    pub(super) fn has(self, position: usize) -> bool {
+        Self::owner(position, self.count) == self.index + 1
     }
 }
 

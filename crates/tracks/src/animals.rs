@@ -1,13 +1,13 @@
 //! Who is in a file: its populations, and the animals in each.
 
 use crate::Animal;
-use crate::column::unguarded;
-use crate::error::{Fault, line, quoted};
+use crate::column::without_apostrophe;
+use crate::error::{ParseError, line, quoted};
 use crate::number;
 use indexmap::IndexMap;
 
 #[derive(Default)]
-pub(crate) struct Cast {
+pub(crate) struct AnimalIndex {
     /// Each with the offset of its first row, and the number of each of its ids.
     populations: IndexMap<String, (usize, IndexMap<String, u32>)>,
     animals: u32,
@@ -23,10 +23,10 @@ fn without_zero_fraction(id: &str) -> &str {
     whole.map_or(id, |(whole, _)| whole)
 }
 
-impl Cast {
+impl AnimalIndex {
     /// The animal's number, in order of appearance.
-    pub(crate) fn enrol(&mut self, population: &str, id: &str, offset: usize) -> u32 {
-        let (population, id) = (unguarded(population), without_zero_fraction(id));
+    pub(crate) fn add(&mut self, population: &str, id: &str, offset: usize) -> u32 {
+        let (population, id) = (without_apostrophe(population), without_zero_fraction(id));
         if self.populations.get_index(self.latest).is_none_or(|(name, _)| name != population) {
             self.latest = self.populations.get_index_of(population).unwrap_or_else(|| {
                 self.populations.insert_full(population.to_owned(), (offset, IndexMap::new())).0
@@ -41,19 +41,19 @@ impl Cast {
     }
 
     /// Refuses names that are likelier a slip than a population of their own.
-    pub(crate) fn check(&self, text: &str) -> Result<(), Fault> {
+    pub(crate) fn check(&self, text: &str) -> Result<(), ParseError> {
         let mut seen = IndexMap::new();
         for (name, (offset, _)) in &self.populations {
             if name.is_empty() && self.populations.len() > 1 {
                 return Err(
-                    Fault::new("this row has no population", "fill in the cell").at(*offset)
+                    ParseError::new("this row has no population", "fill in the cell").at(*offset)
                 );
             }
             let plain = name.to_lowercase().trim_end_matches('.').to_owned();
             if let Some((other, first)) = seen.insert(plain, (name, *offset)) {
                 let (name, other, first) = (quoted(name), quoted(other), line(text, first));
                 let cause = format!("the population {name} may be the {other} of line {first}");
-                return Err(Fault::new(cause, "spell each population in one way").at(*offset));
+                return Err(ParseError::new(cause, "spell each population in one way").at(*offset));
             }
         }
         Ok(())

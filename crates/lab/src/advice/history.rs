@@ -14,9 +14,9 @@ const HASTY: f64 = 1.5;
 const WEDGED: f64 = 15.0;
 const HEADWAY: f32 = 0.1;
 /// It is stuck in an affect if it ends having felt that alone for this many seconds, and half its life.
-const FIXED: f64 = 60.0;
+const STUCK: f64 = 60.0;
 
-pub(super) struct Moment<'a> {
+pub(super) struct Observation<'a> {
     pub(super) time: f64,
     pub(super) dt: f64,
     /// Given only when it is time to look for wedged agents.
@@ -25,23 +25,23 @@ pub(super) struct Moment<'a> {
 
 /// Something that an agent has kept to, and since when.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Spell<T> {
+struct Period<T> {
     what: T,
     since: f64,
 }
 
 /// The recent past of one agent, and the first sign of each fault in it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Habit {
+pub(super) struct AgentHistory {
     first_seen: f64,
     last_seen: f64,
-    choice: Option<Spell<usize>>,
+    choice: Option<Period<usize>>,
     previous_choice: Option<usize>,
     reversals: u32,
-    affect: Option<Spell<usize>>,
-    pressing: Option<Spell<Vec3>>,
-    dithered: Option<Spell<[usize; 2]>>,
-    wedged: Option<Spell<Vec3>>,
+    affect: Option<Period<usize>>,
+    pressing: Option<Period<Vec3>>,
+    dithered: Option<Period<[usize; 2]>>,
+    wedged: Option<Period<Vec3>>,
 }
 
 /// An agent chooses among its actions, or among its affects if it has only those.
@@ -49,7 +49,7 @@ fn chooses_actions(population: &Population) -> bool {
     population.actions().len() > 1
 }
 
-impl Habit {
+impl AgentHistory {
     pub(super) fn new(time: f64) -> Self {
         Self {
             first_seen: time,
@@ -64,27 +64,35 @@ impl Habit {
         }
     }
 
-    pub(super) fn observe(&mut self, agent: &AgentState, kind: &Population, moment: &Moment<'_>) {
-        self.last_seen = moment.time;
-        self.choose(if chooses_actions(kind) { agent.action } else { agent.affect }, moment);
+    pub(super) fn observe(
+        &mut self,
+        agent: &AgentState,
+        population: &Population,
+        observation: &Observation<'_>,
+    ) {
+        self.last_seen = observation.time;
+        self.choose(
+            if chooses_actions(population) { agent.action } else { agent.affect },
+            observation,
+        );
         if self.affect.is_none_or(|affect| affect.what != agent.affect) {
-            self.affect = Some(Spell { what: agent.affect, since: moment.time });
+            self.affect = Some(Period { what: agent.affect, since: observation.time });
         }
-        if let Some(solids) = moment.solids.filter(|_| !kind.actions().is_empty()) {
+        if let Some(solids) = observation.solids.filter(|_| !population.actions().is_empty()) {
             let mut blocked = false;
-            let reach = kind.look().length.unwrap_or(1.0).max(0.5);
+            let reach = population.look().length.unwrap_or(1.0).max(0.5);
             solids.surfaces(agent.position, reach, |surface| {
                 blocked |= surface.normal.dot(agent.heading) < -0.5;
             });
             self.press(
-                (blocked && kind.travels(agent.action)).then_some(agent.position),
-                moment.time,
+                (blocked && population.travels(agent.action)).then_some(agent.position),
+                observation.time,
             );
         }
     }
 
-    fn choose(&mut self, choice: usize, Moment { time, dt, .. }: &Moment<'_>) {
-        let now = Spell { what: choice, since: *time };
+    fn choose(&mut self, choice: usize, Observation { time, dt, .. }: &Observation<'_>) {
+        let now = Period { what: choice, since: *time };
         let last = *self.choice.get_or_insert(now);
         if last.what == choice {
             return;
@@ -95,68 +103,70 @@ impl Habit {
         self.choice = Some(now);
         if self.reversals >= REVERSALS {
             let what = [last.what.min(choice), last.what.max(choice)];
-            self.dithered.get_or_insert(Spell { what, since: *time });
+            self.dithered.get_or_insert(Period { what, since: *time });
         }
     }
 
     fn press(&mut self, blocked_at: Option<Vec3>, time: f64) {
         self.pressing = blocked_at.map(|at| {
-            let still = self.pressing.filter(|spell| spell.what.distance(at) < HEADWAY);
-            still.unwrap_or(Spell { what: at, since: time })
+            let still = self.pressing.filter(|period| period.what.distance(at) < HEADWAY);
+            still.unwrap_or(Period { what: at, since: time })
         });
-        self.wedged = self.wedged.or(self.pressing.filter(|spell| time - spell.since >= WEDGED));
+        self.wedged = self.wedged.or(self.pressing.filter(|period| time - period.since >= WEDGED));
     }
 
-    fn fixed(&self) -> Option<Spell<usize>> {
-        let least = FIXED.max((self.last_seen - self.first_seen) / 2.0);
+    fn stuck_affect(&self) -> Option<Period<usize>> {
+        let least = STUCK.max((self.last_seen - self.first_seen) / 2.0);
         self.affect.filter(|affect| self.last_seen - affect.since >= least)
     }
 }
 
 /// One paragraph for each fault that any of the agents has. `tunable` says which affects to speak of.
 pub(super) fn advice(
-    habits: &BTreeMap<u32, Habit>,
+    histories: &BTreeMap<u32, AgentHistory>,
     population: &Population,
     sampled: bool,
     tunable: impl Fn(usize) -> bool,
 ) -> Vec<String> {
     let choices =
         if chooses_actions(population) { population.actions() } else { population.affects() };
-    let sample = if sampled { format!(" (of {} followed)", habits.len()) } else { String::new() };
-    let dithering = cases(habits, |habit| habit.dithered).map(|(who, first, Spell { what, since })| {
+    let sample =
+        if sampled { format!(" (of {} followed)", histories.len()) } else { String::new() };
+    let dithering = cases(histories, |history| history.dithered).map(|(who, first, Period { what, since })| {
         let [one, other] = what.map(|choice| &choices[choice]);
         format!(
             "{who}{sample} dithered ({first}between `{one}` and `{other}`, at {since:.1} s). \
              Raise the `commitment` of the model that chooses, or slow the decay of what it follows."
         )
     });
-    let wedged = cases(habits, |habit| habit.wedged).map(|(who, first, Spell { what, since })| {
+    let wedged = cases(histories, |history| history.wedged).map(|(who, first, Period { what, since })| {
         format!(
             "{who}{sample} got stuck against a solid or a wall ({first}at x = {:.1}, y = {:.1}, \
              from {since:.0} s). Give more weight to a cue that avoids solids, or clear the way.",
             what.x, what.y
         )
     });
-    let fixed = cases(habits, |habit| habit.fixed().filter(|affect| tunable(affect.what)));
-    let fixed = fixed.map(|(who, first, Spell { what, since })| {
+    let stuck_affect =
+        cases(histories, |history| history.stuck_affect().filter(|affect| tunable(affect.what)));
+    let stuck_affect = stuck_affect.map(|(who, first, Period { what, since })| {
         format!(
             "{who}{sample} ended stuck in one affect ({first}`{}`, from {since:.0} s on). \
              Check that its action relieves the cause, and that neighbours cannot hold each other in it.",
             population.affects()[what]
         )
     });
-    [dithering, wedged, fixed].into_iter().flatten().collect()
+    [dithering, wedged, stuck_affect].into_iter().flatten().collect()
 }
 
 /// In words, the agents in which `fault` finds something; then the first of them, if there are several,
 /// and what was found in it.
 fn cases<T>(
-    habits: &BTreeMap<u32, Habit>,
-    fault: impl Fn(&Habit) -> Option<T>,
+    histories: &BTreeMap<u32, AgentHistory>,
+    fault: impl Fn(&AgentHistory) -> Option<T>,
 ) -> Option<(String, String, T)> {
     const NAMED: usize = 5;
     let found: Vec<_> =
-        habits.iter().filter_map(|(id, habit)| Some((*id, fault(habit)?))).collect();
+        histories.iter().filter_map(|(id, history)| Some((*id, fault(history)?))).collect();
     let mut names: Vec<_> = found.iter().take(NAMED).map(|(id, _)| id.to_string()).collect();
     names.extend((found.len() > NAMED).then(|| format!("{} more", found.len() - NAMED)));
     let who = format!("agent{} {}", if found.len() == 1 { "" } else { "s" }, listed(&names, "and"));
@@ -170,14 +180,14 @@ mod tests {
     use super::*;
 
     fn dithers(period: f64, choices: usize) -> bool {
-        let mut habit = Habit::new(0.0);
+        let mut history = AgentHistory::new(0.0);
         for step in 0..40 {
-            habit.choose(
+            history.choose(
                 step % choices,
-                &Moment { time: step as f64 * period, dt: 0.1, solids: None },
+                &Observation { time: step as f64 * period, dt: 0.1, solids: None },
             );
         }
-        habit.dithered.is_some()
+        history.dithered.is_some()
     }
 
     #[test]
@@ -188,9 +198,9 @@ mod tests {
     #[test]
     fn an_agent_that_slides_along_a_wall_is_not_wedged() {
         let wedged = |pace: f32| {
-            let mut habit = Habit::new(0.0);
-            (0..30u8).for_each(|t| habit.press(Some(Vec3::X * pace * f32::from(t)), t.into()));
-            habit.wedged.is_some()
+            let mut history = AgentHistory::new(0.0);
+            (0..30u8).for_each(|t| history.press(Some(Vec3::X * pace * f32::from(t)), t.into()));
+            history.wedged.is_some()
         };
         assert_eq!([wedged(0.0), wedged(0.05)], [true, false]);
     }

@@ -6,17 +6,17 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Written {
+pub(super) struct ClaimSpec {
     /// The claim in words.
     pub(super) says: String,
     /// "published" for a paper's finding, "ours", or "built-in" for a check that a design input took effect.
-    pub(super) kind: Kind,
+    pub(super) kind: ClaimKind,
     #[serde(default)]
     pub(super) published: String,
     #[serde(default)]
     pub(super) reason: String,
     #[serde(flatten)]
-    pub(super) subject: Subject,
+    pub(super) subject: QuantitySpec,
     below: Option<Bound>,
     above: Option<Bound>,
     at_most: Option<Bound>,
@@ -27,32 +27,32 @@ pub(super) struct Written {
 /// Whose claim it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum ClaimKind {
     Published,
     Ours,
     BuiltIn,
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Subject {
+pub(super) struct QuantitySpec {
     pub(super) measure: Option<Value>,
     pub(super) population: Option<String>,
-    pub(super) variant: Option<Names>,
+    pub(super) variant: Option<VariantNames>,
     #[serde(default)]
     pub(super) at: Map<String, Value>,
-    pub(super) window: Option<When>,
+    pub(super) window: Option<WindowSpec>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
-pub(super) enum Names {
+pub(super) enum VariantNames {
     One(String),
     Several(#[schemars(length(min = 1))] Vec<String>),
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
-pub(super) enum When {
+pub(super) enum WindowSpec {
     Times([f64; 2]),
     Name(String),
 }
@@ -61,18 +61,18 @@ pub(super) enum When {
 #[serde(untagged)]
 pub(super) enum Bound {
     Number(f64),
-    Quantity(Box<Scaled>),
+    Quantity(Box<ScaledQuantitySpec>),
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Scaled {
+pub(super) struct ScaledQuantitySpec {
     #[serde(flatten)]
-    pub(super) subject: Subject,
+    pub(super) subject: QuantitySpec,
     pub(super) times: Option<f64>,
     pub(super) plus: Option<f64>,
 }
 
-impl Written {
+impl ClaimSpec {
     pub(super) fn bounds(&self) -> impl Iterator<Item = (&'static str, Relation, &Bound)> {
         let all = [
             ("above", Relation::Above, &self.above),
@@ -84,7 +84,7 @@ impl Written {
     }
 }
 
-impl Kind {
+impl ClaimKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Published => "published",
@@ -94,7 +94,7 @@ impl Kind {
     }
 }
 
-impl Names {
+impl VariantNames {
     pub(super) fn as_slice(&self) -> &[String] {
         match self {
             Self::One(name) => std::slice::from_ref(name),

@@ -3,7 +3,7 @@
 use crate::Export;
 use glam::{DVec3, Vec3};
 use limbic_core::{Problem, Space};
-use limbic_lab::Kind;
+use limbic_lab::PopulationInfo;
 use limbic_lab::{RecordedRun, text};
 use limbic_tracks::{Column, Fix};
 use std::ops::RangeInclusive;
@@ -38,7 +38,7 @@ impl Pose {
     }
 }
 
-pub(crate) struct Film {
+pub(crate) struct ResampledTracks {
     pub(crate) run: RecordedRun,
     pub(crate) fps: f64,
     pub(crate) space: Space,
@@ -49,7 +49,7 @@ pub(crate) struct Film {
     pub(crate) ids: Vec<u32>,
 }
 
-impl Film {
+impl ResampledTracks {
     pub(crate) fn new(
         mut run: RecordedRun,
         export: &Export,
@@ -71,10 +71,10 @@ impl Film {
         };
         let ids = run.tracks.animals.iter().map(id).collect::<Result<_, _>>()?;
         let frames = frames(&run, fps, export.window)?;
-        let mut film = Self { run, fps, space, poses: Vec::new(), frames, ids };
-        export.populations.iter().try_for_each(|name| film.check_population(name))?;
-        film.shoot(&export.populations)?;
-        Ok(film)
+        let mut resampled = Self { run, fps, space, poses: Vec::new(), frames, ids };
+        export.populations.iter().try_for_each(|name| resampled.check_population(name))?;
+        resampled.sample_poses(&export.populations)?;
+        Ok(resampled)
     }
 
     pub(crate) fn check_population(&self, name: &str) -> Result<(), Problem> {
@@ -97,7 +97,7 @@ impl Film {
         &self.run.tracks.populations[self.run.tracks.animals[animal as usize].population]
     }
 
-    pub(crate) fn kind(&self, population: &str) -> Kind {
+    pub(crate) fn population_info(&self, population: &str) -> PopulationInfo {
         self.run.manifest.populations.get(population).cloned().unwrap_or_default()
     }
 
@@ -133,7 +133,7 @@ impl Film {
         found.map_or(&[], |index| &tracks.fixes[tracks.frames[index].fixes.clone()])
     }
 
-    fn shoot(&mut self, populations: &[String]) -> Result<(), Problem> {
+    fn sample_poses(&mut self, populations: &[String]) -> Result<(), Problem> {
         let is_wanted = |fix: &&Fix| {
             populations.is_empty()
                 || populations.iter().any(|name| name == self.population(fix.animal))

@@ -1,7 +1,8 @@
 //! Running an experiment's runs side by side, in one process or in many.
 
-use super::{ComparisonError, ComparisonFolder, Experiment, Record, Shard};
+use super::{ComparisonError, ComparisonFolder, Shard};
 use crate::Results;
+use crate::experiment::{Experiment, RunOutcome};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -21,33 +22,31 @@ pub enum Progress {
     Ran,
 }
 
-/// A run's record, or why it failed.
-pub(super) type Outcome = Result<Record, String>;
-
 /// A run's cell and replicate, and what came of it.
-type Finished = ((usize, usize), Outcome);
+type Finished = ((usize, usize), RunOutcome);
 
 impl Experiment {
     /// Does every run that `folder` does not hold, on the current rayon pool, keeping each as it finishes.
     /// Raising `stop` ends it early. A run that fails is part of the results.
-    pub fn conduct(
+    pub fn run(
         &self,
         folder: Option<&ComparisonFolder>,
         stop: &AtomicBool,
-        tell: impl Fn(Progress) + Sync,
+        on_progress: impl Fn(Progress) + Sync,
     ) -> Result<Results<'_>, ComparisonError> {
-        self.work(Shard::WHOLE, folder, stop, tell).map(|outcomes| self.results(outcomes))
+        self.run_missing(Shard::WHOLE, folder, stop, on_progress)
+            .map(|outcomes| self.results(outcomes))
     }
 
     /// The same for one shard's runs. It gives a line on each of those that failed.
-    pub fn conduct_shard(
+    pub fn run_shard(
         &self,
         shard: Shard,
         folder: &ComparisonFolder,
         stop: &AtomicBool,
-        tell: impl Fn(Progress) + Sync,
+        on_progress: impl Fn(Progress) + Sync,
     ) -> Result<Vec<String>, ComparisonError> {
-        let outcomes = self.work(shard, Some(folder), stop, tell)?.into_iter();
+        let outcomes = self.run_missing(shard, Some(folder), stop, on_progress)?.into_iter();
         let failure = |((cell, replicate), outcome): Finished| {
             Some(format!(
                 "{}, seed {}: {}",
@@ -60,8 +59,8 @@ impl Experiment {
     }
 
     /// The results of the runs that `folder` holds, failed ones included, if it holds them all.
-    pub fn gather(&self, folder: &ComparisonFolder) -> Result<Results<'_>, ComparisonError> {
-        let held = self.turns().filter_map(|run| Some((run, folder.load(run.0, run.1)?)));
+    pub fn load_results(&self, folder: &ComparisonFolder) -> Result<Results<'_>, ComparisonError> {
+        let held = self.run_order().filter_map(|run| Some((run, folder.load(run.0, run.1)?)));
         let held: Vec<_> = held.collect();
         match self.runs() - held.len() {
             0 => Ok(self.results(held)),
@@ -72,17 +71,17 @@ impl Experiment {
     /// The numbers of those shards, out of `count`, that have a run which `folder` lacks or which failed.
     pub fn unfinished(&self, folder: &ComparisonFolder, count: usize) -> BTreeSet<usize> {
         let lacking = self
-            .turns()
+            .run_order()
             .enumerate()
             .filter(|(_, run)| !matches!(folder.load(run.0, run.1), Some(Ok(_))));
-        lacking.map(|(turn, _)| Shard::owner(turn, count.max(1))).collect()
+        lacking.map(|(position, _)| Shard::owner(position, count.max(1))).collect()
     }
 
     /// Each run's cell and replicate, in the order of running. Taking the cells in turn keeps the pace
     /// even, and so the estimate of the time left.
-    fn turns(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+    fn run_order(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
         let cells = self.cells.len();
-        (0..self.runs()).map(move |turn| (turn % cells, turn / cells))
+        (0..self.runs()).map(move |position| (position % cells, position / cells))
     }
 
     fn results(&self, mut outcomes: Vec<Finished>) -> Results<'_> {
@@ -90,20 +89,20 @@ impl Experiment {
         Results::new(self, outcomes.into_iter().map(|(_, outcome)| outcome).collect())
     }
 
-    fn work(
+    fn run_missing(
         &self,
         shard: Shard,
         folder: Option<&ComparisonFolder>,
         stop: &AtomicBool,
-        tell: impl Fn(Progress) + Sync,
+        on_progress: impl Fn(Progress) + Sync,
     ) -> Result<Vec<Finished>, ComparisonError> {
         let kept = |(cell, replicate)| folder?.load(cell, replicate).filter(Result::is_ok);
-        let own = self.turns().enumerate().filter(|(turn, _)| shard.has(*turn));
+        let own = self.run_order().enumerate().filter(|(position, _)| shard.has(*position));
         let runs: Vec<_> = own
             .map(|(_, run)| (run, kept(run).map_or_else(OnceLock::new, OnceLock::from)))
             .collect();
         let waiting: Vec<_> = runs.iter().filter(|(_, outcome)| outcome.get().is_none()).collect();
-        tell(Progress::Begun { runs: runs.len(), kept: runs.len() - waiting.len() });
+        on_progress(Progress::Begun { runs: runs.len(), kept: runs.len() - waiting.len() });
 
         // One queue, and one loop to a thread. With a task for each run, a thread that waited for its own
         // run's batches would start another run, and another, until memory ran out.
@@ -112,12 +111,14 @@ impl Experiment {
             while let Some(((cell, replicate), slot)) =
                 waiting.get(next.fetch_add(1, Ordering::Relaxed))
             {
-                let Some(outcome) = self.trial(*cell, *replicate, stop).transpose() else { break };
+                let Some(outcome) = self.run_one(*cell, *replicate, stop).transpose() else {
+                    break;
+                };
                 let outcome = slot.get_or_init(|| outcome.map_err(|error| error.to_string()));
                 let stored =
                     folder.map_or(Ok(()), |folder| folder.store(*cell, *replicate, outcome));
                 stored.inspect_err(|_| next.store(waiting.len(), Ordering::Relaxed))?;
-                tell(Progress::Ran);
+                on_progress(Progress::Ran);
             }
             Ok(())
         };

@@ -11,21 +11,21 @@ const PINNED: f64 = 0.98;
 
 /// How often one dimension has been at each of its limits.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Gauge {
+pub(super) struct LimitCounter {
     signal: String,
     limits: [f32; 2],
     at_limits: [u64; 2],
     readings: u64,
 }
 
-impl Gauge {
+impl LimitCounter {
     /// One for each bounded signal of an affect model that the scenario describes in a table of its own.
     pub(super) fn all(population: &Population) -> Vec<Self> {
         let models = match population.affect_table() {
             Value::Array(stack) => stack.as_slice(),
             one => std::slice::from_ref(one),
         };
-        let gauges = population.signals().filter_map(|signal| {
+        let counters = population.signals().filter_map(|signal| {
             let (model, name) = signal.name().split_once('.')?;
             let mut tables = models.iter().filter(|table| table["model"] == model);
             let described = tables.any(|table| describes(table, name));
@@ -37,7 +37,7 @@ impl Gauge {
                 readings: 0,
             })
         });
-        gauges.collect()
+        counters.collect()
     }
 
     pub(super) fn read(&mut self, members: &Members<'_>) {

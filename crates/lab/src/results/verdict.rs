@@ -1,9 +1,10 @@
 //! Judging a claim by the 95% intervals of its cases.
 
-use super::{Case, Claim, Other, Quantity, Relation};
+use super::Results;
+use crate::experiment::Experiment;
+use crate::experiment::claims::{Case, Claim, Quantity, Relation, ScaledQuantity};
 use crate::stats::{Estimate, Paired};
 use crate::text::{self, Digits};
-use crate::{Experiment, Results};
 
 /// From worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,7 +83,7 @@ impl<'a> Judgement<'a> {
         let worst = self
             .findings
             .iter()
-            .min_by(|a, b| a.verdict.cmp(&b.verdict).then(a.room().total_cmp(&b.room())));
+            .min_by(|a, b| a.verdict.cmp(&b.verdict).then(a.margin().total_cmp(&b.margin())));
         match (worst, &self.claim.cases) {
             (Some(only), _) if self.findings.len() == 1 => only.evidence(),
             (Some(worst), _) => {
@@ -113,7 +114,7 @@ impl<'a> Finding<'a> {
         let subject = results.values(case.subject);
         let (tested, means) = match case.other {
             None => (Estimate::of(subject), None),
-            Some(Other { quantity, times, plus }) => {
+            Some(ScaledQuantity { quantity, times, plus }) => {
                 let scaled = results.values(quantity).map(|value| Some(value? * times + plus));
                 let paired = Paired::of(subject, scaled);
                 paired
@@ -130,7 +131,7 @@ impl<'a> Finding<'a> {
     }
 
     /// How far the whole interval is inside the nearest limit.
-    fn room(&self) -> f64 {
+    fn margin(&self) -> f64 {
         let Some([low, high]) = self.tested.and_then(|tested| tested.interval()) else {
             return f64::NEG_INFINITY;
         };
@@ -179,7 +180,7 @@ impl Case {
 
     fn other_name(
         &self,
-        Other { quantity, times, plus }: Other,
+        ScaledQuantity { quantity, times, plus }: ScaledQuantity,
         experiment: &Experiment,
     ) -> String {
         let both = parts(quantity, experiment).into_iter().zip(parts(self.subject, experiment));

@@ -4,7 +4,7 @@ use super::census::{Census, Changes};
 use super::complexity::{self, Spectra, Trajectories};
 use super::condition::{Condition, Filter};
 use super::tally::Tally;
-use super::{Column, Measure, Sample, Standard, frame, groups};
+use super::{Measure, MeasureColumn, Sample, Standard, frame, groups};
 use indexmap::IndexSet;
 use limbic_core::Space;
 use limbic_engine::{AgentState, Members, RunError, Signal};
@@ -54,9 +54,9 @@ pub struct Readings {
 }
 
 /// One measure, read once in a frame for all the columns that need it.
-struct Probe<'a> {
+struct Accumulator<'a> {
     measure: &'a Measure,
-    /// Indices into the gauge's signals.
+    /// Indices into the collector's signals.
     signal: Option<usize>,
     of: Vec<(usize, Filter)>,
     among: Vec<(usize, Filter)>,
@@ -64,32 +64,32 @@ struct Probe<'a> {
     series: Vec<Tally>,
 }
 
-pub(crate) struct Gauge<'a> {
-    columns: &'a [Column],
+pub(crate) struct Collector<'a> {
+    columns: &'a [MeasureColumn],
     schedule: Schedule,
     space: Space,
     link: f32,
     signals: Vec<Signal>,
-    probes: Vec<Probe<'a>>,
+    accumulators: Vec<Accumulator<'a>>,
     trajectories: Vec<(RangeInclusive<u64>, Trajectories)>,
     census: Census,
     agents: Vec<AgentState>,
     samples: Vec<Sample>,
 }
 
-impl<'a> Gauge<'a> {
-    /// A gauge for a population that has just been spawned. Columns that it lacks the signals for, or that
+impl<'a> Collector<'a> {
+    /// A collector for a population that has just been spawned. Columns that it lacks the signals for, or that
     /// the run is too short for, stay empty.
     pub(crate) fn new(
         members: &Members<'_>,
-        columns: &'a [Column],
+        columns: &'a [MeasureColumn],
         schedule: Schedule,
         space: Space,
         link: f32,
     ) -> Self {
         let population = members.population();
         let mut names = IndexSet::new();
-        let mut probes: Vec<Probe<'a>> = Vec::new();
+        let mut accumulators: Vec<Accumulator<'a>> = Vec::new();
         let mut trajectories: Vec<(_, Trajectories)> = Vec::new();
         for (index, column) in columns.iter().enumerate() {
             let (measure, ticks) = (&column.measure, ticks(column, &schedule));
@@ -103,8 +103,10 @@ impl<'a> Gauge<'a> {
                 continue;
             }
             let slot = (index, ticks, Tally::default());
-            if let Some(probe) = probes.iter_mut().find(|probe| probe.measure == measure) {
-                probe.columns.push(slot);
+            if let Some(accumulator) =
+                accumulators.iter_mut().find(|accumulator| accumulator.measure == measure)
+            {
+                accumulator.columns.push(slot);
                 continue;
             }
             let (signal, of, among): (_, &[Condition], &[Condition]) = match measure {
@@ -121,7 +123,14 @@ impl<'a> Gauge<'a> {
                 conditions.iter().filter_map(bind).collect()
             });
             let series = vec![Tally::default(); schedule.times().count()];
-            probes.push(Probe { measure, signal, of, among, columns: vec![slot], series });
+            accumulators.push(Accumulator {
+                measure,
+                signal,
+                of,
+                among,
+                columns: vec![slot],
+                series,
+            });
         }
         Self {
             columns,
@@ -129,7 +138,7 @@ impl<'a> Gauge<'a> {
             space,
             link,
             signals: names.iter().filter_map(|name| population.signal(name).cloned()).collect(),
-            probes,
+            accumulators,
             trajectories,
             census: Census::new(members.agents()),
             agents: Vec::new(),
@@ -173,18 +182,18 @@ impl<'a> Gauge<'a> {
             _ => None,
         };
         let point = ((tick - 1) / self.schedule.stride()) as usize;
-        for probe in &mut self.probes {
-            let tally = match probe.measure {
+        for accumulator in &mut self.accumulators {
+            let tally = match accumulator.measure {
                 Measure::Standard(standard) => {
                     of_tick(*standard, &changes, self.agents.len(), self.schedule.dt)
                         .or_else(|| is_frame.then(|| of_frame(*standard))?.map(Tally::one))
                 }
-                _ => is_frame.then(|| probe.read(&values, samples.len())),
+                _ => is_frame.then(|| accumulator.read(&values, samples.len())),
             };
             let Some(tally) = tally else { continue };
-            probe.series[point].absorb(&tally);
+            accumulator.series[point].absorb(&tally);
             for (.., total) in
-                probe.columns.iter_mut().filter(|(_, ticks, _)| ticks.contains(&tick))
+                accumulator.columns.iter_mut().filter(|(_, ticks, _)| ticks.contains(&tick))
             {
                 total.absorb(&tally);
             }
@@ -198,13 +207,13 @@ impl<'a> Gauge<'a> {
             series: vec![Vec::new(); self.columns.len()],
             singular_values: Vec::new(),
         };
-        for probe in &self.probes {
-            let statistic = probe.measure.statistic();
-            for (index, _, tally) in &probe.columns {
+        for accumulator in &self.accumulators {
+            let statistic = accumulator.measure.statistic();
+            for (index, _, tally) in &accumulator.columns {
                 readings.values[*index] = tally.get(statistic);
                 if self.columns[*index].window.is_none() {
                     let points =
-                        probe.series.iter().map(|point| Some(point.get(statistic)? as f32));
+                        accumulator.series.iter().map(|point| Some(point.get(statistic)? as f32));
                     readings.series[*index] = points.collect();
                 }
             }
@@ -230,7 +239,7 @@ impl<'a> Gauge<'a> {
     }
 }
 
-fn ticks(column: &Column, schedule: &Schedule) -> RangeInclusive<u64> {
+fn ticks(column: &MeasureColumn, schedule: &Schedule) -> RangeInclusive<u64> {
     column.window.as_ref().map_or(1..=schedule.steps, |window| window.ticks(schedule.dt))
 }
 
@@ -247,7 +256,7 @@ fn of_tick(standard: Standard, changes: &Changes, count: usize, dt: f64) -> Opti
     }
 }
 
-impl Probe<'_> {
+impl Accumulator<'_> {
     fn read(&self, values: &[Vec<f32>], count: usize) -> Tally {
         let meets = |filters: &[(usize, Filter)], row: usize| {
             filters.iter().all(|(signal, filter)| filter.passes(values[*signal][row]))

@@ -1,77 +1,84 @@
 //! What a run keeps for the figures that show single agents.
 
-use super::request::{Agents, Drawing};
+use super::request::{AgentChoice, FigureKind};
 use limbic_engine::{Members, RunError, Simulation};
 use serde::{Deserialize, Serialize};
 
 /// The most points on one agent's path.
-const MOST_STOPS: u64 = 600;
+const MOST_PATH_POINTS: u64 = 600;
 /// The most agents that one run gives to a scatter or a histogram.
 const MOST_DOTS: usize = 2000;
 
 /// What one run keeps for one figure.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Sketch {
-    pub marks: Vec<Mark>,
+pub struct FigureData {
+    pub marks: Vec<AgentPoints>,
     /// For a histogram.
     pub values: Vec<f32>,
 }
 
-/// One agent in a sketch.
+/// One agent in a figure.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Mark {
+pub struct AgentPoints {
     pub id: u32,
     /// What the legend calls it: its population, its label, or the name of a pair of signals.
     pub class: String,
     pub points: Vec<[f32; 2]>,
 }
 
-impl Sketch {
+impl FigureData {
     /// The most agents of one population in a figure of trajectories.
     pub const MOST_TRAJECTORIES: usize = 24;
 
     /// Adds the present moment of a run of `steps`, if the drawing needs it.
     pub(super) fn observe(
         &mut self,
-        drawing: &Drawing,
+        drawing: &FigureKind,
         population: &str,
         simulation: &Simulation,
         steps: u64,
         is_last: bool,
     ) -> Result<(), RunError> {
-        if !is_last && !(simulation.tick() - 1).is_multiple_of(steps.div_ceil(MOST_STOPS)) {
+        if !is_last && !(simulation.tick() - 1).is_multiple_of(steps.div_ceil(MOST_PATH_POINTS)) {
             return Ok(());
         }
         let members = simulation.population(population);
         let stride = members.map_or(0, |members| members.len().div_ceil(MOST_DOTS)).max(1);
         match (drawing, members) {
-            (Drawing::Trajectories, _) => {
+            (FigureKind::Trajectories, _) => {
                 for members in simulation.populations() {
                     let places: Vec<_> =
                         members.agents().map(|agent| agent.position.truncate().into()).collect();
                     let class = members.population().name();
-                    self.follow(&members, class, &places, &Agents::First(Self::MOST_TRAJECTORIES));
+                    self.follow(
+                        &members,
+                        class,
+                        &places,
+                        &AgentChoice::First(Self::MOST_TRAJECTORIES),
+                    );
                 }
             }
-            (Drawing::Path { plane, agents }, Some(members)) => {
+            (FigureKind::Path { plane, agents }, Some(members)) => {
                 for (name, pair) in &plane.pairs {
                     self.follow(&members, name, &coordinates(&members, pair)?, agents);
                 }
             }
-            (Drawing::Scatter { plane, colour }, Some(members)) if is_last => {
+            (FigureKind::Scatter { plane, colour }, Some(members)) if is_last => {
                 let colour = colour.as_ref().and_then(|name| members.population().signal(name));
                 let labels = colour.map(|signal| members.values(signal)).transpose()?;
                 let label = |row: usize| colour?.labels().get(labels.as_ref()?[row] as usize);
                 for (name, pair) in &plane.pairs {
                     let dots = members.agents().zip(coordinates(&members, pair)?).enumerate();
-                    self.marks.extend(dots.step_by(stride).map(|(row, (agent, point))| Mark {
-                        id: agent.id,
-                        class: label(row).unwrap_or(name).clone(),
-                        points: vec![point],
+                    self.marks.extend(dots.step_by(stride).map(|(row, (agent, point))| {
+                        AgentPoints {
+                            id: agent.id,
+                            class: label(row).unwrap_or(name).clone(),
+                            points: vec![point],
+                        }
                     }));
                 }
             }
-            (Drawing::Histogram(signal), Some(members)) if is_last => {
+            (FigureKind::Histogram(signal), Some(members)) if is_last => {
                 self.values = values(&members, signal)?.into_iter().step_by(stride).collect();
             }
             _ => {}
@@ -79,14 +86,20 @@ impl Sketch {
         Ok(())
     }
 
-    fn follow(&mut self, members: &Members<'_>, class: &str, points: &[[f32; 2]], whom: &Agents) {
+    fn follow(
+        &mut self,
+        members: &Members<'_>,
+        class: &str,
+        points: &[[f32; 2]],
+        whom: &AgentChoice,
+    ) {
         let here = || members.agents().map(|agent| agent.id).zip(points);
         let followed = || self.marks.iter().filter(|mark| mark.class == class).map(|mark| mark.id);
         // Ids only rise, so an agent is new if its id is above all that are followed.
         let (count, newest) = (followed().count(), followed().max());
         let (room, chosen) = match whom {
-            Agents::First(most) => (most - count, None),
-            Agents::Chosen(ids) => (ids.len() - count, Some(ids)),
+            AgentChoice::First(most) => (most - count, None),
+            AgentChoice::Chosen(ids) => (ids.len() - count, Some(ids)),
         };
         let wanted =
             |id: &u32| room > 0 && Some(*id) > newest && chosen.is_none_or(|ids| ids.contains(id));
@@ -94,7 +107,7 @@ impl Sketch {
         newcomers.sort_unstable();
         newcomers.truncate(room);
         let newest = newcomers.last().copied().or(newest);
-        self.marks.extend(newcomers.into_iter().map(|id| Mark {
+        self.marks.extend(newcomers.into_iter().map(|id| AgentPoints {
             id,
             class: class.to_owned(),
             points: Vec::new(),

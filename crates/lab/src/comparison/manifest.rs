@@ -1,6 +1,6 @@
 //! `comparison.json`: all that a folder's runs depend on.
 
-use super::Experiment;
+use crate::experiment::Experiment;
 use indexmap::IndexMap;
 use limbic_engine::Origin;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_128;
 pub(super) const FORMAT: u64 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Manifest {
+pub struct ComparisonManifest {
     format: u64,
     pub limbic: String,
     pub again: String,
@@ -39,7 +39,7 @@ pub struct Design {
     pub program: String,
 }
 
-impl Manifest {
+impl ComparisonManifest {
     pub(super) fn of(experiment: &Experiment) -> Result<Self, (PathBuf, io::Error)> {
         let program = env::current_exe().map_err(|error| ("this program".into(), error))?;
         let mut digests = IndexMap::<PathBuf, String>::new();
@@ -67,14 +67,14 @@ impl Manifest {
         Ok(Self {
             format: FORMAT,
             limbic: env!("CARGO_PKG_VERSION").to_owned(),
-            again: experiment.again(),
+            again: experiment.repeat_command(),
             replicates: experiment.replicates,
             design: Design {
                 scenario: digest(&scenario),
                 set: recipe.sets.clone(),
                 variants: experiment.variants.clone(),
                 sweeps: sweeps.collect(),
-                seed: experiment.seed,
+                seed: experiment.seed(0),
                 steps: experiment.options.steps,
                 measures: experiment.columns.iter().map(|column| column.name()).collect(),
                 models,
@@ -111,8 +111,8 @@ impl Manifest {
         objections.into_iter().find_map(|(applies, objection)| applies.then_some(objection))
     }
 
-    /// A number that stands for the design, with which each run's file is sealed.
-    pub(super) fn seal(&self) -> u64 {
+    /// A number that stands for the design, and seeds the checksum of each run's file.
+    pub(super) fn checksum_seed(&self) -> u64 {
         xxh3_128(serde_json::json!(self.design).to_string().as_bytes()) as u64
     }
 }

@@ -1,0 +1,11 @@
+//! Carrying out an experiment: doing its runs, and keeping them in a folder.
+
+mod folder;
+mod manifest;
+mod run;
+mod shard;
+
+pub use folder::{ComparisonError, ComparisonFolder};
+pub use manifest::{ComparisonManifest, Design};
+pub use run::Progress;
+pub use shard::Shard;
