@@ -14,6 +14,16 @@ use std::{env, fs};
 
 const USUAL_TASKS: usize = 100;
 
+/// What Slurm calls a job, the pattern of its log's name, and the name of its script.
+struct Job {
+    name: &'static str,
+    log: &'static str,
+    script: &'static str,
+}
+
+const SHARDS: Job = Job { name: "limbic", log: "shard-%A-%a.log", script: "shard.sh" };
+const REPORT: Job = Job { name: "limbic-report", log: "report-%j.log", script: "report.sh" };
+
 pub(crate) fn submit(
     args: &CompareArgs,
     experiment: &Experiment,
@@ -39,8 +49,8 @@ pub(crate) fn submit(
     fs::create_dir_all(&scripts_folder).map_err(unusable)?;
     let command = same_command(args.threads.is_some())?;
     let scripts = [
-        ("shard.sh", format!("--shard \"$SLURM_ARRAY_TASK_ID/{count}\"")),
-        ("report.sh", "--merge".to_owned()),
+        (SHARDS.script, format!("--shard \"$SLURM_ARRAY_TASK_ID/{count}\"")),
+        (REPORT.script, "--merge".to_owned()),
     ];
     for (name, flag) in scripts {
         write_atomically(
@@ -51,17 +61,14 @@ pub(crate) fn submit(
     }
 
     let array = format!("--array={}", ranges(&shards));
-    let array =
-        sbatch(&scripts_folder, ["limbic", "shard-%A-%a.log", "shard.sh"], options, &array)?;
+    let array = sbatch(&scripts_folder, SHARDS, options, &array)?;
     // After a task that fails, the report names the runs; after one that is killed, it says what is missing.
     let after = format!("--dependency=afterany:{array}");
-    let report =
-        sbatch(&scripts_folder, ["limbic-report", "report-%j.log", "report.sh"], options, &after)
-            .inspect_err(|_| {
-            tell(format_args!(
-                "Job {array} was submitted. When it ends, the report will be in the folder."
-            ))
-        })?;
+    let report = sbatch(&scripts_folder, REPORT, options, &after).inspect_err(|_| {
+        tell(format_args!(
+            "Job {array} was submitted. When it ends, the report will be in the folder."
+        ))
+    })?;
     tell(format_args!(
         "The logs will be in {}. If a task is killed, this same command submits what is missing.",
         scripts_folder.display()
@@ -104,7 +111,7 @@ fn same_command(has_threads: bool) -> Result<String, Failure> {
 /// our defaults, and so replace them.
 fn sbatch(
     scripts_folder: &Path,
-    [name, log, script]: [&str; 3],
+    Job { name, log, script }: Job,
     options: &[OsString],
     last: &str,
 ) -> Result<String, Failure> {
@@ -129,12 +136,12 @@ fn sbatch(
     // On a federation the id is followed by `;CLUSTER`.
     let printed = String::from_utf8_lossy(&output.stdout);
     let id = printed.lines().last().and_then(|line| line.split(';').next()).unwrap_or_default();
-    match output.status.success() && id.parse::<u64>().is_ok() {
-        true => Ok(id.to_owned()),
-        false => Err(Failure::running(format!(
+    if !output.status.success() || id.parse::<u64>().is_err() {
+        return Err(Failure::running(format!(
             "sbatch did not take {script}; check the options after `--`"
-        ))),
+        )));
     }
+    Ok(id.to_owned())
 }
 
 /// Slurm reads the whole path of a log as a pattern, its folder included. A backslash anywhere turns

@@ -12,8 +12,8 @@ pub(crate) fn write(resampled: &ResampledTracks) -> Vec<u8> {
     );
     for pose in resampled.lives().into_iter().flatten() {
         // Adding zero turns −0 into 0.
-        let ([x, y, z], id) =
-            ((pose.position + 0.0).to_array(), resampled.ids[pose.animal as usize]);
+        let [x, y, z] = (pose.position + 0.0).to_array();
+        let id = resampled.ids[pose.animal as usize];
         _ = writeln!(text, "{id}\t{}\t{x}\t{y}\t{z}", pose.frame);
     }
     text.into()

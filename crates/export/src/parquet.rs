@@ -35,10 +35,11 @@ pub(crate) fn write(resampled: &ResampledTracks) -> Result<Vec<u8>> {
             Some(text(resampled.population(pose.animal)))
         })?;
         column::<Int64Type>(group, poses, |pose| Some(resampled.ids[pose.animal as usize].into()))?;
-        for index in 0..6 {
-            let component =
-                |pose: &Pose| Some([pose.position, pose.velocity][index / 3][index % 3]);
-            column::<FloatType>(group, poses, component)?;
+        for axis in 0..3 {
+            column::<FloatType>(group, poses, |pose| Some(pose.position[axis]))?;
+        }
+        for axis in 0..3 {
+            column::<FloatType>(group, poses, |pose| Some(pose.velocity[axis]))?;
         }
         for other in others {
             if is_text(other) {
@@ -81,7 +82,8 @@ fn column<T: DataType>(
     poses: &[Pose],
     cell: impl Fn(&Pose) -> Option<T::T>,
 ) -> Result<()> {
-    let (mut values, mut present) = (Vec::new(), Vec::new());
+    let mut values = Vec::new();
+    let mut present = Vec::new();
     for cell in poses.iter().map(cell) {
         present.push(i16::from(cell.is_some()));
         values.extend(cell);

@@ -72,7 +72,9 @@ impl ResampledTracks {
         let ids = run.tracks.animals.iter().map(id).collect::<Result<_, _>>()?;
         let frames = frames(&run, fps, export.window)?;
         let mut resampled = Self { run, fps, space, poses: Vec::new(), frames, ids };
-        export.populations.iter().try_for_each(|name| resampled.check_population(name))?;
+        for name in export.populations.iter() {
+            resampled.check_population(name)?;
+        }
         resampled.sample_poses(&export.populations)?;
         Ok(resampled)
     }
@@ -90,7 +92,8 @@ impl ResampledTracks {
 
     /// The recorded step at or before a frame.
     pub(crate) fn step(&self, frame: u64) -> u64 {
-        self.between(frame).0 * self.run.manifest.every
+        let (number, _) = self.between(frame);
+        number * self.run.manifest.every
     }
 
     pub(crate) fn population(&self, animal: u32) -> &str {
@@ -104,7 +107,9 @@ impl ResampledTracks {
     /// Each creature's poses, in order of id.
     pub(crate) fn lives(&self) -> Vec<Vec<&Pose>> {
         let mut lives = vec![Vec::new(); self.ids.len()];
-        self.poses.iter().for_each(|pose| lives[pose.animal as usize].push(pose));
+        for pose in &self.poses {
+            lives[pose.animal as usize].push(pose);
+        }
         lives.retain(|life| !life.is_empty());
         lives.sort_by_key(|life| self.ids[life[0].animal as usize]);
         lives
@@ -112,7 +117,9 @@ impl ResampledTracks {
 
     pub(crate) fn summary(&self) -> String {
         let mut is_shown = vec![false; self.ids.len()];
-        self.poses.iter().for_each(|pose| is_shown[pose.animal as usize] = true);
+        for pose in &self.poses {
+            is_shown[pose.animal as usize] = true;
+        }
         let creatures = text::counted(is_shown.iter().filter(|shown| **shown).count(), "creature");
         let (first, last) = self.frames.clone().into_inner();
         format!("{creatures}, frames {first} to {last} at {} a second", self.fps as f32)
@@ -154,7 +161,8 @@ impl ResampledTracks {
                     &later[later.binary_search_by_key(&fix.animal, |fix| fix.animal).ok()?];
                 let step = travel(fix, next, &self.space, self.run.interval());
                 let position = (fix.position + step * f64::from(share)).as_vec3();
-                let [from, to] = [fix, next].map(|fix| fix.velocity.unwrap_or_default());
+                let from = fix.velocity.unwrap_or_default();
+                let to = next.velocity.unwrap_or_default();
                 Some(Pose {
                     animal: fix.animal,
                     frame,
@@ -193,7 +201,8 @@ fn frames(
         let problem = Problem::new("the run recorded nobody");
         return Err(problem.help("run it for longer, or with a smaller --every"));
     };
-    let [start, end] = [first, last].map(|frame| run.number(frame.time) as f64 * run.interval());
+    let start = run.number(first.time) as f64 * run.interval();
+    let end = run.number(last.time) as f64 * run.interval();
     let [from, to] = window.map_or([start, end], |[from, to]| [from.max(start), to.min(end)]);
     let slack = ON_STEP / 2.0 * run.interval();
     let frames = ((from - slack) * fps).ceil() as u64..=((to + slack) * fps).floor() as u64;
@@ -221,7 +230,8 @@ fn travel(from: &Fix, to: &Fix, space: &Space, interval: f64) -> DVec3 {
 
 /// Carries each creature on past the edges.
 fn unwrap(run: &mut RecordedRun) {
-    let (space, interval) = (run.space(), run.interval());
+    let space = run.space();
+    let interval = run.interval();
     let mut latest: Vec<Option<Fix>> = vec![None; run.tracks.animals.len()];
     for fix in &mut run.tracks.fixes {
         if let Some(last) = &latest[fix.animal as usize] {

@@ -24,7 +24,8 @@ impl<'a> Analysis<'a> {
     pub fn of_tracks(name: &'a str, tracks: &'a Tracks, link: Option<f32>) -> Self {
         let [low, high] = if tracks.fixes.is_empty() { [DVec3::ZERO; 2] } else { tracks.bounds() };
         let size = ((high - low) * 1.01).as_vec3().max(Vec3::new(1e-9, 1e-9, 0.0));
-        let (space, origin) = (Space { size, wraps: false }, low.midpoint(high));
+        let space = Space { size, wraps: false };
+        let origin = low.midpoint(high);
         let track_space = TrackSpace { space, origin, link, skips_frames: !tracks.is_run };
         let mut analysis = Self::new(name, tracks, track_space);
         if tracks.is_run {
@@ -71,20 +72,18 @@ impl<'a> Analysis<'a> {
                 }
             }
         }
-        let (mut populations, mut notes) = (IndexMap::new(), tracks.notes.clone());
+        let mut populations = IndexMap::new();
+        let mut notes = tracks.notes.clone();
         if moments.iter().all(Vec::is_empty) {
             notes.push("there are too few frames for any measure".to_owned());
         }
         for ((name, moments), count) in tracks.populations.iter().zip(&moments).zip(counts) {
             let mut measured = track_space.measure_frames(moments);
             measured.measures.count = count;
-            if let [animals, frames] = measured.gaps
-                && animals + frames > 0
-            {
+            if measured.gaps.animals + measured.gaps.frames > 0 {
                 notes.push(format!(
                     "complexity needs whole rows, so for `{name}` it leaves out {} with gaps, and takes {}",
-                    text::counted(frames, "frame"),
-                    text::counted(measured.measures.complexity_agents, "animal"),
+                    text::counted(measured.gaps.frames, "frame"), text::counted(measured.measures.complexity_agents, "animal"),
                 ));
             }
             populations.insert(name.clone(), measured);
@@ -129,8 +128,10 @@ impl<'a> Analysis<'a> {
     pub fn extent(&self) -> String {
         let Tracks { animals, frames, .. } = self.tracks;
         let span = frames.first().zip(frames.last()).map_or(0.0, |(a, b)| b.time - a.time);
-        let (animals, frames) = (animals.len(), frames.len());
-        let (animals, frames) = (text::counted(animals, "animal"), text::counted(frames, "frame"));
+        let animals = animals.len();
+        let frames = frames.len();
+        let animals = text::counted(animals, "animal");
+        let frames = text::counted(frames, "frame");
         format!("{animals}, {frames}, {} s", (span * 100.0).round() / 100.0)
     }
 }

@@ -125,8 +125,8 @@ impl RecordedRun {
 
     pub fn space(&self) -> Space {
         let WorldInfo { size, wraps, .. } = &self.manifest.world;
-        let side = |axis: usize| size.get(axis).copied().unwrap_or(0.0);
-        Space { size: Vec3::from_array([0, 1, 2].map(side)), wraps: *wraps }
+        let height = size.get(2).copied().unwrap_or(0.0);
+        Space { size: Vec3::new(size[0], size[1], height), wraps: *wraps }
     }
 
     /// The time between recorded steps.
@@ -155,8 +155,8 @@ impl RecordedRun {
             return None;
         }
         let last = self.tracks.frames.last();
-        let (reached, rows) =
-            last.map_or((0, 0), |last| (self.number(last.time), last.fixes.len()));
+        let reached = last.map_or(0, |last| self.number(last.time));
+        let rows = last.map_or(0, |last| last.fixes.len());
         // The count at the end says nothing about an earlier step.
         let lacks_rows = due * every == outcome.steps && rows < alive;
         (reached < due || lacks_rows).then(|| {

@@ -123,7 +123,8 @@ impl RunFolder {
             tracks: TracksWriter::create(&path.join(TRACKS), recording)?,
         };
         folder.write("scenario.toml", &plan.recipe().text)?;
-        folder.write_manifest().map(|()| folder)
+        folder.write_manifest()?;
+        Ok(folder)
     }
 
     /// Adds the simulation's present moment to the tracks.

@@ -44,14 +44,18 @@ pub fn thousandths(value: Option<f64>) -> String {
 
 /// How many decimal places are worth showing.
 #[derive(Clone, Copy, Debug)]
-pub struct Digits(i32);
+pub struct Digits {
+    places: i32,
+}
 
 impl Digits {
-    pub const HUNDREDTHS: Self = Self(2);
+    pub const HUNDREDTHS: Self = Self { places: 2 };
 
     /// Enough to give `size` this many significant figures.
     pub fn significant(figures: i32, size: f64) -> Self {
-        Self(if size == 0.0 { 0 } else { figures - 1 - libm::log10(size.abs()).floor() as i32 })
+        let places =
+            if size == 0.0 { 0 } else { figures - 1 - libm::log10(size.abs()).floor() as i32 };
+        Self { places }
     }
 
     /// Two figures of the interval, but at most four of the mean.
@@ -59,15 +63,15 @@ impl Digits {
         match estimate.margin().filter(|margin| *margin > 0.0) {
             Some(margin) => {
                 let most = Self::significant(4, margin.max(estimate.mean.abs()));
-                Self(Self::significant(2, margin).0.min(most.0))
+                Self { places: Self::significant(2, margin).places.min(most.places) }
             }
-            None if estimate.mean.fract() == 0.0 => Self(0),
+            None if estimate.mean.fract() == 0.0 => Self { places: 0 },
             None => Self::significant(4, estimate.mean),
         }
     }
 
     pub fn show(self, value: f64) -> String {
-        let text = match self.0 {
+        let text = match self.places {
             8.. if value != 0.0 => format!("{value:.2e}"),
             8.. => "0".to_owned(),
             places => format!("{value:.*}", places.max(0) as usize),

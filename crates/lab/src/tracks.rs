@@ -14,7 +14,9 @@ const BUFFER: usize = 1 << 16;
 
 /// The signals to write after the usual columns.
 #[derive(Clone, Debug, Default)]
-pub struct Recording(Vec<String>);
+pub struct Recording {
+    signals: Vec<String>,
+}
 
 impl Recording {
     /// Checks that some population has each of the signals. The others get empty cells.
@@ -42,12 +44,12 @@ impl Recording {
                 signals.push(name.clone());
             }
         }
-        Ok(Self(signals))
+        Ok(Self { signals })
     }
 
     /// Their names.
     pub fn signals(&self) -> &[String] {
-        &self.0
+        &self.signals
     }
 }
 
@@ -86,12 +88,13 @@ impl TracksWriter {
             recording,
             number: String::new(),
         };
-        let header = COLUMNS.into_iter().chain(writer.recording.0.iter().map(String::as_str));
+        let header = COLUMNS.into_iter().chain(writer.recording.signals.iter().map(String::as_str));
         writer
             .rows
             .write_record(header.map(|name| text::cell(name).into_owned()))
             .map_err(|error| writer.failed(error.into()))?;
-        writer.flush().map(|()| writer)
+        writer.flush()?;
+        Ok(writer)
     }
 
     /// Adds the simulation's present moment.
@@ -99,13 +102,13 @@ impl TracksWriter {
         // Rounding takes the noise out of products such as 3 × 0.1.
         let time = (simulation.time() * 1e9).round() / 1e9;
         for members in simulation.populations() {
-            let signal = |name: &String| members.population().signal(name);
-            let recorded = self.recording.0.iter().map(signal).map(|signal| {
-                signal
-                    .map(|signal| members.values(signal).map(|values| (values, signal.labels())))
-                    .transpose()
-            });
-            let recorded: Vec<_> = recorded.collect::<Result<_, _>>()?;
+            let mut recorded = Vec::new();
+            for name in &self.recording.signals {
+                recorded.push(match members.population().signal(name) {
+                    Some(signal) => Some((members.values(signal)?, signal.labels())),
+                    None => None,
+                });
+            }
             self.write_rows(simulation.tick(), time, &members, &recorded)
                 .map_err(|error| self.failed(error))?;
         }
@@ -133,10 +136,11 @@ impl TracksWriter {
             self.name(Some(population.name()))?;
             self.number(agent.id)?;
             // Adding zero turns −0 into 0.
-            [agent.position, agent.velocity]
-                .iter()
-                .flat_map(|vector| vector.to_array())
-                .try_for_each(|value| self.number(value + 0.0))?;
+            for value in
+                [agent.position, agent.velocity].iter().flat_map(|vector| vector.to_array())
+            {
+                self.number(value + 0.0)?;
+            }
             self.name(population.actions().get(agent.action).map(String::as_str))?;
             self.name(population.affects().get(agent.affect).map(String::as_str))?;
             for signal in recorded {

@@ -44,9 +44,8 @@ pub(crate) fn compose(analysis: &Analysis<'_>) -> Report {
         let near = format!("{link} {}", analysis.unit());
         page.element("p", &format!("Animals within {near} of each other are in one group, and so are chains of such pairs."));
     }
-    analysis
-        .notes()
-        .iter()
-        .for_each(|note| page.element(r#"p class="quiet""#, &format!("Note: {note}.")));
+    for note in analysis.notes().iter() {
+        page.element(r#"p class="quiet""#, &format!("Note: {note}."));
+    }
     page.finish(analysis.name, "Recorded tracks", &analysis.extent())
 }

@@ -35,7 +35,9 @@ pub(crate) fn compose(results: &Results<'_>, manifest: &ComparisonManifest) -> R
     }
     let shown =
         experiment.shown.iter().filter(|population| results.defined(**population).next().is_some());
-    shown.for_each(|population| writer.population(*population));
+    for population in shown {
+        writer.population(*population);
+    }
     writer.method(manifest);
     writer.page.finish(experiment.name(), experiment.base.description(), &results.heading())
 }
@@ -72,7 +74,8 @@ impl ReportWriter<'_> {
     }
 
     fn claims(&mut self) {
-        let (experiment, judgements) = (self.results.experiment, self.results.judgements());
+        let experiment = self.results.experiment;
+        let judgements = self.results.judgements();
         if !judgements.is_empty() {
             self.page.section("Claims");
         }
@@ -125,7 +128,8 @@ impl ReportWriter<'_> {
     }
 
     fn population(&mut self, population: usize) {
-        let (results, group) = (self.results, self.group);
+        let results = self.results;
+        let group = self.group;
         let experiment = results.experiment;
         self.page.section(&experiment.populations[population]);
         let mut measures = IndexMap::<&str, Vec<usize>>::new();
@@ -157,7 +161,7 @@ impl ReportWriter<'_> {
         let labelled: IndexSet<_> = experiment
             .columns
             .iter()
-            .filter_map(|column| Some(column.measure.as_budget()?.0))
+            .filter_map(|column| column.measure.as_budget().map(|(signal, _)| signal))
             .collect();
         let budgets: Vec<_> = labelled
             .iter()
@@ -181,7 +185,8 @@ impl ReportWriter<'_> {
     }
 
     fn method(&mut self, manifest: &ComparisonManifest) {
-        let (page, experiment) = (&mut self.page, self.results.experiment);
+        let page = &mut self.page;
+        let experiment = self.results.experiment;
         page.section("Method");
         page.element(
             "p",
@@ -240,8 +245,8 @@ fn measure(
     let difference = format!("Difference from {}", results.reference_name());
     page.folded("The numbers", |page| {
         for column in columns {
-            let (contrasts, name) =
-                (results.contrasts(population, *column), experiment.columns[*column].name());
+            let contrasts = results.contrasts(population, *column);
+            let name = experiment.columns[*column].name();
             let row = |cell: usize| {
                 let estimate = results.estimate(cell, population, *column)?;
                 let contrast = results.against_reference(&contrasts, cell);

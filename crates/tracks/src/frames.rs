@@ -11,8 +11,12 @@ const GAP: f64 = 1.5;
 /// Stands for the animal of a row that has no position, and sorts after every other.
 const LOST: u32 = u32::MAX;
 
-/// A row's moment, its animal, and its index among the rows.
-type Key = (f64, u32, u32);
+/// Where a row belongs, once rows are sorted by these fields in turn.
+struct SortKey {
+    moment: f64,
+    animal: u32,
+    row: u32,
+}
 
 pub(crate) fn assemble(
     text: &str,
@@ -26,7 +30,8 @@ pub(crate) fn assemble(
         return Err(ParseError::new("there is a header, but no row with a position", help));
     }
     if let Some(first) = lost.first() {
-        let (count, first) = (lost.len(), line(text, first.offset));
+        let count = lost.len();
+        let first = line(text, first.offset);
         notes.push(format!("rows without a position are left out: {count}, from line {first}"));
     }
     row_times.extend(lost);
@@ -39,12 +44,18 @@ pub(crate) fn assemble(
     }
     let (populations, animals, places) = animal_index.sorted();
     let animal = |row: usize| fixes.get(row).map_or(LOST, |fix| places[fix.animal as usize]);
-    let mut keys: Vec<Key> = row_times
+    let mut keys: Vec<SortKey> = row_times
         .iter()
         .enumerate()
-        .map(|(row, row_time)| (row_time.moment, animal(row), row as u32))
+        .map(|(row, row_time)| SortKey {
+            moment: row_time.moment,
+            animal: animal(row),
+            row: row as u32,
+        })
         .collect();
-    keys.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+    keys.sort_unstable_by(|a, b| {
+        a.moment.total_cmp(&b.moment).then((a.animal, a.row).cmp(&(b.animal, b.row)))
+    });
 
     let mut tracks = Tracks {
         populations,
@@ -60,25 +71,26 @@ pub(crate) fn assemble(
     };
     // For each frame, the row that its time comes from.
     let mut frame_times: Vec<RowTime> = Vec::new();
-    for keys in keys.chunk_by(|a, b| a.0 == b.0) {
-        let row_time = |key: &Key| row_times[key.2 as usize];
-        let found = &keys[..keys.partition_point(|key| key.1 != LOST)];
-        if let Some(pair) = found.windows(2).find(|pair| pair[0].1 == pair[1].1) {
+    for keys in keys.chunk_by(|a, b| a.moment == b.moment) {
+        let row_time = |key: &SortKey| row_times[key.row as usize];
+        let found = &keys[..keys.partition_point(|key| key.animal != LOST)];
+        if let Some(pair) = found.windows(2).find(|pair| pair[0].animal == pair[1].animal) {
             return Err(duplicate_row(
                 text,
                 layout,
                 &tracks,
-                pair[0].1,
+                pair[0].animal,
                 [row_time(&pair[0]), row_time(&pair[1])],
             ));
         }
         let timed = keys.iter().map(row_time).find(|row_time| !row_time.time.is_nan());
-        let counted = layout.fps.map(|fps| RowTime { time: keys[0].0 / fps, ..row_time(&keys[0]) });
+        let counted =
+            layout.fps.map(|fps| RowTime { time: keys[0].moment / fps, ..row_time(&keys[0]) });
         let frame_time = match timed.or(counted) {
             Some(frame_time) => frame_time,
             None if found.is_empty() => continue,
             None => {
-                let cause = format!("frame {} has no time", keys[0].0);
+                let cause = format!("frame {} has no time", keys[0].moment);
                 return Err(ParseError::new(
                     cause,
                     format!("fill in the cell or, if there are no times, {GIVE_RATE}"),
@@ -88,7 +100,9 @@ pub(crate) fn assemble(
         };
         frame_times.push(frame_time);
         let start = tracks.fixes.len();
-        tracks.fixes.extend(found.iter().map(|key| Fix { animal: key.1, ..fixes[key.2 as usize] }));
+        tracks
+            .fixes
+            .extend(found.iter().map(|key| Fix { animal: key.animal, ..fixes[key.row as usize] }));
         tracks.frames.push(Frame { time: frame_time.time, fixes: start..tracks.fixes.len() });
     }
     check_order(text, &frame_times)?;
@@ -111,7 +125,8 @@ pub(crate) fn assemble(
 fn usual_step(values: impl Iterator<Item = f64> + Clone) -> Option<f64> {
     let mut steps: Vec<f64> = values.clone().zip(values.skip(1)).map(|(a, b)| b - a).collect();
     let middle = steps.len().checked_sub(1)? / 2;
-    Some(*steps.select_nth_unstable_by(middle, f64::total_cmp).1)
+    let (_, median, _) = steps.select_nth_unstable_by(middle, f64::total_cmp);
+    Some(*median)
 }
 
 fn duplicate_row(
@@ -121,7 +136,8 @@ fn duplicate_row(
     animal: u32,
     [first, second]: [RowTime; 2],
 ) -> ParseError {
-    let (id, other) = (quoted(&tracks.animals[animal as usize].id), line(text, first.offset));
+    let id = quoted(&tracks.animals[animal as usize].id);
+    let other = line(text, first.offset);
     let is_time = layout.column(ColumnRole::Frame).is_none() && layout.fps.is_none();
     let when = if is_time {
         format!("at {} s", first.moment)
@@ -182,21 +198,24 @@ fn check_rate(layout: &Layout, frame_times: &[RowTime]) -> Result<(), ParseError
 /// The rows of one frame must be at much the same time.
 fn check_agreement(
     text: &str,
-    keys: &[Key],
+    keys: &[SortKey],
     row_times: &[RowTime],
     frame_times: &[RowTime],
     interval: f64,
 ) -> Result<(), ParseError> {
     let mut frame_times = frame_times.iter().peekable();
-    for row_time in
-        keys.iter().map(|key| row_times[key.2 as usize]).filter(|row_time| !row_time.time.is_nan())
+    for row_time in keys
+        .iter()
+        .map(|key| row_times[key.row as usize])
+        .filter(|row_time| !row_time.time.is_nan())
     {
         while frame_times.next_if(|frame_time| frame_time.moment < row_time.moment).is_some() {}
         if let Some(frame_time) = frame_times
             .peek()
             .filter(|frame_time| (frame_time.time - row_time.time).abs() > interval / 2.0)
         {
-            let (frame, other) = (row_time.moment, line(text, frame_time.offset));
+            let frame = row_time.moment;
+            let other = line(text, frame_time.offset);
             let cause = format!(
                 "frame {frame} is at {} s here, and at {} s on line {other}",
                 row_time.time, frame_time.time
@@ -210,12 +229,17 @@ fn check_agreement(
 /// Loggers that each keep their own time interleave, so that no animal is in two frames running.
 fn check_shared_clock(tracks: &Tracks, frame_times: &[RowTime]) -> Result<(), ParseError> {
     let mut last_seen = vec![None; tracks.animals.len()];
-    let (mut running, mut broken, mut example) = (0_usize, 0, 0);
+    let mut running = 0_usize;
+    let mut broken = 0;
+    let mut example = 0;
     for (index, frame) in tracks.frames.iter().enumerate() {
         for fix in &tracks.fixes[frame.fixes.clone()] {
             match last_seen[fix.animal as usize].replace(index) {
                 Some(last) if last + 1 == index => running += 1,
-                Some(last) if broken == 0 => (broken, example) = (1, last + 1),
+                Some(last) if broken == 0 => {
+                    broken = 1;
+                    example = last + 1;
+                }
                 Some(_) => broken += 1,
                 None => {}
             }
@@ -255,28 +279,37 @@ fn differentiate(tracks: &mut Tracks, frame_times: &[RowTime]) {
     }
 }
 
+/// The first and the last frame that an animal is in.
+#[derive(Clone)]
+struct FrameSpan {
+    first: usize,
+    last: usize,
+}
+
 /// Populations may each number their own animals. But an id that passes from one to another is likelier a slip.
 fn note_changes_of_population(tracks: &mut Tracks) {
     if tracks.populations.len() < 2 || tracks.is_run {
         return;
     }
-    let mut spans = vec![(usize::MAX, 0); tracks.animals.len()];
+    let mut spans = vec![FrameSpan { first: usize::MAX, last: 0 }; tracks.animals.len()];
     for (index, frame) in tracks.frames.iter().enumerate() {
         for fix in &tracks.fixes[frame.fixes.clone()] {
             let span = &mut spans[fix.animal as usize];
-            *span = (span.0.min(index), index);
+            span.first = span.first.min(index);
+            span.last = index;
         }
     }
     let mut seen = BTreeMap::new();
     let change = tracks.animals.iter().zip(&spans).find_map(|(animal, span)| {
         let (other, its) = seen.insert(&animal.id, (animal.population, span))?;
-        (its.1 < span.0 || span.1 < its.0 || span.0 == span.1 || its.0 == its.1)
-            .then_some((animal, other))
+        let apart = its.last < span.first || span.last < its.first;
+        let seen_once = span.first == span.last || its.first == its.last;
+        (apart || seen_once).then_some((animal, other))
     });
     if let Some((animal, other)) = change.filter(|_| tracks.frames.len() > 1) {
-        let [id, one, other] =
-            [&animal.id, &tracks.populations[other], &tracks.populations[animal.population]]
-                .map(|name| quoted(name));
+        let id = quoted(&animal.id);
+        let one = quoted(&tracks.populations[other]);
+        let other = quoted(&tracks.populations[animal.population]);
         tracks.notes.push(format!(
             "the id {id} is under both {one} and {other}, and counts as two animals"
         ));

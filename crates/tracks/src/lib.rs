@@ -144,8 +144,12 @@ impl Tracks {
 
     /// The least and the greatest of each coordinate.
     pub fn bounds(&self) -> [DVec3; 2] {
-        let widen =
-            |[low, high]: [DVec3; 2], fix: &Fix| [low.min(fix.position), high.max(fix.position)];
-        self.fixes.iter().fold([DVec3::MAX, DVec3::MIN], widen)
+        let mut low = DVec3::MAX;
+        let mut high = DVec3::MIN;
+        for fix in &self.fixes {
+            low = low.min(fix.position);
+            high = high.max(fix.position);
+        }
+        [low, high]
     }
 }

@@ -27,12 +27,14 @@ fn rate_in(line: &str) -> Option<f64> {
     let numeric = |letter: char| letter.is_ascii_digit() || ".,".contains(letter);
     let number = |digits: &str| digits.trim_matches(['.', ',']).replace(',', ".").parse().ok();
     let after = |key: &&str| {
-        let rest =
-            line.split_once(key)?.1.trim_start_matches(|letter| " \t:=;,\"()[]".contains(letter));
+        let (_, rest) = line.split_once(key)?;
+        let rest = rest.trim_start_matches(|letter| " \t:=;,\"()[]".contains(letter));
         number(rest.split(|letter| !numeric(letter)).next()?)
     };
-    let before =
-        || number(line.split_once("fps")?.0.trim_end().rsplit(|letter| !numeric(letter)).next()?);
+    let before = || {
+        let (start, _) = line.split_once("fps")?;
+        number(start.trim_end().rsplit(|letter| !numeric(letter)).next()?)
+    };
     let labelled = ["framerate", "frame rate", "frame_rate", "frames per second"];
     let rate = labelled.iter().find_map(after).or_else(|| after(&"fps")).or_else(before);
     rate.filter(|rate| *rate > 0.0)

@@ -46,7 +46,8 @@ pub(crate) fn read(text: &str, layout: &Layout, keep_others: bool) -> Result<Row
         marks: DecimalMarks::default(),
         rows: Rows { columns, ..Rows::default() },
     };
-    let (body, mut record) = (&text[layout.start..], StringRecord::new());
+    let body = &text[layout.start..];
+    let mut record = StringRecord::new();
     let mut take = |record: &StringRecord, offset: usize| {
         reader.row(record, layout.start + offset).map_err(|error| error.at(layout.start + offset))
     };
@@ -92,18 +93,19 @@ impl RowReader<'_> {
         let position: Option<DVec3> = vector([ColumnRole::X, ColumnRole::Y, ColumnRole::Z])?;
         let velocity = vector([ColumnRole::Vx, ColumnRole::Vy, ColumnRole::Vz])?
             .map(|velocity| velocity.as_vec3());
-        let (frame, time) = (number(ColumnRole::Frame)?, number(ColumnRole::Time)?);
+        let frame = number(ColumnRole::Frame)?;
+        let time = number(ColumnRole::Time)?;
         if let Some(frame) = frame.filter(|frame| frame.fract() != 0.0) {
             let help = "if these are times, say so with --column time=HEADING";
             return Err(ParseError::new(format!("the frame {frame} is not a whole number"), help));
         }
-        let clock = if layout.column(ColumnRole::Frame).is_some() {
+        let (clock, moment) = if layout.column(ColumnRole::Frame).is_some() {
             (ColumnRole::Frame, frame)
         } else {
             (ColumnRole::Time, time)
         };
         // Adding zero turns −0 into 0.
-        let row_time = clock.1.map(|moment| RowTime {
+        let row_time = moment.map(|moment| RowTime {
             moment: moment + 0.0,
             time: time.unwrap_or(f64::NAN),
             offset,
@@ -118,7 +120,7 @@ impl RowReader<'_> {
                 "fill in the cell, or remove the row",
             )
         };
-        let row_time = row_time.ok_or_else(|| lacking(clock.0))?;
+        let row_time = row_time.ok_or_else(|| lacking(clock))?;
         let id = cell(ColumnRole::Id).unwrap_or("1");
         if number::is_missing(id) {
             return Err(lacking(ColumnRole::Id));
@@ -200,7 +202,8 @@ impl RowReader<'_> {
     }
 
     fn check_width(&self, record: &StringRecord) -> Result<(), ParseError> {
-        let (cells, width) = (record.len(), self.layout.headings.len());
+        let cells = record.len();
+        let width = self.layout.headings.len();
         let help = match self.layout.delimiter {
             _ if cells < width => {
                 "complete the row or remove it; if it is the last, the file may have been cut off"

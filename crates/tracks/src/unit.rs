@@ -5,7 +5,10 @@ use std::str::FromStr;
 
 /// A unit of length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Unit(usize);
+pub struct Unit {
+    /// Its place in `LENGTHS`.
+    index: usize,
+}
 
 /// Each with its size in metres, and its spellings. A pixel has no known size.
 const LENGTHS: [(Option<f64>, &[&str]); 7] = [
@@ -38,21 +41,26 @@ pub(crate) fn seconds(word: &str) -> Option<f64> {
 }
 
 impl Unit {
-    pub(crate) const METRE: Self = Self(0);
+    pub(crate) const METRE: Self = Self { index: 0 };
 
     /// The unit that a word in lower case names.
     pub(crate) fn named(word: &str) -> Option<Self> {
-        LENGTHS.iter().position(|(_, spellings)| spells(spellings, word)).map(Self)
+        LENGTHS
+            .iter()
+            .position(|(_, spellings)| spells(spellings, word))
+            .map(|index| Self { index })
     }
 
     pub(crate) fn metres(self) -> Option<f64> {
-        LENGTHS[self.0].0
+        let (metres, _) = LENGTHS[self.index];
+        metres
     }
 }
 
 impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(LENGTHS[self.0].1[0])
+        let (_, spellings) = LENGTHS[self.index];
+        f.write_str(spellings[0])
     }
 }
 

@@ -50,7 +50,8 @@ pub(crate) fn analyze(args: &AnalyzeArgs) -> Result<(), Failure> {
         columns: args.column.clone(),
         keep_others: false,
     };
-    let (name, link) = (args.tracks.display().to_string(), args.out.as_ref().map(|_| args.link));
+    let name = args.tracks.display().to_string();
+    let link = args.out.as_ref().map(|_| args.link);
     let (run, tracks);
     let analysis = match RecordedRun::folder_of(&args.tracks) {
         Some(folder) => {
@@ -67,7 +68,9 @@ pub(crate) fn analyze(args: &AnalyzeArgs) -> Result<(), Failure> {
     if let Err(occupied @ FolderError::Occupied(_)) = &report {
         return Err(Failure::input(occupied));
     }
-    analysis.notes().iter().for_each(|note| tell(format_args!("note: {note}")));
+    for note in analysis.notes().iter() {
+        tell(format_args!("note: {note}"));
+    }
     let printed =
         print(&if args.json { format!("{:#}", analysis.json()) } else { analysis.table() });
     if let Some(report) = report.map_err(Failure::running)? {

@@ -27,29 +27,34 @@ pub(crate) fn explain(args: &ExplainArgs, catalog: &Catalog) -> Result<(), Failu
         return print(&serde_json::to_string_pretty(&explanation).map_err(Failure::running)?);
     }
     let Explanation { population, affect, action, .. } = &explanation;
-    let feels = affect.iter().map(|affect| format!("\nIts affect is {affect}."));
-    let does = action.iter().map(|action| format!("\nIts action is {action}."));
-    let (agent, step, time) = (args.agent, args.at, simulation.time() as f32);
-    let mut page =
-        format!("Agent {agent} of {population}, in step {step} ({time} s) with seed {seed}.");
-    page.extend(feels.chain(does));
-    page.extend(
-        all_panels(&explanation)
-            .iter()
-            .map(|panel| format!("\n\n{}", panels::text(panel).trim_end())),
+    let time = simulation.time() as f32;
+    let mut page = format!(
+        "Agent {} of {population}, in step {} ({time} s) with seed {seed}.",
+        args.agent, args.at
     );
+    if let Some(affect) = affect {
+        page += &format!("\nIts affect is {affect}.");
+    }
+    if let Some(action) = action {
+        page += &format!("\nIts action is {action}.");
+    }
+    for panel in all_panels(&explanation) {
+        page += &format!("\n\n{}", panels::text(&panel).trim_end());
+    }
     print(&page)
 }
 
 /// Every panel that has anything in it, in the order of a tick.
 fn all_panels(explanation: &Explanation) -> Vec<Panel> {
-    let of = |roles: &[Option<Role>]| {
-        let sections = explanation.sections.iter().filter(|section| roles.contains(&section.role));
-        let panels = sections.flat_map(|section| {
-            let title = |panel: &Panel| format!("{} ({})", panel.title, section.model);
-            section.panels.iter().map(move |panel| Panel { title: title(panel), ..panel.clone() })
-        });
-        panels.collect::<Vec<_>>()
+    let of = |role: Role| {
+        let mut panels = Vec::new();
+        for section in explanation.sections.iter().filter(|section| section.role == Some(role)) {
+            for panel in &section.panels {
+                let title = format!("{} ({})", panel.title, section.model);
+                panels.push(Panel { title, ..panel.clone() });
+            }
+        }
+        panels
     };
     let bars = |title, bars: &[_], chosen: &Option<String>| {
         let panel = Panel { chosen: chosen.clone(), ..Panel::bars(title, bars.to_vec()) };
@@ -58,15 +63,15 @@ fn all_panels(explanation: &Explanation) -> Vec<Panel> {
     let Explanation { senses, feeling, motives, activations, action, arrows, .. } = explanation;
     [
         bars("Senses", senses, &None),
-        of(&[Some(Role::Sensor)]),
-        of(&[Some(Role::Affect)]),
+        of(Role::Sensor),
+        of(Role::Affect),
         bars("Feeling", feeling, &None),
         bars("Motives", motives, action),
-        of(&[Some(Role::Selector)]),
+        of(Role::Selector),
         bars("Share of the steering", activations, action),
-        of(&[Some(Role::Steering)]),
+        of(Role::Steering),
         vec![Panel::new("Pulls, and the velocity that came of them", View::Arrows(arrows.clone()))],
-        of(&[Some(Role::Rule)]),
+        of(Role::Rule),
     ]
     .concat()
 }
@@ -74,7 +79,9 @@ fn all_panels(explanation: &Explanation) -> Vec<Panel> {
 fn no_such_agent(args: &ExplainArgs, simulation: &Simulation) -> Failure {
     let ranges = simulation.populations().filter_map(|members| {
         let ids = || members.agents().map(|agent| agent.id);
-        let (name, first, last) = (members.population().name(), ids().min()?, ids().max()?);
+        let name = members.population().name();
+        let first = ids().min()?;
+        let last = ids().max()?;
         Some(if first == last {
             format!("{first} for {name}")
         } else {

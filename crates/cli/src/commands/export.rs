@@ -53,7 +53,8 @@ pub(crate) fn export(args: &ExportArgs) -> Result<(), Failure> {
         unwrap: args.unwrap,
         meshes: args.mesh.iter().map(mesh).collect(),
     };
-    let (target, to) = (fs::canonicalize(&args.to).ok(), args.to.display());
+    let target = fs::canonicalize(&args.to).ok();
+    let to = args.to.display();
     if target.is_some()
         && export.meshes.iter().any(|(_, file)| fs::canonicalize(file).ok() == target)
     {

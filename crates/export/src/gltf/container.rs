@@ -68,17 +68,18 @@ impl GlbFile {
         let mut text = root.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
         let word = |number: usize| (number as u32).to_le_bytes();
-        let header = [*b"glTF", word(2), word(28 + text.len() + self.binary.len())];
-        let [of_text, of_binary] =
-            [[word(text.len()), *b"JSON"], [word(self.binary.len()), *b"BIN\0"]];
-        [
-            header.as_flattened(),
-            of_text.as_flattened(),
-            &text,
-            of_binary.as_flattened(),
-            &self.binary,
-        ]
-        .concat()
+        let length = 28 + text.len() + self.binary.len();
+        let mut bytes = Vec::with_capacity(length);
+        bytes.extend(b"glTF");
+        bytes.extend(word(2));
+        bytes.extend(word(length));
+        bytes.extend(word(text.len()));
+        bytes.extend(b"JSON");
+        bytes.extend(text);
+        bytes.extend(word(self.binary.len()));
+        bytes.extend(b"BIN\0");
+        bytes.extend(self.binary);
+        bytes
     }
 
     fn once(&mut self, contents: &[u8], add: impl FnOnce(&mut Self) -> usize) -> usize {

@@ -108,7 +108,8 @@ fn of_glb(bytes: &[u8]) -> Result<Vec<MeshPart>, String> {
     }
     let file = Gltf::from_slice(bytes).map_err(|error| error.to_string())?;
     let scene = file.default_scene().or(file.scenes().next()).ok_or("it has no scene")?;
-    let (binary, mut parts) = (file.blob.as_deref().unwrap_or_default(), Vec::new());
+    let binary = file.blob.as_deref().unwrap_or_default();
+    let mut parts = Vec::new();
     let mut waiting: Vec<(Node<'_>, Mat4, usize)> =
         scene.nodes().map(|node| (node, Mat4::IDENTITY, 0)).collect();
     while let Some((node, outer, depth)) = waiting.pop() {
@@ -157,8 +158,10 @@ fn of_primitive(primitive: &Primitive<'_>, binary: &[u8], placing: Mat4) -> Opti
             && matches!(accessor.data_type(), DataType::U8 | DataType::U16 | DataType::U32)
     };
     let vectors = [Semantic::Positions, Semantic::Normals].map(|semantic| primitive.get(&semantic));
-    (vectors.into_iter().flatten().all(is_vectors) && primitive.indices().is_none_or(is_indices))
-        .then_some(())?;
+    if !vectors.into_iter().flatten().all(is_vectors) || !primitive.indices().is_none_or(is_indices)
+    {
+        return None;
+    }
 
     let inside =
         |buffer: gltf::Buffer<'_>| matches!(buffer.source(), buffer::Source::Bin).then_some(binary);

@@ -37,17 +37,17 @@ pub(super) fn write(
     resampled: &ResampledTracks,
     meshes: &[(Option<String>, PathBuf)],
 ) -> Result<Vec<u8>, Problem> {
-    meshes
-        .iter()
-        .flat_map(|(name, _)| name)
-        .try_for_each(|name| resampled.check_population(name))?;
+    for name in meshes.iter().flat_map(|(name, _)| name) {
+        resampled.check_population(name)?;
+    }
     let mut writer = AnimationWriter {
         resampled,
         file: GlbFile::default(),
         samplers: Vec::new(),
         channels: Vec::new(),
     };
-    let (lives, mut groups) = (resampled.lives(), Vec::new());
+    let lives = resampled.lives();
+    let mut groups = Vec::new();
     for name in &resampled.run.tracks.populations {
         let members: Vec<_> =
             lives.iter().filter(|life| resampled.population(life[0].animal) == name).collect();
@@ -78,7 +78,8 @@ pub(super) fn write(
         "generator": concat!("Limbic ", env!("CARGO_PKG_VERSION")),
         "extras": { "format": FORMAT, "fps": resampled.fps },
     }));
-    check_size(bytes.len()).map(|()| bytes)
+    check_size(bytes.len())?;
+    Ok(bytes)
 }
 
 fn check_size(bytes: usize) -> Result<(), Problem> {
@@ -138,8 +139,8 @@ impl AnimationWriter<'_> {
         curves: &Curves<'_>,
     ) -> Result<usize, Problem> {
         let resampled = self.resampled;
-        let (population, id) =
-            (resampled.population(life[0].animal), resampled.ids[life[0].animal as usize]);
+        let population = resampled.population(life[0].animal);
+        let id = resampled.ids[life[0].animal as usize];
         let (places, sizes) = motion::path(resampled, life);
         if !places.times.is_sorted_by(|earlier, later| earlier < later) {
             let problem =
@@ -178,7 +179,8 @@ impl AnimationWriter<'_> {
         interpolation: &str,
         keys: &Keys<N>,
     ) {
-        let (input, output) = (self.file.times(&keys.times), self.file.values(&keys.values));
+        let input = self.file.times(&keys.times);
+        let output = self.file.values(&keys.values);
         self.channels.push(
             json!({ "sampler": self.samplers.len(), "target": { "node": node, "path": path } }),
         );

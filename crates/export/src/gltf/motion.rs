@@ -29,8 +29,10 @@ impl Keys<3> {
 /// carried from one wrapping edge to the other.
 pub(super) fn path(resampled: &ResampledTracks, life: &[&Pose]) -> (Keys<3>, Keys<3>) {
     let time = |frame| resampled.time(frame) as f32;
-    let (mut places, mut sizes) = (Keys::<3>::default(), Keys::<3>::default());
-    let (first, last) = (life[0], life[life.len() - 1]);
+    let mut places = Keys::<3>::default();
+    let mut sizes = Keys::<3>::default();
+    let first = life[0];
+    let last = life[life.len() - 1];
     if first.frame > *resampled.frames.start() {
         sizes.push(time(*resampled.frames.start()), Vec3::ZERO);
     }
@@ -40,8 +42,10 @@ pub(super) fn path(resampled: &ResampledTracks, life: &[&Pose]) -> (Keys<3>, Key
     sizes.push(birth, Vec3::ONE);
     places.push(time(first.frame), to_y_up(first.position));
     for pair in life.windows(2) {
-        let (from, to) = (pair[0].position, pair[1].position);
-        let (start, end) = (time(pair[0].frame), time(pair[1].frame));
+        let from = pair[0].position;
+        let to = pair[1].position;
+        let start = time(pair[0].frame);
+        let end = time(pair[1].frame);
         let step = resampled.space.offset(from, to);
         if step != to - from {
             let ends = [
@@ -91,7 +95,8 @@ impl Bearing {
 pub(super) fn bearings(resampled: &ResampledTracks, life: &[&Pose], length: f32) -> Vec<Bearing> {
     let column = |name| resampled.run.tracks.columns.iter().find(|column| column.name() == name);
     let heading = ["heading.x", "heading.y", "heading.z"].map(column);
-    let (still, is_recorded) = (STILL * length, heading[0].and(heading[1]).is_some());
+    let still = STILL * length;
+    let is_recorded = heading[0].and(heading[1]).is_some();
     let way = |pose: &&Pose| {
         let recorded = || heading.map(|column| column.and_then(|column| pose.number(column)));
         if is_recorded {

@@ -132,38 +132,48 @@ pub(super) fn advice(
         if chooses_actions(population) { population.actions() } else { population.affects() };
     let sample =
         if sampled { format!(" (of {} followed)", histories.len()) } else { String::new() };
-    let dithering = cases(histories, |history| history.dithered).map(|(who, first, Period { what, since })| {
-        let [one, other] = what.map(|choice| &choices[choice]);
-        format!(
-            "{who}{sample} dithered ({first}between `{one}` and `{other}`, at {since:.1} s). \
-             Raise the `commitment` of the model that chooses, or slow the decay of what it follows."
-        )
-    });
-    let wedged = cases(histories, |history| history.wedged).map(|(who, first, Period { what, since })| {
-        format!(
+    let mut paragraphs = Vec::new();
+    if let Some(Cases { who, first, found }) = cases(histories, |history| history.dithered) {
+        let one = &choices[found.what[0]];
+        let other = &choices[found.what[1]];
+        paragraphs.push(format!(
+            "{who}{sample} dithered ({first}between `{one}` and `{other}`, at {:.1} s). \
+             Raise the `commitment` of the model that chooses, or slow the decay of what it follows.",
+found.since));
+    }
+    if let Some(Cases { who, first, found }) = cases(histories, |history| history.wedged) {
+        paragraphs.push(format!(
             "{who}{sample} got stuck against a solid or a wall ({first}at x = {:.1}, y = {:.1}, \
-             from {since:.0} s). Give more weight to a cue that avoids solids, or clear the way.",
-            what.x, what.y
-        )
-    });
-    let stuck_affect =
-        cases(histories, |history| history.stuck_affect().filter(|affect| tunable(affect.what)));
-    let stuck_affect = stuck_affect.map(|(who, first, Period { what, since })| {
-        format!(
-            "{who}{sample} ended stuck in one affect ({first}`{}`, from {since:.0} s on). \
+             from {:.0} s). Give more weight to a cue that avoids solids, or clear the way.",
+            found.what.x, found.what.y, found.since
+        ));
+    }
+    let stuck =
+        |history: &AgentHistory| history.stuck_affect().filter(|affect| tunable(affect.what));
+    if let Some(Cases { who, first, found }) = cases(histories, stuck) {
+        paragraphs.push(format!(
+            "{who}{sample} ended stuck in one affect ({first}`{}`, from {:.0} s on). \
              Check that its action relieves the cause, and that neighbours cannot hold each other in it.",
-            population.affects()[what]
-        )
-    });
-    [dithering, wedged, stuck_affect].into_iter().flatten().collect()
+population.affects()[found.what], found.since));
+    }
+    paragraphs
 }
 
-/// In words, the agents in which `fault` finds something; then the first of them, if there are several,
-/// and what was found in it.
+/// The agents that have one fault.
+struct Cases<T> {
+    /// Their ids, in words.
+    who: String,
+    /// Names the first of them, if there are several.
+    first: String,
+    /// What was found in that one.
+    found: T,
+}
+
+/// The agents in which `fault` finds something, if there are any.
 fn cases<T>(
     histories: &BTreeMap<u32, AgentHistory>,
     fault: impl Fn(&AgentHistory) -> Option<T>,
-) -> Option<(String, String, T)> {
+) -> Option<Cases<T>> {
     const NAMED: usize = 5;
     let found: Vec<_> =
         histories.iter().filter_map(|(id, history)| Some((*id, fault(history)?))).collect();
@@ -171,8 +181,9 @@ fn cases<T>(
     names.extend((found.len() > NAMED).then(|| format!("{} more", found.len() - NAMED)));
     let who = format!("agent{} {}", if found.len() == 1 { "" } else { "s" }, listed(&names, "and"));
     let several = found.len() > 1;
-    let (id, first) = found.into_iter().next()?;
-    Some((who, if several { format!("agent {id}: ") } else { String::new() }, first))
+    let (id, found) = found.into_iter().next()?;
+    let first = if several { format!("agent {id}: ") } else { String::new() };
+    Some(Cases { who, first, found })
 }
 
 #[cfg(test)]
@@ -199,7 +210,9 @@ mod tests {
     fn an_agent_that_slides_along_a_wall_is_not_wedged() {
         let wedged = |pace: f32| {
             let mut history = AgentHistory::new(0.0);
-            (0..30u8).for_each(|t| history.press(Some(Vec3::X * pace * f32::from(t)), t.into()));
+            for t in 0..30u8 {
+                history.press(Some(Vec3::X * pace * f32::from(t)), t.into());
+            }
             history.wedged.is_some()
         };
         assert_eq!([wedged(0.0), wedged(0.05)], [true, false]);

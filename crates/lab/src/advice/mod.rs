@@ -61,7 +61,9 @@ impl Adviser {
         for (seen, members) in self.populations.iter_mut().zip(simulation.populations()) {
             seen.observe(&members, &observation);
             if is_slow_tick {
-                seen.counters.iter_mut().for_each(|counter| counter.read(&members));
+                for counter in seen.counters.iter_mut() {
+                    counter.read(&members);
+                }
             }
         }
     }
@@ -72,12 +74,13 @@ impl Adviser {
         if !whole && simulation.time() < LEAST_SECONDS {
             return Vec::new();
         }
-        let populations = self.populations.iter().zip(simulation.plan().populations());
-        let of_each = populations.flat_map(|(seen, population)| {
-            let advice = seen.advice(population, whole).into_iter();
-            advice.map(|advice| format!("{}: {advice}", population.name()))
-        });
-        of_each.collect()
+        let mut paragraphs = Vec::new();
+        for (seen, population) in self.populations.iter().zip(simulation.plan().populations()) {
+            for advice in seen.advice(population, whole) {
+                paragraphs.push(format!("{}: {advice}", population.name()));
+            }
+        }
+        paragraphs
     }
 }
 
@@ -91,7 +94,7 @@ impl PopulationHistory {
             self.mask = (members.len() as u32).div_ceil(FOLLOWED).next_power_of_two() - 1;
             self.histories.retain(|id, _| id & self.mask == 0);
         }
-        members.agents().for_each(|agent| {
+        for agent in members.agents() {
             if let Some(reached) = self.reached.get_mut(agent.affect) {
                 *reached = true;
             }
@@ -102,7 +105,7 @@ impl PopulationHistory {
                     .or_insert_with(|| AgentHistory::new(observation.time));
                 history.observe(&agent, population, observation);
             }
-        });
+        }
     }
 
     /// A run that is not `whole` was stopped before the scenario's end.
@@ -110,7 +113,8 @@ impl PopulationHistory {
         if self.histories.is_empty() {
             return Vec::new();
         }
-        let (table, affects) = (population.affect_table(), population.affects());
+        let table = population.affect_table();
+        let affects = population.affects();
         let written = |affect: usize| affects.len() > 1 && entry(table, &affects[affect]).is_some();
         let mut advice: Vec<_> =
             self.counters.iter().filter_map(|counter| counter.advice(whole)).collect();

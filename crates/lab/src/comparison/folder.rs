@@ -8,6 +8,7 @@ use crate::Results;
 use crate::experiment::{Experiment, RunOutcome};
 use indexmap::IndexMap;
 use limbic_engine::files::{self, PARTIAL};
+use serde::{Deserialize, Serialize};
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -23,6 +24,13 @@ const DIFFERENCES: &str = "differences.csv";
 const CLAIMS: &str = "claims.csv";
 /// What is made from the runs, beside the figures.
 const PRODUCTS: [&str; 5] = [REPORT, RUNS, SUMMARY, DIFFERENCES, CLAIMS];
+
+/// Which of an experiment's runs. Its layout is part of the folder's format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct RunId {
+    pub(super) cell: usize,
+    pub(super) replicate: usize,
+}
 
 /// A comparison could not be carried through.
 #[derive(Debug, thiserror::Error)]
@@ -170,25 +178,21 @@ impl ComparisonFolder {
     }
 
     /// A run that has finished or failed. One whose file is damaged, or is from another design or place, has done neither.
-    pub(super) fn load(&self, cell: usize, replicate: usize) -> Option<RunOutcome> {
-        let bytes = fs::read(self.path.join(run_file(cell, replicate))).ok()?;
+    pub(super) fn load(&self, id: RunId) -> Option<RunOutcome> {
+        let bytes = fs::read(self.path.join(run_file(id))).ok()?;
         let (body, check) = bytes.split_last_chunk()?;
-        let whole = u64::from_le_bytes(*check) == xxh3_64_with_seed(body, self.checksum_seed);
-        let (place, record): ((usize, usize), _) =
-            postcard::from_bytes(whole.then_some(body)?).ok()?;
-        (place == (cell, replicate)).then_some(record)
+        if u64::from_le_bytes(*check) != xxh3_64_with_seed(body, self.checksum_seed) {
+            return None;
+        }
+        let (stored_id, outcome): (RunId, RunOutcome) = postcard::from_bytes(body).ok()?;
+        (stored_id == id).then_some(outcome)
     }
 
-    pub(super) fn store(
-        &self,
-        cell: usize,
-        replicate: usize,
-        record: &RunOutcome,
-    ) -> Result<(), ComparisonError> {
-        let bytes = postcard::to_stdvec(&((cell, replicate), record));
+    pub(super) fn store(&self, id: RunId, outcome: &RunOutcome) -> Result<(), ComparisonError> {
+        let bytes = postcard::to_stdvec(&(id, outcome));
         let mut bytes = bytes.map_err(io::Error::other).map_err(file_error(&self.path))?;
         bytes.extend(xxh3_64_with_seed(&bytes, self.checksum_seed).to_le_bytes());
-        self.write(&run_file(cell, replicate), bytes)
+        self.write(&run_file(id), bytes)
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), ComparisonError> {
@@ -198,14 +202,18 @@ impl ComparisonFolder {
 
     fn remove(&self, inner: &str, unwanted: impl Fn(&str) -> bool) -> Result<(), ComparisonError> {
         let entries = fs::read_dir(self.path.join(inner)).into_iter().flatten().flatten();
-        let mut entries = entries.filter(|entry| unwanted(&entry.file_name().to_string_lossy()));
-        entries
-            .try_for_each(|entry| fs::remove_file(entry.path()).map_err(file_error(&entry.path())))
+        for entry in entries {
+            if unwanted(&entry.file_name().to_string_lossy()) {
+                let path = entry.path();
+                fs::remove_file(&path).map_err(file_error(&path))?;
+            }
+        }
+        Ok(())
     }
 }
 
-fn run_file(cell: usize, replicate: usize) -> String {
-    format!("runs/{:04}-{:05}.run", cell + 1, replicate + 1)
+fn run_file(id: RunId) -> String {
+    format!("runs/{:04}-{:05}.run", id.cell + 1, id.replicate + 1)
 }
 
 /// Whether it is one of our files that was being written when a comparison was killed.
@@ -220,9 +228,9 @@ fn objection(
     wanted: &ComparisonManifest,
 ) -> Result<Option<ComparisonError>, ComparisonError> {
     // The manifest is the first file to be written, so listing first is safe while other shards start.
-    let names =
+    let mut names =
         fs::read_dir(path).map_err(file_error(path))?.flatten().map(|entry| entry.file_name());
-    let occupied = { names }.any(|name| name != LOCK && !is_leftover(&name.to_string_lossy()));
+    let occupied = names.any(|name| name != LOCK && !is_leftover(&name.to_string_lossy()));
     let text = match fs::read(path.join(MANIFEST)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             return Ok(occupied.then(|| ComparisonError::Occupied(path.to_owned())));

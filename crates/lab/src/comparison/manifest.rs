@@ -50,7 +50,8 @@ impl ComparisonManifest {
             }
             Ok::<_, (PathBuf, io::Error)>(digests[file].clone())
         };
-        let (mut models, mut origins) = (IndexMap::new(), IndexMap::new());
+        let mut models = IndexMap::new();
+        let mut origins = IndexMap::new();
         for entry in experiment.cells.iter().flat_map(|cell| cell.plan.models()) {
             let file = if let Origin::Library(file) = &entry.origin { file } else { &program };
             models.insert(entry.info.name.clone(), of_file(file)?);
@@ -86,7 +87,8 @@ impl ComparisonManifest {
 
     /// Why the runs of an `earlier` comparison cannot be part of this one, if they cannot.
     pub(super) fn objection(&self, earlier: &Self) -> Option<String> {
-        let (now, then) = (&self.design, &earlier.design);
+        let now = &self.design;
+        let then = &earlier.design;
         let changed =
             now.models.iter().find(|(name, digest)| then.models.get(*name) != Some(digest));
         let model = changed.map(|(name, _)| name.as_str()).unwrap_or_default();

@@ -1,9 +1,10 @@
 //! Running an experiment's runs side by side, in one process or in many.
 
+use super::folder::RunId;
 use super::{ComparisonError, ComparisonFolder, Shard};
 use crate::Results;
 use crate::experiment::{Experiment, RunOutcome};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
@@ -22,8 +23,8 @@ pub enum Progress {
     Ran,
 }
 
-/// A run's cell and replicate, and what came of it.
-type Finished = ((usize, usize), RunOutcome);
+/// What came of each run.
+type Outcomes = BTreeMap<RunId, RunOutcome>;
 
 impl Experiment {
     /// Does every run that `folder` does not hold, on the current rayon pool, keeping each as it finishes.
@@ -46,22 +47,24 @@ impl Experiment {
         stop: &AtomicBool,
         on_progress: impl Fn(Progress) + Sync,
     ) -> Result<Vec<String>, ComparisonError> {
-        let outcomes = self.run_missing(shard, Some(folder), stop, on_progress)?.into_iter();
-        let failure = |((cell, replicate), outcome): Finished| {
-            Some(format!(
-                "{}, seed {}: {}",
-                self.cell_name(cell),
-                self.seed(replicate),
-                outcome.err()?
-            ))
-        };
-        Ok(outcomes.filter_map(failure).collect())
+        let mut failures = Vec::new();
+        let outcomes = self.run_missing(shard, Some(folder), stop, on_progress)?;
+        for id in self.run_order() {
+            if let Some(Err(reason)) = outcomes.get(&id) {
+                failures.push(format!(
+                    "{}, seed {}: {reason}",
+                    self.cell_name(id.cell),
+                    self.seed(id.replicate)
+                ));
+            }
+        }
+        Ok(failures)
     }
 
     /// The results of the runs that `folder` holds, failed ones included, if it holds them all.
     pub fn load_results(&self, folder: &ComparisonFolder) -> Result<Results<'_>, ComparisonError> {
-        let held = self.run_order().filter_map(|run| Some((run, folder.load(run.0, run.1)?)));
-        let held: Vec<_> = held.collect();
+        let held: Outcomes =
+            self.run_order().filter_map(|id| Some((id, folder.load(id)?))).collect();
         match self.runs() - held.len() {
             0 => Ok(self.results(held)),
             missing => Err(ComparisonError::Incomplete { missing, runs: self.runs() }),
@@ -70,23 +73,21 @@ impl Experiment {
 
     /// The numbers of those shards, out of `count`, that have a run which `folder` lacks or which failed.
     pub fn unfinished(&self, folder: &ComparisonFolder, count: usize) -> BTreeSet<usize> {
-        let lacking = self
-            .run_order()
-            .enumerate()
-            .filter(|(_, run)| !matches!(folder.load(run.0, run.1), Some(Ok(_))));
+        let lacking =
+            self.run_order().enumerate().filter(|(_, id)| !matches!(folder.load(*id), Some(Ok(_))));
         lacking.map(|(position, _)| Shard::owner(position, count.max(1))).collect()
     }
 
-    /// Each run's cell and replicate, in the order of running. Taking the cells in turn keeps the pace
+    /// Each run, in the order of running. Taking the cells in turn keeps the pace
     /// even, and so the estimate of the time left.
-    fn run_order(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+    fn run_order(&self) -> impl Iterator<Item = RunId> + use<> {
         let cells = self.cells.len();
-        (0..self.runs()).map(move |position| (position % cells, position / cells))
+        (0..self.runs())
+            .map(move |position| RunId { cell: position % cells, replicate: position / cells })
     }
 
-    fn results(&self, mut outcomes: Vec<Finished>) -> Results<'_> {
-        outcomes.sort_by_key(|(run, _)| *run);
-        Results::new(self, outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+    fn results(&self, outcomes: Outcomes) -> Results<'_> {
+        Results::new(self, outcomes.into_values().collect())
     }
 
     fn run_missing(
@@ -95,12 +96,14 @@ impl Experiment {
         folder: Option<&ComparisonFolder>,
         stop: &AtomicBool,
         on_progress: impl Fn(Progress) + Sync,
-    ) -> Result<Vec<Finished>, ComparisonError> {
-        let kept = |(cell, replicate)| folder?.load(cell, replicate).filter(Result::is_ok);
-        let own = self.run_order().enumerate().filter(|(position, _)| shard.has(*position));
-        let runs: Vec<_> = own
-            .map(|(_, run)| (run, kept(run).map_or_else(OnceLock::new, OnceLock::from)))
-            .collect();
+    ) -> Result<Outcomes, ComparisonError> {
+        let mut runs = Vec::new();
+        for (position, id) in self.run_order().enumerate() {
+            if shard.has(position) {
+                let kept = folder.and_then(|folder| folder.load(id)).filter(Result::is_ok);
+                runs.push((id, kept.map_or_else(OnceLock::new, OnceLock::from)));
+            }
+        }
         let waiting: Vec<_> = runs.iter().filter(|(_, outcome)| outcome.get().is_none()).collect();
         on_progress(Progress::Begun { runs: runs.len(), kept: runs.len() - waiting.len() });
 
@@ -108,16 +111,18 @@ impl Experiment {
         // run's batches would start another run, and another, until memory ran out.
         let next = AtomicUsize::new(0);
         let work = |_: rayon::BroadcastContext<'_>| {
-            while let Some(((cell, replicate), slot)) =
-                waiting.get(next.fetch_add(1, Ordering::Relaxed))
-            {
-                let Some(outcome) = self.run_one(*cell, *replicate, stop).transpose() else {
+            while let Some((id, slot)) = waiting.get(next.fetch_add(1, Ordering::Relaxed)) {
+                let Some(outcome) = self.run_one(id.cell, id.replicate, stop).transpose() else {
                     break;
                 };
                 let outcome = slot.get_or_init(|| outcome.map_err(|error| error.to_string()));
-                let stored =
-                    folder.map_or(Ok(()), |folder| folder.store(*cell, *replicate, outcome));
-                stored.inspect_err(|_| next.store(waiting.len(), Ordering::Relaxed))?;
+                if let Some(folder) = folder
+                    && let Err(error) = folder.store(*id, outcome)
+                {
+                    // Emptying the queue stops the other threads too.
+                    next.store(waiting.len(), Ordering::Relaxed);
+                    return Err(error);
+                }
                 on_progress(Progress::Ran);
             }
             Ok(())

@@ -20,9 +20,8 @@ impl Experiment {
         let mut measures: Vec<Measure> = Measure::standard().collect();
         measures.extend(["action", "affect"].iter().flat_map(|signal| self.budget(signal, None)));
         let given = !options.signals.is_empty();
-        for (index, signal) in
-            if given { &options.signals } else { &spec.signals }.iter().enumerate()
-        {
+        let signals = if given { &options.signals } else { &spec.signals };
+        for (index, signal) in signals.iter().enumerate() {
             let mut more = self.budget(signal, None);
             if more.is_empty() {
                 more.extend(
@@ -33,7 +32,9 @@ impl Experiment {
                 .map_err(|problem| self.design_error(given, "signals", problem.at(index)))?;
             measures.extend(more);
         }
-        measures.into_iter().for_each(|measure| _ = self.column(measure, None));
+        for measure in measures.into_iter() {
+            self.column(measure, None);
+        }
 
         for (name, definition) in &spec.measures {
             let measure = self.own_measure(name, definition);
@@ -48,14 +49,13 @@ impl Experiment {
                 window.map_err(|problem| self.design_error(false, "windows", problem.at(name)))?,
             );
         }
-        let given = options.windows.iter().map(|times| Window::new(None, *times));
-        let given: Vec<_> = given
-            .collect::<Result<_, _>>()
-            .map_err(|problem| self.design_error(true, "window", problem))?;
-        given
-            .iter()
-            .try_for_each(|window| self.reaches(window))
-            .map_err(|problem| self.design_error(true, "window", problem))?;
+        let mut given = Vec::new();
+        for times in &options.windows {
+            let refuse = |problem| self.design_error(true, "window", problem);
+            let window = Window::new(None, *times).map_err(refuse)?;
+            self.reaches(&window).map_err(refuse)?;
+            given.push(window);
+        }
         let whole = self.columns.clone();
         for window in if given.is_empty() { &self.windows } else { &given } {
             for column in &whole {
@@ -98,10 +98,11 @@ impl Experiment {
             .ok_or_else(|| {
                 let whole = self.columns.iter().filter(|column| column.window.is_none());
                 let problem = Problem::unknown("measure", name, whole.map(|column| &column.stem));
-                match self.planned_populations(None).any(|kind| kind.signal(name).is_some()) {
-                    true => problem
-                        .help(format!("`{name}` is a signal: write `{name}.mean` or `{name}.sd`")),
-                    false => problem,
+                if self.planned_populations(None).any(|kind| kind.signal(name).is_some()) {
+                    problem
+                        .help(format!("`{name}` is a signal: write `{name}.mean` or `{name}.sd`"))
+                } else {
+                    problem
                 }
             })
     }

@@ -51,12 +51,7 @@ impl Experiment {
             return Err(DesignError::Option("seed", problem));
         }
 
-        let points = sweeps.iter().fold(vec![Vec::new()], |points: Vec<Vec<usize>>, sweep| {
-            let longer = |point: Vec<usize>| {
-                (0..sweep.levels.len()).map(move |level| [&point[..], &[level]].concat())
-            };
-            points.into_iter().flat_map(longer).collect()
-        });
+        let points = combinations(&sweeps);
         let mut experiment = Self {
             base,
             options: options.clone(),
@@ -157,8 +152,9 @@ impl Experiment {
             let population = self.population(name);
             let population = population
                 .map_err(|problem| self.design_error(false, "populations", problem.at(index)))?;
-            self.shown
-                .extend(Some(population).filter(|population| !self.shown.contains(population)));
+            if !self.shown.contains(&population) {
+                self.shown.push(population);
+            }
         }
         for (index, name) in spec.headline.iter().enumerate() {
             let measure = self.measure(&name.as_str().into());
@@ -201,6 +197,23 @@ impl Experiment {
                 .in_key()),
         }
     }
+}
+
+/// Every way to take one level of each sweep. The last sweep varies fastest.
+fn combinations(sweeps: &[Sweep]) -> Vec<Vec<usize>> {
+    let mut points = vec![Vec::new()];
+    for sweep in sweeps {
+        let mut longer = Vec::new();
+        for point in &points {
+            for level in 0..sweep.levels.len() {
+                let mut point = point.clone();
+                point.push(level);
+                longer.push(point);
+            }
+        }
+        points = longer;
+    }
+    points
 }
 
 fn choose_variants(

@@ -96,7 +96,8 @@ impl FigureData {
         let here = || members.agents().map(|agent| agent.id).zip(points);
         let followed = || self.marks.iter().filter(|mark| mark.class == class).map(|mark| mark.id);
         // Ids only rise, so an agent is new if its id is above all that are followed.
-        let (count, newest) = (followed().count(), followed().max());
+        let count = followed().count();
+        let newest = followed().max();
         let (room, chosen) = match whom {
             AgentChoice::First(most) => (most - count, None),
             AgentChoice::Chosen(ids) => (ids.len() - count, Some(ids)),

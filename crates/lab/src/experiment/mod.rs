@@ -85,7 +85,8 @@ impl Cell {
 
     pub(crate) fn covers(&self, window: &Window) -> Result<(), Problem> {
         let Schedule { steps, every, dt } = self.schedule;
-        let (ticks, end) = (window.ticks(dt), (steps as f64 * dt) as f32);
+        let ticks = window.ticks(dt);
+        let end = (steps as f64 * dt) as f32;
         if self.schedule.covers(&ticks) {
             Ok(())
         } else if *ticks.end() > steps {
@@ -148,10 +149,10 @@ impl Experiment {
 
     /// The fewest last parts of a swept key that tell it from the others.
     pub fn short_key<'a>(&self, sweep: &'a Sweep) -> &'a str {
-        let endings = sweep.key.rmatch_indices('.').map(|(dot, _)| &sweep.key[dot + 1..]);
+        let mut endings = sweep.key.rmatch_indices('.').map(|(dot, _)| &sweep.key[dot + 1..]);
         let unique =
             |ending: &&str| self.sweeps.iter().filter(|each| each.answers_to(ending)).count() == 1;
-        { endings }.find(unique).unwrap_or(&sweep.key)
+        endings.find(unique).unwrap_or(&sweep.key)
     }
 
     /// A point in words, such as "count = 20".
@@ -183,23 +184,30 @@ impl Experiment {
     pub(crate) fn repeat_command(&self) -> String {
         let Options { variants, baseline, sweeps, steps, signals, windows, .. } = &self.options;
         let mut flags = Vec::new();
-        flags.extend(self.base.recipe().sets.iter().map(|set| ("set", set.clone())));
-        let lists = [("variants", variants), ("signals", signals)];
-        flags.extend(
-            lists
-                .iter()
-                .filter(|(_, list)| !list.is_empty())
-                .map(|(flag, list)| (*flag, list.join(","))),
-        );
-        flags.extend(baseline.clone().map(|name| ("baseline", name)));
-        flags.extend(sweeps.iter().map(|sweep| {
+        for set in &self.base.recipe().sets {
+            flags.push(("set", set.clone()));
+        }
+        if !variants.is_empty() {
+            flags.push(("variants", variants.join(",")));
+        }
+        if !signals.is_empty() {
+            flags.push(("signals", signals.join(",")));
+        }
+        if let Some(name) = baseline {
+            flags.push(("baseline", name.clone()));
+        }
+        for sweep in sweeps {
             let values: Vec<_> = sweep.levels.iter().map(|level| level.toml.as_str()).collect();
-            ("sweep", format!("{}={}", sweep.key, values.join(",")))
-        }));
-        flags.extend(windows.iter().map(|[from, to]| ("window", format!("{from}-{to}"))));
-        flags.extend(steps.map(|steps| ("steps", steps.to_string())));
-        flags
-            .extend([("replicates", self.replicates.to_string()), ("seed", self.seed.to_string())]);
+            flags.push(("sweep", format!("{}={}", sweep.key, values.join(","))));
+        }
+        for [from, to] in windows {
+            flags.push(("window", format!("{from}-{to}")));
+        }
+        if let Some(steps) = steps {
+            flags.push(("steps", steps.to_string()));
+        }
+        flags.push(("replicates", self.replicates.to_string()));
+        flags.push(("seed", self.seed.to_string()));
         format!("limbic compare scenario.toml{} --out again", format_flags(&flags))
     }
 
@@ -222,9 +230,10 @@ impl Experiment {
 }
 
 fn design_error(base: &Plan, given: bool, key: &'static str, problem: Problem) -> DesignError {
-    match given {
-        true => DesignError::Option(key, Problem { path: Vec::new(), ..problem }),
-        false => base.error(problem.under(&["experiment", key])).into(),
+    if given {
+        DesignError::Option(key, Problem { path: Vec::new(), ..problem })
+    } else {
+        base.error(problem.under(&["experiment", key])).into()
     }
 }
 

@@ -36,7 +36,8 @@ impl Experiment {
         replicate: usize,
         stop: &AtomicBool,
     ) -> Result<Option<RunRecord>, RunError> {
-        let (plan, schedule) = (&self.cells[cell].plan, self.cells[cell].schedule);
+        let plan = &self.cells[cell].plan;
+        let schedule = self.cells[cell].schedule;
         let mut simulation = Simulation::new(plan, self.seed(replicate))?;
         let mut collectors: Vec<_> = (simulation.populations())
             .map(|members| {

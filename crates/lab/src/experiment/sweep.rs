@@ -104,7 +104,9 @@ impl FromStr for Sweep {
     fn from_str(text: &str) -> Result<Self, Problem> {
         let refuse = |message| Problem::new(message).help("write KEY=V1,V2,…");
         let (key, values) = text.split_once('=').ok_or_else(|| refuse("there are no values"))?;
-        let (mut depth, mut quote, mut escaped) = (0_i32, None, false);
+        let mut depth = 0_i32;
+        let mut quote = None;
+        let mut escaped = false;
         let values = values.split(|letter| {
             match (quote, letter) {
                 _ if std::mem::take(&mut escaped) => {}

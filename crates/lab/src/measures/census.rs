@@ -15,21 +15,28 @@ pub(super) struct Changes {
 /// Each agent's id, action and affect at the last tick, in order of id.
 #[derive(Debug, Default)]
 pub(super) struct Census {
-    before: Vec<Entry>,
-    spare: Vec<Entry>,
+    before: Vec<CountedAgent>,
+    spare: Vec<CountedAgent>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+struct CountedAgent {
     id: u32,
     /// Its action and affect. Those of an agent that has not yet taken a step are no choice of its own.
-    state: Option<(usize, usize)>,
+    state: Option<Choices>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Choices {
+    action: usize,
+    affect: usize,
 }
 
 impl Census {
     /// Starts from the agents as they are spawned.
     pub(super) fn new(agents: impl Iterator<Item = AgentState>) -> Self {
-        let mut before: Vec<_> = agents.map(|agent| Entry { id: agent.id, state: None }).collect();
+        let mut before: Vec<_> =
+            agents.map(|agent| CountedAgent { id: agent.id, state: None }).collect();
         before.sort_unstable_by_key(|entry| entry.id);
         Self { before, spare: Vec::new() }
     }
@@ -37,13 +44,13 @@ impl Census {
     pub(super) fn take(&mut self, agents: &[AgentState]) -> Changes {
         let now = &mut self.spare;
         now.clear();
-        now.extend(
-            agents
-                .iter()
-                .map(|agent| Entry { id: agent.id, state: Some((agent.action, agent.affect)) }),
-        );
+        for agent in agents {
+            let state = Choices { action: agent.action, affect: agent.affect };
+            now.push(CountedAgent { id: agent.id, state: Some(state) });
+        }
         now.sort_unstable_by_key(|entry| entry.id);
-        let (mut changes, mut survivors) = (Changes::default(), 0);
+        let mut changes = Changes::default();
+        let mut survivors = 0;
         let mut earlier = self.before.iter().peekable();
         for entry in &*now {
             while earlier.next_if(|old| old.id < entry.id).is_some() {}
@@ -51,11 +58,12 @@ impl Census {
             survivors += 1;
             if let Some((old, new)) = old.state.zip(entry.state) {
                 changes.stayed += 1;
-                changes.new_actions += usize::from(old.0 != new.0);
-                changes.new_affects += usize::from(old.1 != new.1);
+                changes.new_actions += usize::from(old.action != new.action);
+                changes.new_affects += usize::from(old.affect != new.affect);
             }
         }
-        (changes.births, changes.deaths) = (now.len() - survivors, self.before.len() - survivors);
+        changes.births = now.len() - survivors;
+        changes.deaths = self.before.len() - survivors;
         std::mem::swap(&mut self.before, now);
         changes
     }

@@ -60,8 +60,15 @@ struct Accumulator<'a> {
     signal: Option<usize>,
     of: Vec<(usize, Filter)>,
     among: Vec<(usize, Filter)>,
-    columns: Vec<(usize, RangeInclusive<u64>, Tally)>,
+    columns: Vec<ColumnTally>,
     series: Vec<Tally>,
+}
+
+/// What has been seen so far of one column.
+struct ColumnTally {
+    column: usize,
+    ticks: RangeInclusive<u64>,
+    tally: Tally,
 }
 
 pub(crate) struct Collector<'a> {
@@ -92,7 +99,8 @@ impl<'a> Collector<'a> {
         let mut accumulators: Vec<Accumulator<'a>> = Vec::new();
         let mut trajectories: Vec<(_, Trajectories)> = Vec::new();
         for (index, column) in columns.iter().enumerate() {
-            let (measure, ticks) = (&column.measure, ticks(column, &schedule));
+            let measure = &column.measure;
+            let ticks = ticks(column, &schedule);
             if measure.check(population).is_err() || !schedule.covers(&ticks) {
                 continue;
             }
@@ -102,7 +110,7 @@ impl<'a> Collector<'a> {
                 }
                 continue;
             }
-            let slot = (index, ticks, Tally::default());
+            let slot = ColumnTally { column: index, ticks, tally: Tally::default() };
             if let Some(accumulator) =
                 accumulators.iter_mut().find(|accumulator| accumulator.measure == measure)
             {
@@ -116,12 +124,18 @@ impl<'a> Collector<'a> {
                 }
                 Measure::Share { of, among } => (None, of, among),
             };
-            let [of, among] = [of, among].map(|conditions| {
-                let bind = |condition: &'a Condition| {
-                    Some((names.insert_full(&condition.signal).0, condition.bind(population).ok()?))
-                };
-                conditions.iter().filter_map(bind).collect()
-            });
+            let mut bind = |conditions: &'a [Condition]| {
+                let mut filters = Vec::new();
+                for condition in conditions {
+                    let (signal, _) = names.insert_full(&condition.signal);
+                    if let Ok(filter) = condition.bind(population) {
+                        filters.push((signal, filter));
+                    }
+                }
+                filters
+            };
+            let of = bind(of);
+            let among = bind(among);
             let series = vec![Tally::default(); schedule.times().count()];
             accumulators.push(Accumulator {
                 measure,
@@ -167,7 +181,8 @@ impl<'a> Collector<'a> {
                 kept.observe(&self.samples);
             }
         }
-        let (samples, space) = (&self.samples[..], &self.space);
+        let samples = &self.samples[..];
+        let space = &self.space;
         let groups = LazyCell::new(|| groups::sizes(samples, space, self.link));
         let of_frame = |standard| match standard {
             Standard::Polarisation => frame::polarisation(samples),
@@ -192,10 +207,10 @@ impl<'a> Collector<'a> {
             };
             let Some(tally) = tally else { continue };
             accumulator.series[point].absorb(&tally);
-            for (.., total) in
-                accumulator.columns.iter_mut().filter(|(_, ticks, _)| ticks.contains(&tick))
-            {
-                total.absorb(&tally);
+            for column in &mut accumulator.columns {
+                if column.ticks.contains(&tick) {
+                    column.tally.absorb(&tally);
+                }
             }
         }
         Ok(())
@@ -209,7 +224,7 @@ impl<'a> Collector<'a> {
         };
         for accumulator in &self.accumulators {
             let statistic = accumulator.measure.statistic();
-            for (index, _, tally) in &accumulator.columns {
+            for ColumnTally { column: index, tally, .. } in &accumulator.columns {
                 readings.values[*index] = tally.get(statistic);
                 if self.columns[*index].window.is_none() {
                     let points =

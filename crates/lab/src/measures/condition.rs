@@ -81,7 +81,8 @@ impl Condition {
     }
 
     pub(super) fn bind(&self, population: &Population) -> Result<Filter, Problem> {
-        let (name, labels) = (&self.signal, find(population, &self.signal)?.labels());
+        let name = &self.signal;
+        let labels = find(population, &self.signal)?.labels();
         match (&self.test, labels) {
             (Test::OneOf(_), []) => Err(Problem::new(format!("`{name}` is a number, not a label"))
                 .help(format!("write `{name} = {{ above = … }}` or `{{ below = … }}`"))),

@@ -15,15 +15,23 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> Option<f64> {
     (count > 0).then(|| values.sum::<f64>() / count as f64)
 }
 
+fn length_of_mean(vectors: impl Iterator<Item = DVec3>) -> Option<f64> {
+    let mut total = DVec3::ZERO;
+    let mut count = 0_u32;
+    for vector in vectors {
+        total += vector;
+        count += 1;
+    }
+    (count > 0).then(|| total.length() / f64::from(count))
+}
+
 pub(super) fn speed(frame: &[Sample]) -> Option<f64> {
     mean(frame.iter().map(|sample| sample.velocity.as_dvec3().length()))
 }
 
 pub(super) fn polarisation(frame: &[Sample]) -> Option<f64> {
     let courses = frame.iter().filter_map(|sample| sample.velocity.as_dvec3().try_normalize());
-    let (total, moving) =
-        courses.fold((DVec3::ZERO, 0_u32), |(total, moving), course| (total + course, moving + 1));
-    (moving > 0).then(|| total.length() / f64::from(moving))
+    length_of_mean(courses)
 }
 
 pub(super) fn spread(frame: &[Sample], space: &Space) -> Option<f64> {
@@ -39,9 +47,7 @@ pub(super) fn rotation(frame: &[Sample], space: &Space) -> Option<f64> {
         let outward = space.offset(centre, sample.position).as_dvec3().try_normalize()?;
         Some(outward.cross(sample.velocity.as_dvec3().try_normalize()?))
     });
-    let (total, moving) =
-        turns.fold((DVec3::ZERO, 0_u32), |(total, moving), turn| (total + turn, moving + 1));
-    (moving > 0 && frame.len() > 1).then(|| total.length() / f64::from(moving))
+    length_of_mean(turns).filter(|_| frame.len() > 1)
 }
 
 /// The mean position. Where edges wrap, it is taken about the circular mean, so that a flock which
@@ -51,10 +57,14 @@ fn centroid(frame: &[Sample], space: &Space) -> Vec3 {
     for axis in (0..space.dimensions()).filter(|_| space.wraps) {
         let per_metre = TAU / f64::from(space.size[axis]);
         // The anchor need only be near the flock, so a few hundred animals will do.
-        let some = frame.iter().step_by(frame.len() / 256 + 1);
-        let angles = some.map(|sample| libm::sincos(f64::from(sample.position[axis]) * per_metre));
-        let (sin, cos) = angles.fold((0.0, 0.0), |sum, angle| (sum.0 + angle.0, sum.1 + angle.1));
-        anchor[axis] = (libm::atan2(sin, cos) / per_metre) as f32;
+        let mut sines = 0.0;
+        let mut cosines = 0.0;
+        for sample in frame.iter().step_by(frame.len() / 256 + 1) {
+            let (sin, cos) = libm::sincos(f64::from(sample.position[axis]) * per_metre);
+            sines += sin;
+            cosines += cos;
+        }
+        anchor[axis] = (libm::atan2(sines, cosines) / per_metre) as f32;
     }
     let total: DVec3 =
         frame.iter().map(|sample| space.offset(anchor, sample.position).as_dvec3()).sum();
@@ -90,14 +100,16 @@ pub(super) fn nearest_neighbour(frame: &[Sample], space: &Space) -> Option<f64> 
 }
 
 fn nearest_of_few(frame: &[Sample], own: usize, space: &Space) -> f64 {
-    let mut nearest = (f32::MAX, Vec3::ZERO);
+    let mut nearest = Vec3::ZERO;
+    let mut least_squared = f32::MAX;
     for other in frame[..own].iter().chain(&frame[own + 1..]) {
         let offset = space.offset(frame[own].position, other.position);
-        if offset.length_squared() < nearest.0 {
-            nearest = (offset.length_squared(), offset);
+        if offset.length_squared() < least_squared {
+            least_squared = offset.length_squared();
+            nearest = offset;
         }
     }
-    nearest.1.as_dvec3().length()
+    nearest.as_dvec3().length()
 }
 
 /// About how far apart the points are, from a sample of them. A search of this radius usually ends at once.

@@ -20,7 +20,8 @@ pub(super) fn sizes(frame: &[Sample], space: &Space, link: f32) -> Vec<usize> {
         if std::mem::replace(&mut reached[first], true) {
             continue;
         }
-        let (start, mut next) = (found.len(), found.len());
+        let start = found.len();
+        let mut next = found.len();
         found.push(first);
         while next < found.len() && found.len() < frame.len() {
             let here = frame[found[next]].position;
@@ -34,7 +35,9 @@ pub(super) fn sizes(frame: &[Sample], space: &Space, link: f32) -> Vec<usize> {
             };
             match &crowd {
                 Some(crowd) => crowd.spans(here, link, |span| {
-                    crowd.ids()[span].iter().for_each(|other| join(*other as usize));
+                    for other in crowd.ids()[span].iter() {
+                        join(*other as usize);
+                    }
                 }),
                 None => (0..frame.len()).for_each(join),
             }

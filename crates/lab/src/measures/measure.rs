@@ -46,22 +46,49 @@ pub enum Standard {
     Deaths,
 }
 
-/// Each with its name and the label of its axis, in the order of the enum.
-const STANDARD: [(Standard, &str, &str); 14] = [
-    (Standard::Count, "count", "Number alive"),
-    (Standard::Polarisation, "polarisation", "Polarisation (0 to 1)"),
-    (Standard::NearestNeighbour, "nearest_neighbour", "Nearest neighbour (m)"),
-    (Standard::Spread, "spread", "Spread (m)"),
-    (Standard::Speed, "speed", "Speed (m/s)"),
-    (Standard::Complexity, "complexity", "Complexity Ω"),
-    (Standard::ComplexityCentred, "complexity_centred", "Complexity Ω, centred"),
-    (Standard::Rotation, "rotation", "Rotation (0 to 1)"),
-    (Standard::Groups, "groups", "Separate groups"),
-    (Standard::LargestGroup, "largest_group", "Share in the largest group"),
-    (Standard::Switching, "switching", "Changes of action (per agent-minute)"),
-    (Standard::AffectSwitching, "affect_switching", "Changes of affect (per agent-minute)"),
-    (Standard::Births, "births", "Births"),
-    (Standard::Deaths, "deaths", "Deaths"),
+/// A measure or a statistic, with its name in tables and its title on an axis.
+struct Named<T> {
+    what: T,
+    name: &'static str,
+    title: &'static str,
+}
+
+/// In the order of the enum.
+const STANDARD: [Named<Standard>; 14] = [
+    Named { what: Standard::Count, name: "count", title: "Number alive" },
+    Named { what: Standard::Polarisation, name: "polarisation", title: "Polarisation (0 to 1)" },
+    Named {
+        what: Standard::NearestNeighbour,
+        name: "nearest_neighbour",
+        title: "Nearest neighbour (m)",
+    },
+    Named { what: Standard::Spread, name: "spread", title: "Spread (m)" },
+    Named { what: Standard::Speed, name: "speed", title: "Speed (m/s)" },
+    Named { what: Standard::Complexity, name: "complexity", title: "Complexity Ω" },
+    Named {
+        what: Standard::ComplexityCentred,
+        name: "complexity_centred",
+        title: "Complexity Ω, centred",
+    },
+    Named { what: Standard::Rotation, name: "rotation", title: "Rotation (0 to 1)" },
+    Named { what: Standard::Groups, name: "groups", title: "Separate groups" },
+    Named {
+        what: Standard::LargestGroup,
+        name: "largest_group",
+        title: "Share in the largest group",
+    },
+    Named {
+        what: Standard::Switching,
+        name: "switching",
+        title: "Changes of action (per agent-minute)",
+    },
+    Named {
+        what: Standard::AffectSwitching,
+        name: "affect_switching",
+        title: "Changes of affect (per agent-minute)",
+    },
+    Named { what: Standard::Births, name: "births", title: "Births" },
+    Named { what: Standard::Deaths, name: "deaths", title: "Deaths" },
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,11 +102,11 @@ pub enum Statistic {
 }
 
 /// Those that can be asked of a signal.
-const STATISTICS: [(Statistic, &str, &str); 4] = [
-    (Statistic::Mean, "mean", "Mean"),
-    (Statistic::Sd, "sd", "Standard deviation of"),
-    (Statistic::Min, "min", "Least"),
-    (Statistic::Max, "max", "Greatest"),
+const STATISTICS: [Named<Statistic>; 4] = [
+    Named { what: Statistic::Mean, name: "mean", title: "Mean" },
+    Named { what: Statistic::Sd, name: "sd", title: "Standard deviation of" },
+    Named { what: Statistic::Min, name: "min", title: "Least" },
+    Named { what: Statistic::Max, name: "max", title: "Greatest" },
 ];
 
 #[derive(Deserialize, JsonSchema)]
@@ -95,7 +122,7 @@ struct MeasureSpec {
 
 impl Measure {
     pub(crate) fn standard() -> impl Iterator<Item = Self> {
-        STANDARD.iter().map(|(standard, ..)| Self::Standard(*standard))
+        STANDARD.iter().map(|named| Self::Standard(named.what))
     }
 
     pub(crate) fn of_signal(statistic: Statistic, signal: &str) -> Self {
@@ -109,17 +136,17 @@ impl Measure {
 
     /// The measure that a name such as `speed`, `action.flee` or `fear.mean` spells out.
     pub(crate) fn named(name: &str) -> Option<Self> {
-        let standard = STANDARD.iter().find(|(_, known, _)| *known == name);
+        let standard = STANDARD.iter().find(|named| named.name == name);
         let budget = || {
             let (signal, label) = name.split_once('.')?;
             ["action", "affect"].contains(&signal).then(|| Self::budget(signal, label))
         };
         let of_signal = || {
             let (signal, ending) = name.rsplit_once('.')?;
-            let (statistic, ..) = STATISTICS.iter().find(|(_, known, _)| *known == ending)?;
-            Some(Self::of_signal(*statistic, signal))
+            let named = STATISTICS.iter().find(|named| named.name == ending)?;
+            Some(Self::of_signal(named.what, signal))
         };
-        standard.map(|(standard, ..)| Self::Standard(*standard)).or_else(budget).or_else(of_signal)
+        standard.map(|named| Self::Standard(named.what)).or_else(budget).or_else(of_signal)
     }
 
     /// Reads a table such as `{ mean = "fear", where = { action = "flee" } }`.
@@ -127,7 +154,7 @@ impl Measure {
         let MeasureSpec { mean, sd, min, max, share, among } = params::read(table)?;
         let among = Condition::read_all(&among).map_err(|problem| problem.at("where"))?;
         let asked = STATISTICS.iter().zip([mean, sd, min, max]);
-        let mut asked = asked.filter_map(|((statistic, ..), signal)| Some((*statistic, signal?)));
+        let mut asked = asked.filter_map(|(named, signal)| Some((named.what, signal?)));
         match (asked.next(), asked.next(), share) {
             (Some((statistic, signal)), None, None) => {
                 Ok(Self::Signal { statistic, signal, among })
@@ -143,7 +170,7 @@ impl Measure {
 
     /// Why this population cannot be measured so, if it cannot.
     pub(crate) fn check(&self, population: &Population) -> Result<(), Problem> {
-        let conditions = match self {
+        let (of, among): (&[Condition], &[Condition]) = match self {
             Self::Standard(Standard::AffectSwitching) if population.affects().is_empty() => {
                 return Err(Problem::new("there are no affects to switch between")
                     .help("give the population an affect model"));
@@ -154,14 +181,14 @@ impl Measure {
                     return Err(Problem::new(format!("`{signal}` is a label, not a number"))
                         .help(format!("measure {{ share = {{ {signal} = \"{first}\" }} }}")));
                 }
-                [among, &[][..]]
+                (&[], among)
             }
-            Self::Share { of, among } => [&of[..], among],
+            Self::Share { of, among } => (of, among),
         };
-        conditions
-            .into_iter()
-            .flatten()
-            .try_for_each(|condition| condition.bind(population).map(drop))
+        for condition in of.iter().chain(among) {
+            condition.bind(population)?;
+        }
+        Ok(())
     }
 
     /// If it is part of a time budget, the signal and the label.
@@ -205,10 +232,10 @@ impl Measure {
     /// The label of its axis.
     pub fn title(&self) -> String {
         let (what, among) = match self {
-            Self::Standard(standard) => return STANDARD[*standard as usize].2.to_owned(),
+            Self::Standard(standard) => return STANDARD[*standard as usize].title.to_owned(),
             Self::Signal { statistic, signal, among } => {
                 let unit = if signal == "speed" { " (m/s)" } else { "" };
-                (format!("{} {signal}{unit}", STATISTICS[*statistic as usize].2), among)
+                (format!("{} {signal}{unit}", STATISTICS[*statistic as usize].title), among)
             }
             Self::Share { of, among } => (format!("Share of time with {}", all(of)), among),
         };
@@ -223,13 +250,19 @@ fn all(conditions: &[Condition]) -> String {
 /// Its name as a column.
 impl fmt::Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let among = match (self, self.as_budget()) {
-            (_, Some((signal, label))) => return write!(f, "{signal}.{label}"),
-            (Self::Standard(standard), _) => return f.write_str(STANDARD[*standard as usize].1),
-            (Self::Signal { statistic, signal, among }, _) => {
-                write!(f, "{signal}.{}", STATISTICS[*statistic as usize].1).map(|()| among)?
+        if let Some((signal, label)) = self.as_budget() {
+            return write!(f, "{signal}.{label}");
+        }
+        let among = match self {
+            Self::Standard(standard) => return f.write_str(STANDARD[*standard as usize].name),
+            Self::Signal { statistic, signal, among } => {
+                write!(f, "{signal}.{}", STATISTICS[*statistic as usize].name)?;
+                among
             }
-            (Self::Share { of, among }, _) => write!(f, "share({})", all(of)).map(|()| among)?,
+            Self::Share { of, among } => {
+                write!(f, "share({})", all(of))?;
+                among
+            }
         };
         if among.is_empty() { Ok(()) } else { write!(f, "[{}]", all(among)) }
     }
@@ -261,7 +294,8 @@ impl Window {
 
     /// The ticks in it. A window shorter than a tick is the last tick before its end.
     pub(crate) fn ticks(&self, dt: f64) -> RangeInclusive<u64> {
-        let [before, last] = [self.from, self.to].map(|time| (time / dt + 1e-6) as u64);
+        let before = (self.from / dt + 1e-6) as u64;
+        let last = (self.to / dt + 1e-6) as u64;
         before.saturating_add(1).min(last).max(1)..=last
     }
 }

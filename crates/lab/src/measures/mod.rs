@@ -102,7 +102,9 @@ impl Measures {
             let cells = [name.clone(), one.count.to_string()]
                 .into_iter()
                 .chain(values.map(text::thousandths));
-            rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+            for (row, cell) in rows.iter_mut().zip(cells) {
+                row.push(cell);
+            }
         }
         rows.into_iter()
     }
@@ -140,14 +142,13 @@ pub struct Meter {
 impl Meter {
     /// A meter for animals that stay within `space`.
     pub fn new(space: Space) -> Self {
-        let [polarisation, nearest_neighbour, spread, speed] = [Mean::default(); 4];
         Self {
             space,
             count: 0,
-            polarisation,
-            nearest_neighbour,
-            spread,
-            speed,
+            polarisation: Mean::default(),
+            nearest_neighbour: Mean::default(),
+            spread: Mean::default(),
+            speed: Mean::default(),
             trajectories: Trajectories::default(),
         }
     }
@@ -191,7 +192,8 @@ mod tests {
         let mut meter = Meter::new(Space { size: Vec3::new(100.0, 100.0, 0.0), wraps: false });
         for step in 0..50 {
             let sample = |id: u32| {
-                let (t, k) = (step as f32 * 0.1, id as f32 + 1.0);
+                let t = step as f32 * 0.1;
+                let k = id as f32 + 1.0;
                 let position = Vec3::new(k * (k * t).cos() + 5.0, k * t, 0.0);
                 Sample { id, position, velocity: Vec3::new(-k * k * (k * t).sin(), k, 0.0) }
             };

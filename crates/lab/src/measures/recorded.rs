@@ -43,15 +43,24 @@ pub struct TrackMeasures {
     pub series: Vec<(f64, [Option<f64>; 8])>,
     /// Those behind `complexity`.
     pub singular_values: Vec<f64>,
-    /// How many animals, and how many frames, complexity left out for their gaps.
-    pub(crate) gaps: [usize; 2],
+
+    pub(crate) gaps: Gaps,
+}
+
+/// How many animals and frames complexity left out, because samples were missing.
+#[derive(Debug)]
+pub(crate) struct Gaps {
+    pub(crate) animals: usize,
+    pub(crate) frames: usize,
 }
 
 impl TrackMeasures {
     /// The mean over frames of the measure with this index in [`OF_FRAME`].
     pub fn mean(&self, measure: usize) -> Option<f64> {
         let mut mean = Mean::default();
-        self.series.iter().for_each(|(_, values)| mean.add(values[measure]));
+        for (_, values) in &self.series {
+            mean.add(values[measure]);
+        }
         mean.get()
     }
 }
@@ -75,10 +84,10 @@ impl TrackSpace {
             ..Measures::default()
         };
         let mut measured = TrackMeasures { measures, series, singular_values: plain, gaps };
-        let [polarisation, nearest_neighbour, spread, speed] =
-            [1, 2, 3, 4].map(|at| measured.mean(at));
-        measured.measures =
-            Measures { polarisation, nearest_neighbour, spread, speed, ..measured.measures };
+        measured.measures.polarisation = measured.mean(1);
+        measured.measures.nearest_neighbour = measured.mean(2);
+        measured.measures.spread = measured.mean(3);
+        measured.measures.speed = measured.mean(4);
         measured
     }
 
@@ -105,12 +114,13 @@ impl TrackSpace {
         ]
     }
 
-    fn trajectories(&self, moments: &[PopulationFrame<'_>]) -> (Trajectories, [usize; 2]) {
+    fn trajectories(&self, moments: &[PopulationFrame<'_>]) -> (Trajectories, Gaps) {
         let chosen = self.skips_frames.then(|| choose_animals(moments));
         let is_chosen = |fix: &&Fix| {
             chosen.as_ref().is_none_or(|(animals, _)| animals.binary_search(&fix.animal).is_ok())
         };
-        let (mut trajectories, mut skipped) = (Trajectories::default(), 0);
+        let mut trajectories = Trajectories::default();
+        let mut skipped = 0;
         for (_, fixes) in moments {
             let row = with_velocity(fixes).filter(is_chosen).map(|fix| self.sample(fix));
             let row: Vec<_> = row.collect();
@@ -119,7 +129,10 @@ impl TrackSpace {
                 _ => trajectories.observe(&row),
             }
         }
-        (trajectories, [chosen.map_or(0, |(_, left_out)| left_out), skipped])
+        (
+            trajectories,
+            Gaps { animals: chosen.map_or(0, |(_, left_out)| left_out), frames: skipped },
+        )
     }
 }
 
@@ -144,9 +157,9 @@ fn choose_animals(moments: &[PopulationFrame<'_>]) -> (Vec<u32>, usize) {
             let found = fixes.binary_search_by_key(*animal, |fix| fix.animal);
             found.is_ok_and(|index| fixes[index].velocity.is_some())
         };
-        whole[..=animals.iter().take_while(is_there).count()]
-            .iter_mut()
-            .for_each(|count| *count += 1);
+        for count in whole[..=animals.iter().take_while(is_there).count()].iter_mut() {
+            *count += 1;
+        }
     }
     let size = (0..whole.len()).max_by_key(|size| size * whole[*size]).unwrap_or(0);
     let left_out = animals.drain(size..).count();

@@ -28,7 +28,8 @@ impl Tally {
         for value in values.clone() {
             tally.count += 1.0;
             tally.total += value;
-            (tally.least, tally.most) = (tally.least.min(value), tally.most.max(value));
+            tally.least = tally.least.min(value);
+            tally.most = tally.most.max(value);
             tally.last = value;
         }
         let mean = tally.mean();
@@ -40,7 +41,8 @@ impl Tally {
         if self.count == 0.0 {
             *self = *later;
         } else if later.count > 0.0 {
-            let (gap, count) = (later.mean() - self.mean(), self.count + later.count);
+            let gap = later.mean() - self.mean();
+            let count = self.count + later.count;
             *self = Self {
                 count,
                 total: self.total + later.total,

@@ -35,7 +35,8 @@ impl<'a> Results<'a> {
     pub fn failures(&self, scenario: &str) -> Vec<String> {
         let experiment = self.experiment;
         let failure = |(run, outcome): (usize, &Result<_, String>)| {
-            let (cell, replicate) = (run / experiment.replicates, run % experiment.replicates);
+            let cell = run / experiment.replicates;
+            let replicate = run % experiment.replicates;
             Some(format!(
                 "{}, replicate {} (seed {}): {}\n  to repeat it: {}",
                 experiment.cell_name(cell),
@@ -159,22 +160,18 @@ impl<'a> Results<'a> {
             experiment.cells.iter().enumerate().filter(|(cell, _)| *cell != self.reference(*cell))
         {
             let earlier = (0..place.variant).filter(|variant| *variant != experiment.baseline);
-            let earlier = earlier.map(|variant| experiment.cell(variant, place.point));
-            for against in [self.reference(cell)].into_iter().chain(earlier) {
-                let paired = Paired::of(values(cell), values(against));
-                contrasts.extend(paired.map(|paired| Contrast {
-                    cell,
-                    against,
-                    paired,
-                    p_holm: None,
-                }));
+            let mut others = vec![self.reference(cell)];
+            others.extend(earlier.map(|variant| experiment.cell(variant, place.point)));
+            for against in others {
+                if let Some(paired) = Paired::of(values(cell), values(against)) {
+                    contrasts.push(Contrast { cell, against, paired, p_holm: None });
+                }
             }
         }
         let family: Vec<_> = contrasts.iter().map(|contrast| contrast.paired.p()).collect();
-        contrasts
-            .iter_mut()
-            .zip(stats::holm(&family))
-            .for_each(|(contrast, p)| contrast.p_holm = p);
+        for (contrast, p) in contrasts.iter_mut().zip(stats::holm(&family)) {
+            contrast.p_holm = p;
+        }
         contrasts
     }
 

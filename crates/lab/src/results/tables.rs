@@ -1,27 +1,30 @@
 //! The results as tidy CSV files, and as JSON.
 
 use super::Results;
+use crate::experiment::Quantity;
 use crate::stats::Estimate;
 use crate::text;
 use serde_json::{Map, Value, json};
 
 /// A row, in which a name is kept as text and a number in full.
 #[derive(Clone, Default)]
-struct Row(Vec<String>);
+struct Row {
+    cells: Vec<String>,
+}
 
 impl Row {
     fn names<S: AsRef<str>>(mut self, names: impl IntoIterator<Item = S>) -> Self {
-        self.0.extend(names.into_iter().map(|name| text::cell(name.as_ref()).into_owned()));
+        self.cells.extend(names.into_iter().map(|name| text::cell(name.as_ref()).into_owned()));
         self
     }
 
     fn count(mut self, count: impl Into<u64>) -> Self {
-        self.0.push(count.into().to_string());
+        self.cells.push(count.into().to_string());
         self
     }
 
     fn numbers(mut self, numbers: impl IntoIterator<Item = Option<f64>>) -> Self {
-        self.0.extend(numbers.into_iter().map(|number| match number {
+        self.cells.extend(numbers.into_iter().map(|number| match number {
             None => String::new(),
             Some(tiny) if tiny != 0.0 && tiny.abs() < 1e-5 => format!("{tiny:e}"),
             // Adding zero turns −0 into 0.
@@ -49,7 +52,7 @@ fn ends(estimate: Option<Estimate>) -> [Option<f64>; 2] {
 fn csv(rows: impl IntoIterator<Item = Row>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
-        writer.write_record(row.0).expect("the rows are of one length, and memory takes them");
+        writer.write_record(row.cells).expect("the rows are of one length, and memory takes them");
     }
     writer.into_inner().expect("memory takes them")
 }
@@ -72,16 +75,19 @@ impl Results<'_> {
     }
 
     /// Each cell, population and column that some run defines, with its estimate.
-    fn estimates(&self) -> impl Iterator<Item = ([usize; 3], Estimate)> {
+    fn estimates(&self) -> Vec<(Quantity, Estimate)> {
         let experiment = self.experiment;
-        let places = (0..experiment.cells.len()).flat_map(move |cell| {
-            (0..experiment.populations.len()).flat_map(move |population| {
-                (0..experiment.columns.len()).map(move |column| [cell, population, column])
-            })
-        });
-        places.filter_map(|place @ [cell, population, column]| {
-            Some((place, self.estimate(cell, population, column)?))
-        })
+        let mut estimates = Vec::new();
+        for cell in 0..experiment.cells.len() {
+            for population in 0..experiment.populations.len() {
+                for column in 0..experiment.columns.len() {
+                    if let Some(estimate) = self.estimate(cell, population, column) {
+                        estimates.push((Quantity { cell, population, column }, estimate));
+                    }
+                }
+            }
+        }
+        estimates
     }
 
     pub(crate) fn runs_csv(&self) -> Vec<u8> {
@@ -92,16 +98,14 @@ impl Results<'_> {
             for (replicate, record) in self.records(cell).enumerate() {
                 let run =
                     self.design(cell).count(replicate as u64 + 1).count(experiment.seed(replicate));
-                let populations = record
-                    .into_iter()
-                    .flat_map(|record| experiment.populations.iter().zip(&record.populations));
-                rows.extend(populations.filter_map(|(name, readings)| {
-                    Some(
-                        run.clone()
-                            .names([name])
-                            .numbers(readings.as_ref()?.values.iter().copied()),
-                    )
-                }));
+                let Some(record) = record else { continue };
+                for (name, readings) in experiment.populations.iter().zip(&record.populations) {
+                    if let Some(readings) = readings {
+                        rows.push(
+                            run.clone().names([name]).numbers(readings.values.iter().copied()),
+                        );
+                    }
+                }
             }
         }
         csv(rows)
@@ -118,10 +122,13 @@ impl Results<'_> {
             "ci_low",
             "ci_high",
         ]);
-        let rows = self.estimates().map(|([cell, population, column], estimate)| {
-            let names = [&experiment.populations[population], &experiment.columns[column].name()];
-            self.design(cell).names(names).estimate(Some(estimate))
-        });
+        let rows = self.estimates().into_iter().map(
+            |(Quantity { cell, population, column }, estimate)| {
+                let names =
+                    [&experiment.populations[population], &experiment.columns[column].name()];
+                self.design(cell).names(names).estimate(Some(estimate))
+            },
+        );
         csv([header].into_iter().chain(rows))
     }
 
@@ -139,7 +146,8 @@ impl Results<'_> {
         for (population, name) in experiment.populations.iter().enumerate() {
             for column in self.defined(population) {
                 rows.extend(self.contrasts(population, column).into_iter().map(|contrast| {
-                    let (paired, against) = (contrast.paired, &experiment.cells[contrast.against]);
+                    let paired = contrast.paired;
+                    let against = &experiment.cells[contrast.against];
                     let against = match experiment.variants.len() {
                         1 => experiment.point_name(against.point),
                         _ => experiment.variants[against.variant].clone(),
@@ -180,8 +188,9 @@ impl Results<'_> {
     /// The summary and the claims, as `compare --json` prints them.
     pub fn json(&self) -> Value {
         let experiment = self.experiment;
-        let summary = self.estimates().map(|([cell, population, column], estimate)| {
-            let (cell, [low, high]) = (&experiment.cells[cell], ends(Some(estimate)));
+        let summary = self.estimates().into_iter().map(|(Quantity { cell, population, column }, estimate)| {
+let cell = &experiment.cells[cell];
+let [low, high] = ends(Some(estimate));
             let at = experiment.levels(cell.point).map(|(sweep, level)| (sweep.key.clone(), level.value.clone()));
             json!({
                 "variant": experiment.variants[cell.variant], "at": at.collect::<Map<_, _>>(),

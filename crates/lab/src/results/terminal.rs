@@ -35,7 +35,8 @@ impl Results<'_> {
             );
         }
         for judgement in self.judgements() {
-            let (claim, verdict) = (judgement.claim, judgement.verdict.name());
+            let claim = judgement.claim;
+            let verdict = judgement.verdict.name();
             let lines =
                 [format!("{} ({})", claim.says, claim.kind.name()), judgement.evidence(experiment)];
             let lines = lines
@@ -68,7 +69,8 @@ impl Results<'_> {
                 || self.constant(population, *column) != Some(Some(0.0))
         });
         let name = &experiment.populations[population];
-        let (variants, points) = (experiment.variants.len(), experiment.points.len());
+        let variants = experiment.variants.len();
+        let points = experiment.points.len();
         let names =
             |name: &dyn Fn(usize) -> String, count| (0..count).map(name).collect::<Vec<_>>();
         if variants > 1 && points > 1 && columns.len() <= FEW_MEASURES {
@@ -117,28 +119,29 @@ fn grid<'a>(
     entry: impl Fn(usize, usize) -> &'a String,
 ) -> String {
     // A heading stands over the numbers, not over their stars.
-    let header =
-        [corner.to_owned()].into_iter().chain(columns.iter().map(|name| format!("{name}  ")));
-    let row = |(row, name): (usize, &String)| {
-        [name.clone()]
-            .into_iter()
-            .chain((0..columns.len()).map(|column| entry(row, column).clone()))
-            .collect()
-    };
-    folded(
-        &[header.collect()].into_iter().chain(rows.iter().enumerate().map(row)).collect::<Vec<_>>(),
-    )
+    let mut header = vec![corner.to_owned()];
+    header.extend(columns.iter().map(|name| format!("{name}  ")));
+    let mut table = vec![header];
+    for (row, name) in rows.iter().enumerate() {
+        let mut cells = vec![name.clone()];
+        cells.extend((0..columns.len()).map(|column| entry(row, column).clone()));
+        table.push(cells);
+    }
+    folded(&table)
 }
 
 /// A table, cut into pieces that fit the page. Each has the first column.
 fn folded(rows: &[Vec<String>]) -> String {
     let width =
         |column: usize| rows.iter().map(|row| row[column].chars().count() + 2).max().unwrap_or(0);
-    let (mut text, mut next) = (String::new(), 1);
+    let mut text = String::new();
+    let mut next = 1;
     while next < rows[0].len() {
-        let (first, mut used) = (next, width(0));
+        let first = next;
+        let mut used = width(0);
         while next < rows[0].len() && (next == first || used + width(next) <= WIDTH) {
-            (used, next) = (used + width(next), next + 1);
+            used += width(next);
+            next += 1;
         }
         let piece: Vec<_> =
             rows.iter().map(|row| [&row[..1], &row[first..next]].concat()).collect();

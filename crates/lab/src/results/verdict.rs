@@ -54,7 +54,12 @@ impl Relation {
     }
 
     fn sign(self) -> &'static str {
-        ["<", ">", "≤", "≥"][self as usize]
+        match self {
+            Self::Below => "<",
+            Self::Above => ">",
+            Self::AtMost => "≤",
+            Self::AtLeast => "≥",
+        }
     }
 }
 
@@ -90,7 +95,8 @@ impl<'a> Judgement<'a> {
                 let held =
                     self.findings.iter().filter(|finding| finding.verdict == Verdict::Held).count();
                 let which = if self.verdict == Verdict::Held { "closest" } else { "worst" };
-                let (all, case) = (self.findings.len(), worst.case.setting(experiment));
+                let all = self.findings.len();
+                let case = worst.case.setting(experiment);
                 format!("{held} of {all} cases hold. The {which} is {case}: {}", worst.evidence())
             }
             (None, cases) => {

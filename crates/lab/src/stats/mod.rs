@@ -16,7 +16,8 @@ impl Estimate {
     pub fn of(values: impl IntoIterator<Item = Option<f64>>) -> Option<Self> {
         let values: Vec<f64> = values.into_iter().flatten().collect();
         // Working from the first value leaves equal values with exactly their own mean and no spread.
-        let (first, n) = (*values.first()?, values.len());
+        let first = *values.first()?;
+        let n = values.len();
         let mean = first + values.iter().map(|value| value - first).sum::<f64>() / n as f64;
         let scatter: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
         Some(Self { n, mean, sd: (n > 1).then(|| (scatter / (n - 1) as f64).sqrt()) })
@@ -73,7 +74,8 @@ impl Paired {
 
     /// The effect size in units of the spread between runs, which pairing does not inflate.
     pub fn hedges_g(&self) -> Option<f64> {
-        let (a, b) = (self.first.sd?, self.second.sd?);
+        let a = self.first.sd?;
+        let b = self.second.sd?;
         let correction = 1.0 - 3.0 / (8.0 * (self.difference.n - 1) as f64 - 1.0);
         let size = self.difference.mean / (a * a).midpoint(b * b).sqrt() * correction;
         size.is_finite().then_some(size)
@@ -84,8 +86,9 @@ impl Paired {
 pub(crate) fn holm(family: &[Option<f64>]) -> Vec<Option<f64>> {
     let mut rising: Vec<_> =
         family.iter().enumerate().filter_map(|(index, p)| Some((index, (*p)?))).collect();
-    rising.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let (mut corrected, mut floor) = (vec![None; family.len()], 0.0_f64);
+    rising.sort_by(|(_, a), (_, b)| a.total_cmp(b));
+    let mut corrected = vec![None; family.len()];
+    let mut floor = 0.0_f64;
     for (rank, (index, p)) in rising.iter().enumerate() {
         floor = floor.max(p * (rising.len() - rank) as f64).min(1.0);
         corrected[*index] = Some(floor);

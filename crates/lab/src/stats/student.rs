@@ -5,9 +5,12 @@ use std::sync::{Mutex, PoisonError};
 
 /// The chance of a value at least as far from zero as `t`.
 pub(super) fn two_tails(t: f64, freedom: usize) -> f64 {
-    let (freedom, square) = (freedom as f64, t * t);
-    let (a, b) = (freedom / 2.0, 0.5);
-    let (x, rest) = (freedom / (freedom + square), 1.0 / (1.0 + freedom / square));
+    let freedom = freedom as f64;
+    let square = t * t;
+    let a = freedom / 2.0;
+    let b = 0.5;
+    let x = freedom / (freedom + square);
+    let rest = 1.0 / (1.0 + freedom / square);
     // The fraction converges quickly on one side of the mean; symmetry gives the other.
     if x < (a + 1.0) / (a + b + 2.0) {
         incomplete_beta(a, b, x, rest)
@@ -20,10 +23,16 @@ pub(super) fn two_tails(t: f64, freedom: usize) -> f64 {
 pub(super) fn critical(freedom: usize) -> f64 {
     static KNOWN: Mutex<BTreeMap<usize, f64>> = Mutex::new(BTreeMap::new());
     let bisect = || {
-        let (low, high) = (0..56).fold((1.9, 13.0), |(low, high): (f64, f64), _| {
+        let mut low: f64 = 1.9;
+        let mut high = 13.0;
+        for _ in 0..56 {
             let middle = low.midpoint(high);
-            if two_tails(middle, freedom) > 0.05 { (middle, high) } else { (low, middle) }
-        });
+            if two_tails(middle, freedom) > 0.05 {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
         low.midpoint(high)
     };
     *KNOWN.lock().unwrap_or_else(PoisonError::into_inner).entry(freedom).or_insert_with(bisect)
@@ -33,7 +42,9 @@ pub(super) fn critical(freedom: usize) -> f64 {
 fn incomplete_beta(a: f64, b: f64, x: f64, rest: f64) -> f64 {
     let log_beta = libm::lgamma(a) + libm::lgamma(b) - libm::lgamma(a + b);
     let front = libm::exp(a * libm::log(x) + b * libm::log(rest) - log_beta) / a;
-    let (mut fraction, mut upper, mut lower) = (1.0, 1.0, 0.0);
+    let mut fraction = 1.0;
+    let mut upper = 1.0;
+    let mut lower = 0.0;
     for step in 1..10_000_u32 {
         let m = f64::from(step / 2);
         let term = match step % 2 {

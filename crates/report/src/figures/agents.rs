@@ -1,6 +1,6 @@
 //! Figures of single agents in one run: where they went, and what they felt.
 
-use super::axis::{AxisRange, extent};
+use super::axis::{Axis, AxisRange, extent};
 use super::chart::{Chart, LegendKey, Subplot};
 use super::layer::Layer;
 use super::svg::{Point, SeriesStyle};
@@ -121,13 +121,12 @@ pub(super) fn from_above(
     });
     let longest = extents.iter().map(|[low, high]| high - low).fold(0.01, f64::max);
     let lengths = extents.map(|[low, high]| (high - low).max(0.6 * longest) + 0.08 * longest);
-    let axes = [(0, "x"), (1, "y")].map(|(axis, title)| {
-        let middle = extents[axis][0].midpoint(extents[axis][1]);
-        (
-            format!("{title} ({unit})"),
-            AxisRange::Exactly([middle - lengths[axis] / 2.0, middle + lengths[axis] / 2.0]),
-        )
-    });
+    let axis = |index: usize, name: &str| {
+        let middle = extents[index][0].midpoint(extents[index][1]);
+        let half = lengths[index] / 2.0;
+        Axis::new(format!("{name} ({unit})"), AxisRange::Exactly([middle - half, middle + half]))
+    };
+    let axes = [axis(0, "x"), axis(1, "y")];
     let side = match panels.len() {
         1 => 460.0,
         2 | 4 => 360.0,
@@ -155,7 +154,8 @@ pub(crate) fn requested(
 ) -> Option<SvgFigure> {
     let experiment = results.experiment;
     let request = &experiment.requests[index];
-    let (name, at) = (&experiment.populations[request.population], group.at());
+    let name = &experiment.populations[request.population];
+    let at = group.at();
     let (chart, method) = match &request.drawing {
         FigureKind::Trajectories => return None,
         FigureKind::Series(columns) => (
@@ -195,7 +195,7 @@ fn on_plane(
     legend: impl Iterator<Item = (String, LegendKey)>,
 ) -> Chart {
     Chart {
-        axes: plane.titles.clone().map(|title| (title, AxisRange::Data)),
+        axes: plane.titles.clone().map(|title| Axis::new(title, AxisRange::Data)),
         size: if panels.len() > 1 { [280.0, 260.0] } else { [380.0, 340.0] },
         panels,
         legend: legend.filter(|(name, _)| !name.is_empty()).collect(),

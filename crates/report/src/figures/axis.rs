@@ -2,6 +2,17 @@
 
 use limbic_lab::text::Digits;
 
+pub(super) struct Axis {
+    pub(super) title: String,
+    pub(super) range: AxisRange,
+}
+
+impl Axis {
+    pub(super) fn new(title: impl Into<String>, range: AxisRange) -> Self {
+        Self { title: title.into(), range }
+    }
+}
+
 /// What an axis is to show.
 #[derive(Clone, Debug)]
 pub(super) enum AxisRange {
@@ -49,13 +60,16 @@ impl Scale {
             AxisRange::FromZero => extent(values.chain([0.0])),
         };
         let size = low.abs().max(high.abs());
-        let [low, high] = match high - low > 1e-6 * size {
-            true => [low, high],
-            false if size == 0.0 => [-1.0, 1.0],
-            false => [low - 0.1 * size, high + 0.1 * size],
+        let [low, high] = if high - low > 1e-6 * size {
+            [low, high]
+        } else if size == 0.0 {
+            [-1.0, 1.0]
+        } else {
+            [low - 0.1 * size, high + 0.1 * size]
         };
         let step = round_step((high - low) / ticks);
-        let [first, last] = [low / step, high / step];
+        let first = low / step;
+        let last = high / step;
         let (ends, [first, last]) = match span {
             AxisRange::Exactly(_) => ([low, high], [(first - 1e-6).ceil(), (last + 1e-6).floor()]),
             _ => {

@@ -1,6 +1,6 @@
 //! A grid of panels that share two axes and a legend.
 
-use super::axis::{AxisRange, Scale};
+use super::axis::{Axis, AxisRange, Scale};
 use super::layer::Layer;
 use super::svg::{
     Anchor, FAINT, GREY, Point, SeriesStyle, SvgCanvas, TEXT, corners, fitted, stroke, width_of,
@@ -12,8 +12,8 @@ const LINE: f64 = 18.0;
 const GAP: f64 = 22.0;
 
 pub(super) struct Chart {
-    /// The title and the span of the horizontal axis, then of the vertical.
-    pub(super) axes: [(String, AxisRange); 2],
+    /// The horizontal axis, then the vertical.
+    pub(super) axes: [Axis; 2],
     /// The size of one panel in pixels.
     pub(super) size: Point,
     pub(super) panels: Vec<Subplot>,
@@ -40,15 +40,14 @@ impl Chart {
     pub(super) fn svg(&self, description: &str) -> String {
         let [width, height] = self.size;
         let layers = || self.panels.iter().flat_map(|panel| &panel.layers);
-        let scales = [(0, width / 62.0), (1, height / 46.0)].map(|(axis, ticks)| {
-            Scale::new(
-                &self.axes[axis].1,
-                layers().flat_map(Layer::points).map(|point| point[axis]),
-                ticks,
-            )
-        });
+        let scale = |axis: usize, ticks: f64| {
+            let values = layers().flat_map(Layer::points).map(|point| point[axis]);
+            Scale::new(&self.axes[axis].range, values, ticks)
+        };
+        let scales = [scale(0, width / 62.0), scale(1, height / 46.0)];
         let names = scales[1].ticks.iter().map(|(_, name)| width_of(name).min(LONGEST_NAME));
-        let left = names.fold(0.0, f64::max) + if self.axes[1].0.is_empty() { 16.0 } else { 38.0 };
+        let left =
+            names.fold(0.0, f64::max) + if self.axes[1].title.is_empty() { 16.0 } else { 38.0 };
         let notes = layers().map(Layer::overhang).fold(0.0, f64::max);
         let heading =
             if self.panels.iter().any(|panel| !panel.title.is_empty()) { LINE + 4.0 } else { 0.0 };
@@ -60,12 +59,13 @@ impl Chart {
         let pitch = [width + notes + GAP + 8.0, heading + height + LINE + 10.0];
         let span = pitch[0] * columns as f64 - GAP - 8.0;
         let middle = left + (span - notes) / 2.0;
-        let whole = (left + span + GAP).max(middle + width_of(&self.axes[0].0) / 2.0 + 8.0);
+        let whole = (left + span + GAP).max(middle + width_of(&self.axes[0].title) / 2.0 + 8.0);
 
         let mut canvas = SvgCanvas::default();
         let top = self.draw_legend(&mut canvas, left, whole) + 12.0;
         for (index, panel) in self.panels.iter().enumerate() {
-            let (column, row) = (index % columns, index / columns);
+            let column = index % columns;
+            let row = index / columns;
             let corner = [left + column as f64 * pitch[0], top + row as f64 * pitch[1] + heading];
             self.draw_panel(&mut canvas, panel, corner, &scales, column == 0);
         }
@@ -74,11 +74,16 @@ impl Chart {
             [middle, bottom + 6.0],
             Anchor::Middle,
             "",
-            &fitted(&self.axes[0].0, 2.0 * middle),
+            &fitted(&self.axes[0].title, 2.0 * middle),
         );
         let level = (top + heading + bottom - LINE - 10.0) / 2.0;
         let turned = format!(r#"transform="rotate(-90 14 {level:.1})""#);
-        canvas.text([14.0, level], Anchor::Middle, &turned, &fitted(&self.axes[1].0, 2.0 * level));
+        canvas.text(
+            [14.0, level],
+            Anchor::Middle,
+            &turned,
+            &fitted(&self.axes[1].title, 2.0 * level),
+        );
         canvas.finish([whole, bottom + LINE + 2.0], description)
     }
 
@@ -87,14 +92,16 @@ impl Chart {
         if self.legend.is_empty() {
             return 0.0;
         }
-        let [mut x, mut y] = [left, 14.0];
+        let mut x = left;
+        let mut y = 14.0;
         for (name, key) in &self.legend {
             let name = fitted(name, LONGEST_NAME);
             let sample =
                 if matches!(key, LegendKey::Marker(_) | LegendKey::Area(_)) { 12.0 } else { 26.0 };
             let width = sample + 6.0 + width_of(&name);
             if x > left && x + width > right {
-                [x, y] = [left, y + LINE];
+                x = left;
+                y += LINE;
             }
             let across = [[x, y], [x + sample, y]];
             match *key {
@@ -128,13 +135,15 @@ impl Chart {
         first: bool,
     ) {
         let [width, height] = self.size;
-        let (right, bottom) = (left + width, top + height);
+        let right = left + width;
+        let bottom = top + height;
         let place = |[x, y]: Point| {
             [left + scales[0].share(x) * width, bottom - scales[1].share(y) * height]
         };
-        let (edge, grid) = (stroke(TEXT, 0.8), stroke(FAINT, 0.8));
-        let in_rows = matches!(self.axes[1].1, AxisRange::Named(..));
-        let is_map = self.axes.iter().all(|(_, span)| matches!(span, AxisRange::Exactly(_)));
+        let edge = stroke(TEXT, 0.8);
+        let grid = stroke(FAINT, 0.8);
+        let in_rows = matches!(self.axes[1].range, AxisRange::Named(..));
+        let is_map = self.axes.iter().all(|axis| matches!(axis.range, AxisRange::Exactly(_)));
 
         let room = width / scales[0].ticks.len() as f64;
         let mut free = f64::MIN;
@@ -161,10 +170,9 @@ impl Chart {
             }
         }
         let draw = |canvas: &mut SvgCanvas| {
-            panel
-                .layers
-                .iter()
-                .for_each(|layer| layer.draw(canvas, &place, [[left, top], [right, bottom]]));
+            for layer in panel.layers.iter() {
+                layer.draw(canvas, &place, [[left, top], [right, bottom]]);
+            }
         };
         if is_map {
             canvas.clipped([left, top], self.size, draw);

@@ -1,6 +1,6 @@
 //! One measure in every cell, with its intervals: as means, and as paired differences.
 
-use super::axis::{AxisRange, extent};
+use super::axis::{Axis, AxisRange, extent};
 use super::chart::{Chart, LegendKey, Subplot};
 use super::layer::Layer;
 use super::svg::{Point, SeriesStyle};
@@ -94,11 +94,12 @@ fn chart(
     variants.retain(|variant| {
         !paired || experiment.variants.len() == 1 || *variant != experiment.baseline
     });
-    let (mut chart, axis) = match experiment.sweeps.is_empty() {
-        true => (in_rows(experiment, &windows, &variants, read), 0),
-        false => (along_sweep(experiment, &windows, &variants, read), 1),
+    let (mut chart, axis) = if experiment.sweeps.is_empty() {
+        (in_rows(experiment, &windows, &variants, read), 0)
+    } else {
+        (along_sweep(experiment, &windows, &variants, read), 1)
     };
-    chart.axes[axis].0 = title;
+    chart.axes[axis].title = title;
     for panel in chart.panels.iter_mut().filter(|panel| paired && !panel.layers.is_empty()) {
         panel.layers.insert(0, Layer::Zero(axis));
     }
@@ -116,7 +117,8 @@ fn in_rows(
         let mut layers = Vec::new();
         for (row, variant) in variants.iter().enumerate() {
             let Some(shown) = read(window, *variant) else { continue };
-            let (y, style) = (-(row as f64), SeriesStyle(*variant));
+            let y = -(row as f64);
+            let style = SeriesStyle(*variant);
             // Steps of the golden ratio scatter the runs evenly, and alike every time.
             let scatter = |run: usize| ((run as f64 * 0.618 + 0.5).fract() - 0.5) * 0.55;
             let runs = shown.replicates.iter().enumerate();
@@ -131,7 +133,7 @@ fn in_rows(
     let names =
         variants.iter().map(|variant| experiment.label(&experiment.variants[*variant]).to_owned());
     Chart {
-        axes: [(String::new(), AxisRange::Data), (String::new(), AxisRange::rows(names))],
+        axes: [Axis::new("", AxisRange::Data), Axis::new("", AxisRange::rows(names))],
         size: [if windows.len() > 1 { 230.0 } else { 300.0 }, 28.0 * variants.len() as f64 + 12.0],
         panels: windows.iter().enumerate().map(panel).collect(),
         legend: Vec::new(),
@@ -161,14 +163,15 @@ fn along_sweep(
 
     let others = experiment.points.len() / places.len();
     let panel = |(window, rest): (usize, usize)| {
-        let (mut layers, mut marks) = (Vec::new(), Vec::new());
+        let mut layers = Vec::new();
+        let mut marks = Vec::new();
         for (index, variant) in variants.iter().enumerate() {
-            let (shift, style) =
-                ((index as f64 - (variants.len() - 1) as f64 / 2.0) * dodge, SeriesStyle(*variant));
+            let shift = (index as f64 - (variants.len() - 1) as f64 / 2.0) * dodge;
+            let style = SeriesStyle(*variant);
             let mut line = Vec::new();
             for level in &rising {
-                let (cell, x) =
-                    (experiment.cell(*variant, level * others + rest), places[*level] + shift);
+                let cell = experiment.cell(*variant, level * others + rest);
+                let x = places[*level] + shift;
                 let Some(shown) = read(window, cell) else { continue };
                 line.push([x, shown.estimate.mean]);
                 marks.extend(mark(&shown, experiment.cell_name(cell), style, |value| [x, value]));
@@ -189,8 +192,8 @@ fn along_sweep(
     let margin = if is_numeric { 0.4 } else { 0.6 } * gap;
     Chart {
         axes: [
-            (experiment.label(&sweep.key).to_owned(), AxisRange::Named(ticks, margin)),
-            (String::new(), AxisRange::Data),
+            Axis::new(experiment.label(&sweep.key), AxisRange::Named(ticks, margin)),
+            Axis::new("", AxisRange::Data),
         ],
         size: if panels.len() > 1 { [260.0, 210.0] } else { [440.0, 290.0] },
         panels,

@@ -1,6 +1,6 @@
 //! How a signal is spread over agents.
 
-use super::axis::{AxisRange, Scale};
+use super::axis::{Axis, AxisRange, Scale};
 use super::chart::{Chart, Subplot};
 use super::layer::Layer;
 use super::{CellGroup, GroupCell};
@@ -37,12 +37,14 @@ pub(super) fn chart(
     let panel = |entry: &GroupCell| {
         let mut counts = vec![0_usize; edges.len() - 1];
         let inner = &edges[1..counts.len()];
-        values(entry).for_each(|value| counts[inner.partition_point(|edge| *edge <= value)] += 1);
+        for value in values(entry) {
+            counts[inner.partition_point(|edge| *edge <= value)] += 1;
+        }
         let total: usize = counts.iter().sum();
         let bars =
             edges.windows(2).zip(&counts).filter(|(_, count)| **count > 0).map(|(ends, count)| {
-                let (share, gap) =
-                    (100.0 * *count as f64 / total as f64, 0.05 * (ends[1] - ends[0]));
+                let share = 100.0 * *count as f64 / total as f64;
+                let gap = 0.05 * (ends[1] - ends[0]);
                 let tip =
                     format!("{}% ({count} of {total})", Digits::significant(3, share).show(share));
                 Layer::Bar([[ends[0] + gap, 0.0], [ends[1] - gap, share]], entry.style, tip)
@@ -51,8 +53,8 @@ pub(super) fn chart(
     };
     Some(Chart {
         axes: [
-            (title.to_owned(), AxisRange::Exactly([edges[0], edges[edges.len() - 1]])),
-            ("Share of agents (%)".to_owned(), AxisRange::FromZero),
+            Axis::new(title, AxisRange::Exactly([edges[0], edges[edges.len() - 1]])),
+            Axis::new("Share of agents (%)", AxisRange::FromZero),
         ],
         size: [270.0, 170.0],
         panels: group.entries.iter().map(panel).collect(),

@@ -76,7 +76,8 @@ impl Layer {
                 "",
             ),
             Self::Whisker(ends, style) => {
-                let (attributes, [from, to]) = (stroke(style.colour(), 1.3), ends.map(place));
+                let attributes = stroke(style.colour(), 1.3);
+                let [from, to] = ends.map(place);
                 let [dx, dy] = if ends[0][0] == ends[1][0] { [2.5, 0.0] } else { [0.0, 4.0] };
                 canvas.line([from, to], &attributes);
                 for [x, y] in [from, to] {

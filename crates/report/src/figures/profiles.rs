@@ -1,6 +1,6 @@
 //! Figures of many means at once: over time, over a time budget, and over singular values.
 
-use super::axis::AxisRange;
+use super::axis::{Axis, AxisRange};
 use super::chart::{Chart, LegendKey, Subplot};
 use super::layer::Layer;
 use super::svg::SeriesStyle;
@@ -25,7 +25,7 @@ pub(crate) fn time_series(
         .filter(|layers| !layers.is_empty())?;
     let legend = group.entries.iter().filter(|_| group.entries.len() > 1);
     let chart = Chart {
-        axes: [time_axis(results, group), (experiment.title(column), AxisRange::Data)],
+        axes: [time_axis(results, group), Axis::new(experiment.title(column), AxisRange::Data)],
         size: [440.0, 230.0],
         panels: vec![Subplot { layers, ..Subplot::default() }],
         legend: legend.map(|entry| (entry.name.clone(), LegendKey::Line(entry.style))).collect(),
@@ -58,8 +58,10 @@ pub(super) fn several_series(
         }
     };
     let measure = |column: &usize| &experiment.columns[*column].measure;
-    let budgets: Option<Vec<_>> =
-        columns.iter().map(|column| Some(measure(column).as_budget()?.1.to_owned())).collect();
+    let budgets: Option<Vec<_>> = columns
+        .iter()
+        .map(|column| measure(column).as_budget().map(|(_, label)| label.to_owned()))
+        .collect();
     let (title, names) = match (columns, budgets) {
         ([only], _) => (experiment.title(*only), Vec::new()),
         (_, Some(labels)) => ("Share of the population".to_owned(), labels),
@@ -68,7 +70,7 @@ pub(super) fn several_series(
         }
     };
     Chart {
-        axes: [time_axis(results, group), (title, AxisRange::Data)],
+        axes: [time_axis(results, group), Axis::new(title, AxisRange::Data)],
         size: if group.entries.len() > 1 { [300.0, 200.0] } else { [520.0, 260.0] },
         panels: group.entries.iter().map(panel).collect(),
         legend: names
@@ -79,10 +81,10 @@ pub(super) fn several_series(
     }
 }
 
-fn time_axis(results: &Results<'_>, group: &CellGroup) -> (String, AxisRange) {
+fn time_axis(results: &Results<'_>, group: &CellGroup) -> Axis {
     let schedules = group.entries.iter().map(|entry| results.experiment.cells[entry.cell].schedule);
     let end = schedules.map(|schedule| schedule.steps as f64 * schedule.dt).fold(0.0, f64::max);
-    ("Time (s)".to_owned(), AxisRange::Exactly([0.0, end]))
+    Axis::new("Time (s)", AxisRange::Exactly([0.0, end]))
 }
 
 /// A line for each cell and column, in front of its interval. Both break where there is no value, and the
@@ -93,7 +95,8 @@ fn lines_with_intervals(
     lines: impl Iterator<Item = (usize, usize, SeriesStyle)>,
 ) -> Vec<Layer> {
     let experiment = results.experiment;
-    let (mut bands, mut means) = (Vec::new(), Vec::new());
+    let mut bands = Vec::new();
+    let mut means = Vec::new();
     for (cell, column, style) in lines {
         let Some(kind) = experiment.cells[cell].population(&experiment.populations[population])
         else {
@@ -145,11 +148,12 @@ pub(crate) fn budget(
     }
     let mut layers = Vec::new();
     for (row, entry) in group.entries.iter().enumerate() {
-        let (y, mut start) = (-(row as f64), 0.0);
+        let y = -(row as f64);
+        let mut start = 0.0;
         for (index, (column, label)) in parts.iter().enumerate() {
             let Some(share) = results.estimate(entry.cell, population, *column) else { continue };
-            let (end, tip) =
-                (start + 100.0 * share.mean, format!("{label}: {}", text::with_interval(&share)));
+            let end = start + 100.0 * share.mean;
+            let tip = format!("{label}: {}", text::with_interval(&share));
             layers.push(Layer::Bar(
                 [[start, y - 0.36], [end.min(100.0), y + 0.36]],
                 SeriesStyle(index),
@@ -161,8 +165,8 @@ pub(crate) fn budget(
     let rows = AxisRange::rows(group.entries.iter().map(|entry| entry.name.clone()));
     let chart = Chart {
         axes: [
-            ("Share of time (%)".to_owned(), AxisRange::Exactly([0.0, 100.0])),
-            (String::new(), rows),
+            Axis::new("Share of time (%)", AxisRange::Exactly([0.0, 100.0])),
+            Axis::new("", rows),
         ],
         size: [330.0, 28.0 * group.entries.len() as f64 + 12.0],
         panels: vec![Subplot { layers, ..Subplot::default() }],
@@ -228,11 +232,11 @@ pub(crate) fn singular_values(
     Some(SvgFigure::new(format!("{name} singular values {}", group.point), caption, &chart))
 }
 
-pub(super) fn spectrum_axes(ranks: usize) -> [(String, AxisRange); 2] {
+pub(super) fn spectrum_axes(ranks: usize) -> [Axis; 2] {
     let ticks = (1..=ranks).filter(|rank| ranks <= 8 || [1, ranks].contains(rank) || rank % 5 == 0);
     let ticks = AxisRange::Named(ticks.map(|rank| (rank as f64, rank.to_string())).collect(), 0.8);
     [
-        ("Rank of the singular value".to_owned(), ticks),
-        ("Share of their sum".to_owned(), AxisRange::FromZero),
+        Axis::new("Rank of the singular value", ticks),
+        Axis::new("Share of their sum", AxisRange::FromZero),
     ]
 }

@@ -2,7 +2,7 @@
 
 use super::SvgFigure;
 use super::agents::{from_above, trails};
-use super::axis::AxisRange;
+use super::axis::{Axis, AxisRange};
 use super::chart::{Chart, LegendKey, Subplot};
 use super::layer::Layer;
 use super::profiles::{MOST_SINGULAR_VALUES, spectrum_axes};
@@ -16,20 +16,24 @@ const MOST_POINTS: usize = 600;
 
 pub(crate) fn trajectories(analysis: &Analysis<'_>) -> Option<SvgFigure> {
     let tracks = analysis.tracks;
-    let (mut drawn, mut layers) = (vec![0; tracks.populations.len()], Vec::new());
+    let mut drawn = vec![0; tracks.populations.len()];
+    let mut layers = Vec::new();
     for (animal, path) in tracks.animals.iter().zip(tracks.paths()) {
         drawn[animal.population] += 1;
-        let (Some(last), ..=MOST_TRAILS) = (path.last(), drawn[animal.population]) else {
+        if drawn[animal.population] > MOST_TRAILS {
             continue;
-        };
+        }
+        let Some(last @ (_, last_fix)) = path.last() else { continue };
         let some = path.iter().step_by(path.len().div_ceil(MOST_POINTS)).chain([last]);
         let points: Vec<Point> = some.map(|(_, fix)| fix.position.truncate().to_array()).collect();
         let style = SeriesStyle(animal.population);
         layers.extend(trails(&points, &analysis.track_space.space, style));
-        layers.push(Layer::Dot(last.1.position.truncate().to_array(), style));
+        layers.push(Layer::Dot(last_fix.position.truncate().to_array(), style));
     }
     layers.sort_by_key(|layer| matches!(layer, Layer::Dot(..)));
-    layers.first()?;
+    if layers.is_empty() {
+        return None;
+    }
     let legend = tracks.populations.iter().enumerate();
     let legend =
         legend.map(|(index, name)| (name.clone(), LegendKey::Trail(SeriesStyle(index)))).collect();
@@ -57,7 +61,7 @@ pub(crate) fn over_time(
     };
     let layers = vec![Layer::Line(points.chunks(each).map(mean).collect(), SeriesStyle(0))];
     let chart = Chart {
-        axes: [("Time (s)".to_owned(), AxisRange::Data), (title.to_owned(), AxisRange::Data)],
+        axes: [Axis::new("Time (s)", AxisRange::Data), Axis::new(title, AxisRange::Data)],
         size: [380.0, 190.0],
         panels: vec![Subplot { layers, ..Subplot::default() }],
         legend: Vec::new(),
@@ -71,7 +75,8 @@ pub(crate) fn singular_values(name: &str, measured: &TrackMeasures) -> Option<Sv
     let total = Some(values.iter().sum::<f64>()).filter(|total| *total > 0.0)?;
     let ranks = values.len().min(MOST_SINGULAR_VALUES);
     let bar = |(value, rank): (&f64, u32)| {
-        let (x, share) = (f64::from(rank), value / total);
+        let x = f64::from(rank);
+        let share = value / total;
         Layer::Bar([[x - 0.4, 0.0], [x + 0.4, share]], SeriesStyle(0), format!("{share:.3}"))
     };
     let layers = values[..ranks].iter().zip(1..).map(bar).collect();

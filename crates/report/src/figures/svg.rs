@@ -87,21 +87,28 @@ pub(super) enum Anchor {
 }
 
 #[derive(Default)]
-pub(super) struct SvgCanvas(String);
+pub(super) struct SvgCanvas {
+    body: String,
+}
 
 impl SvgCanvas {
     /// Words whose middle is at the height of `at`.
     pub(super) fn text(&mut self, [x, y]: Point, anchor: Anchor, attributes: &str, words: &str) {
-        let anchor = ["start", "middle", "end"][anchor as usize];
-        let (y, words) = (y + 0.35 * FONT_SIZE, escape(words));
+        let anchor = match anchor {
+            Anchor::Start => "start",
+            Anchor::Middle => "middle",
+            Anchor::End => "end",
+        };
+        let y = y + 0.35 * FONT_SIZE;
+        let words = escape(words);
         _ = writeln!(
-            self.0,
+            self.body,
             r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}" {attributes}>{words}</text>"#
         );
     }
 
     pub(super) fn line(&mut self, points: impl IntoIterator<Item = Point>, attributes: &str) {
-        _ = writeln!(self.0, r#"<path d="{}" fill="none" {attributes}/>"#, outline(points));
+        _ = writeln!(self.body, r#"<path d="{}" fill="none" {attributes}/>"#, outline(points));
     }
 
     /// A filled polygon, with words that show when it is pointed at.
@@ -112,7 +119,7 @@ impl SvgCanvas {
         tip: &str,
     ) {
         _ = writeln!(
-            self.0,
+            self.body,
             r#"<path d="{}z" {attributes}>{}</path>"#,
             outline(points),
             title(tip)
@@ -121,7 +128,7 @@ impl SvgCanvas {
 
     pub(super) fn disc(&mut self, [x, y]: Point, radius: f64, attributes: &str, tip: &str) {
         _ = writeln!(
-            self.0,
+            self.body,
             r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" {attributes}>{}</circle>"#,
             title(tip)
         );
@@ -154,9 +161,9 @@ impl SvgCanvas {
         draw: impl FnOnce(&mut Self),
     ) {
         let place = format!(r#"x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}""#);
-        _ = writeln!(self.0, r#"<svg {place} viewBox="{x:.1} {y:.1} {width:.1} {height:.1}">"#);
+        _ = writeln!(self.body, r#"<svg {place} viewBox="{x:.1} {y:.1} {width:.1} {height:.1}">"#);
         draw(self);
-        self.0.push_str("</svg>\n");
+        self.body.push_str("</svg>\n");
     }
 
     pub(super) fn finish(self, size: Point, description: &str) -> String {
@@ -167,7 +174,7 @@ impl SvgCanvas {
              font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{FONT_SIZE}\" fill=\"{TEXT}\" stroke-linejoin=\"round\">\n\
              <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
             escape(description),
-            self.0
+            self.body
         )
     }
 }

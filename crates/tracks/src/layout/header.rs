@@ -19,6 +19,13 @@ pub(super) struct Header {
     pub(super) is_julich: bool,
 }
 
+/// A column that could have some role. The lower its rank, the likelier that is.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    rank: usize,
+    column: usize,
+}
+
 fn cells(line: &str, delimiter: Option<u8>) -> Vec<String> {
     let Some(delimiter) = delimiter else {
         // `X (m)` is one heading.
@@ -108,8 +115,8 @@ impl Header {
         Self { offset, start: offset, delimiter: None, headings, is_julich: true }
     }
 
-    /// The columns that could have a role, the likeliest first, each with its rank.
-    fn candidates(&self, role: ColumnRole, options: &Options) -> Vec<(usize, usize)> {
+    /// The columns that could have a role, the likeliest first.
+    fn candidates(&self, role: ColumnRole, options: &Options) -> Vec<Candidate> {
         let chosen = |heading: &Heading| {
             let names = |name: &str| heading.written.eq_ignore_ascii_case(name.trim());
             options.columns.iter().find(|(_, name)| names(name)).map(|(role, _)| *role)
@@ -123,7 +130,7 @@ impl Header {
             .headings
             .iter()
             .zip(0..)
-            .filter_map(|(heading, column)| Some((rank(heading)?, column)));
+            .filter_map(|(heading, column)| Some(Candidate { rank: rank(heading)?, column }));
         let mut ranked: Vec<_> = ranked.collect();
         ranked.sort_unstable();
         ranked
@@ -154,7 +161,7 @@ impl Header {
         if is_plain && is_timed || after.peek().is_none() {
             return true;
         }
-        let x = self.candidates(ColumnRole::X, options)[0].1;
+        let x = self.candidates(ColumnRole::X, options)[0].column;
         after.find(|line| !is_comment(line)).is_some_and(|line| {
             let cells = cells(line, self.delimiter);
             let fits = cells.len() == self.headings.len() || self.delimiter.is_some();
@@ -166,7 +173,8 @@ impl Header {
 
     /// Passes over the rows without numbers that follow it, and takes any units from them.
     fn with_subheadings(mut self, text: &str, options: &Options, notes: &mut Vec<String>) -> Self {
-        let (after, x) = (self.start, self.candidates(ColumnRole::X, options)[0].1);
+        let after = self.start;
+        let x = self.candidates(ColumnRole::X, options)[0].column;
         for (offset, row) in preamble::lines(&text[after..]).take(MOST_SUBHEADINGS) {
             let cells = cells(row, self.delimiter);
             let is_numeric = cells.iter().any(|cell| number::parse(cell).is_some());
@@ -220,22 +228,25 @@ impl Header {
                         format!("choose from {}", names.join(", ")),
                     ));
                 }
-                ([(rank, one), (same, other), ..], _) if rank == same => {
-                    let cause =
-                        format!("both {} and {} could be the {role}", name(*one), name(*other));
+                ([one, other, ..], _) if one.rank == other.rank => {
+                    let cause = format!(
+                        "both {} and {} could be the {role}",
+                        name(one.column),
+                        name(other.column)
+                    );
                     return Err(ParseError::new(
                         cause,
                         format!("rename one, or choose with --column {role}=HEADING"),
                     ));
                 }
-                ([(_, one), (_, other), ..], _) => notes.push(format!(
+                ([one, other, ..], _) => notes.push(format!(
                     "the {role} was taken from {}, not {}; --column {role}=HEADING chooses",
-                    name(*one),
-                    name(*other)
+                    name(one.column),
+                    name(other.column)
                 )),
                 _ => {}
             }
-            roles[role as usize] = candidates.first().map(|(_, column)| *column);
+            roles[role as usize] = candidates.first().map(|best| best.column);
         }
         Ok(roles)
     }

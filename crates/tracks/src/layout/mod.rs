@@ -215,7 +215,8 @@ impl Layout {
 }
 
 fn unknown_unit(heading: &Heading, known: &str) -> ParseError {
-    let (name, unit) = (quoted(&heading.written), quoted(heading.unit.as_deref().unwrap_or("")));
+    let name = quoted(&heading.written);
+    let unit = quoted(heading.unit.as_deref().unwrap_or(""));
     ParseError::new(
         format!("the unit of {name}, {unit}, is not known"),
         format!("convert it to {known}"),

@@ -136,16 +136,12 @@ impl Resolver<'_> {
                     .quantities(&other.subject, Some(subject))
                     .map_err(|unresolved| unresolved.at(key))?;
                 // "Every variant is below `flock`" does not speak of `flock` itself.
-                cases.extend(quantities.into_iter().filter(|quantity| *quantity != subject).map(
-                    |quantity| {
-                        let (times, plus) = (other.times.unwrap_or(1.0), other.plus.unwrap_or(0.0));
-                        Case {
-                            subject,
-                            other: Some(ScaledQuantity { quantity, times, plus }),
-                            limits: vec![(*relation, 0.0)],
-                        }
-                    },
-                ));
+                for quantity in quantities.into_iter().filter(|quantity| *quantity != subject) {
+                    let times = other.times.unwrap_or(1.0);
+                    let plus = other.plus.unwrap_or(0.0);
+                    let other = Some(ScaledQuantity { quantity, times, plus });
+                    cases.push(Case { subject, other, limits: vec![(*relation, 0.0)] });
+                }
             }
         }
         match others.first().filter(|_| cases.iter().all(|case| case.other.is_none())) {
@@ -185,7 +181,10 @@ impl Resolver<'_> {
             .iter()
             .flat_map(|variant| points.iter().map(|point| experiment.cell(*variant, *point)));
         let quantities: Vec<_> = cells.map(|cell| Quantity { cell, population, column }).collect();
-        quantities.iter().try_for_each(|quantity| self.check(quantity)).map(|()| quantities)
+        for quantity in &quantities {
+            self.check(quantity)?;
+        }
+        Ok(quantities)
     }
 
     fn column(&mut self, spec: &QuantitySpec, like: Option<Quantity>) -> Result<usize, Problem> {
@@ -271,10 +270,10 @@ impl Resolver<'_> {
 
     fn check(&self, quantity: &Quantity) -> Result<(), Unresolved> {
         let experiment = &*self.experiment;
-        let (cell, column) =
-            (&experiment.cells[quantity.cell], &experiment.columns[quantity.column]);
-        let (name, variant) =
-            (&experiment.populations[quantity.population], &experiment.variants[cell.variant]);
+        let cell = &experiment.cells[quantity.cell];
+        let column = &experiment.columns[quantity.column];
+        let name = &experiment.populations[quantity.population];
+        let variant = &experiment.variants[cell.variant];
         let Some(population) = cell.population(name) else {
             let problem = Problem::new(format!("`{variant}` has no population `{name}`"));
             return Err(Unresolved::NotRun(
