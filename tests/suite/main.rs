@@ -16,6 +16,7 @@ mod herding;
 mod manual;
 mod market;
 mod meadow;
+mod measured_run;
 mod plugins;
 mod reef;
 mod released;

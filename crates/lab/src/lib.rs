@@ -1,5 +1,7 @@
 //! Measures, records and compares Limbic runs.
 //!
+//! A [`MeasuredRun`] is one run with its measures, and a [`RunFolder`] keeps its tracks.
+//!
 //! An [`Experiment`] is a scenario's variants × swept values × replicates. Running it gives [`Results`],
 //! and a [`ComparisonFolder`] keeps its runs and tables. An [`Analysis`] gives recorded animals the same
 //! measures. `limbic-report` draws both, and `limbic-export` takes a [`RecordedRun`] to other tools.
@@ -8,10 +10,11 @@
 
 #![doc(hidden)]
 
-pub mod advice;
+mod advice;
 mod analysis;
 mod comparison;
 pub mod experiment;
+mod measured_run;
 pub mod measures;
 mod recorded_run;
 mod results;
@@ -25,8 +28,9 @@ pub use comparison::{
     ComparisonError, ComparisonFolder, ComparisonManifest, Design, Progress, Shard,
 };
 pub use experiment::{DesignError, Experiment, Options, Sweep};
+pub use measured_run::{MeasuredRun, ResumeError, RunOptions, StepError};
 pub use measures::{Measures, Meter, Sample};
 pub use recorded_run::{PopulationInfo, RecordError, RecordedRun};
 pub use results::{Contrast, Finding, Judgement, Results, Verdict};
 pub use run_folder::{FolderError, ModelOrigin, RunFolder, RunReport, prepare_folder};
-pub use tracks::{Recording, TracksError, TracksWriter};
+pub use tracks::{Recording, TracksError};

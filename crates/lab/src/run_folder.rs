@@ -1,6 +1,8 @@
 //! The folder that `run --out` writes: the tracks, and all that is needed to make them again.
 
-use crate::{Measures, Recording, TracksError, TracksWriter, text};
+use crate::measures::Measures;
+use crate::text;
+use crate::tracks::{Recording, TracksError, TracksWriter};
 use indexmap::IndexMap;
 use limbic_core::host::Role;
 use limbic_engine::{Entry, Plan, Simulation, files};

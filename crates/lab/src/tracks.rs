@@ -66,7 +66,7 @@ pub enum TracksError {
 
 /// Writes one row for each living agent in each frame that it is given. The file only ever holds whole rows.
 #[derive(Debug)]
-pub struct TracksWriter {
+pub(crate) struct TracksWriter {
     path: PathBuf,
     file: File,
     /// The length of the file up to its last whole row.
@@ -78,7 +78,7 @@ pub struct TracksWriter {
 
 impl TracksWriter {
     /// Starts the file with its header.
-    pub fn create(path: &Path, recording: Recording) -> Result<Self, TracksError> {
+    pub(crate) fn create(path: &Path, recording: Recording) -> Result<Self, TracksError> {
         let file = File::create(path).map_err(|error| TracksError::File(path.to_owned(), error))?;
         let mut writer = Self {
             path: path.to_owned(),
@@ -98,7 +98,7 @@ impl TracksWriter {
     }
 
     /// Adds the simulation's present moment.
-    pub fn record(&mut self, simulation: &Simulation) -> Result<(), TracksError> {
+    pub(crate) fn record(&mut self, simulation: &Simulation) -> Result<(), TracksError> {
         // Rounding takes the noise out of products such as 3 × 0.1.
         let time = (simulation.time() * 1e9).round() / 1e9;
         for members in simulation.populations() {
@@ -116,7 +116,7 @@ impl TracksWriter {
     }
 
     /// Writes out the rows that are waiting.
-    pub fn flush(&mut self) -> Result<(), TracksError> {
+    pub(crate) fn flush(&mut self) -> Result<(), TracksError> {
         self.drain().map_err(|error| self.failed(error))
     }
 

@@ -4,224 +4,188 @@ use super::{catch_interrupts, progress, use_threads};
 use crate::args::RunArgs;
 use crate::failure::{Failure, print, tell};
 use crate::profile::Profile;
-use limbic_engine::{Catalog, Checkpoint, Simulation};
-use limbic_lab::advice::Adviser;
-use limbic_lab::{Measures, Meter, ModelOrigin, Recording, RunFolder, RunReport, Sample, text};
-use serde::{Deserialize, Serialize};
-use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
-
-/// What is saved with a run, so that it ends with the measures and the advice of an unbroken one. It is
-/// part of the checkpoint format.
-#[derive(Serialize, Deserialize)]
-struct Course {
-    steps: u64,
-    every: u64,
-    /// One for each population, or none if the run is not being measured.
-    meters: Vec<Meter>,
-    adviser: Adviser,
-}
-
-struct Run {
-    simulation: Simulation,
-    course: Course,
-    agent_steps: u64,
-    stepping: Duration,
-}
+use limbic_engine::{Catalog, Checkpoint, CheckpointError, Simulation};
+use limbic_lab::{
+    MeasuredRun, Measures, Recording, RunFolder, RunOptions, RunReport, StepError, text,
+};
+use std::num::NonZeroU64;
 
 pub(crate) fn run(args: &RunArgs, catalog: &Catalog) -> Result<(), Failure> {
     use_threads(args.threads)?;
     // A save inside the results folder can be checked only once that and its files exist.
-    let check_save = |inside: bool| {
-        let save = args
-            .save
-            .as_deref()
-            .filter(|file| inside == args.out.as_ref().is_some_and(|out| file.starts_with(out)));
-        save.map_or(Ok(()), Checkpoint::check_destination).map_err(Failure::input)
-    };
-    check_save(false)?;
-    if let Some(out) =
-        args.out.as_ref().filter(|out| args.resume.is_some() && out.join("tracks.csv").exists())
+    let saves_inside =
+        args.save.as_ref().zip(args.out.as_ref()).is_some_and(|(save, out)| save.starts_with(out));
+    if !saves_inside {
+        check_save(args)?;
+    }
+    if let Some(out) = &args.out
+        && args.resume.is_some()
+        && out.join("tracks.csv").exists()
     {
         return Err(Failure::input(format!(
             "{} has tracks already, and a resumed run records only what follows; name another folder",
             out.display()
         )));
     }
-    let (mut simulation, course) = match &args.resume {
-        Some(file) => resume(file, args, catalog)?,
-        None => begin(args, catalog)?,
-    };
+    let mut run = start(args, catalog)?;
     if args.profile {
-        simulation.profile();
+        run.simulation_mut().profile();
     }
-    let recording = Recording::new(simulation.plan(), &args.record)
+    let recording = Recording::new(run.simulation().plan(), &args.record)
         .map_err(|problem| Failure::input(format!("--record: {problem}")))?;
     let interrupted = catch_interrupts()?;
-    let folder = args.out.as_ref().map(|path| {
-        RunFolder::create(path, args.force, &simulation, course.steps, course.every, recording)
-    });
-    let mut folder = folder.transpose().map_err(Failure::input)?;
-    check_save(true)?;
-
-    let mut run = Run { simulation, course, agent_steps: 0, stepping: Duration::ZERO };
-    if let Err(reason) = run.go(folder.as_mut(), interrupted) {
-        folder
-            .map_or(Ok(()), |folder| folder.close(&reason, None))
-            .unwrap_or_else(|error| tell(format_args!("error: {error}")));
-        return Err(Failure::running(reason));
+    let mut folder = None;
+    if let Some(path) = &args.out {
+        let created = RunFolder::create(
+            path,
+            args.force,
+            run.simulation(),
+            run.last_step(),
+            run.every(),
+            recording,
+        );
+        folder = Some(created.map_err(Failure::input)?);
+    }
+    if saves_inside {
+        check_save(args)?;
     }
 
+    let bar = progress(run.last_step(), "steps").with_position(run.simulation().tick());
+    let outcome = run.run(folder.as_mut(), interrupted, || bar.inc(1));
+    bar.finish_and_clear();
+    match outcome {
+        Ok(()) => finish(args, &run, folder),
+        Err(error) => Err(fail(args, &run, folder, &error)),
+    }
+}
+
+fn start(args: &RunArgs, catalog: &Catalog) -> Result<MeasuredRun, Failure> {
+    let options = RunOptions {
+        steps: args.steps,
+        every: args.every.and_then(NonZeroU64::new),
+        no_measures: args.no_measures,
+    };
+    let Some(file) = &args.resume else {
+        let plan = args.scenario.plan(catalog)?;
+        let seed = args.seed.unwrap_or(plan.seed());
+        let simulation = Simulation::new(&plan, seed).map_err(Failure::running)?;
+        return Ok(MeasuredRun::new(simulation, options));
+    };
+    let checkpoint = Checkpoint::read(file).map_err(Failure::input)?;
+    let name = file.display().to_string();
+    let run = MeasuredRun::resume(&name, &checkpoint, catalog, options).map_err(Failure::input)?;
+    if !run.is_measured() && !args.no_measures {
+        tell("note: the saved run was not being measured, so there will be no measures");
+    }
+    Ok(run)
+}
+
+/// Writes and prints the results of a run that has ended or been interrupted.
+fn finish(args: &RunArgs, run: &MeasuredRun, folder: Option<RunFolder>) -> Result<(), Failure> {
+    let report = run.report();
+    let ending = run.simulation().ending();
+    let status = match &ending {
+        Some(ending) => ending,
+        None if run.is_finished() => "finished",
+        None => "interrupted",
+    };
     // None of these three is lost because another fails.
-    let (report, ending) = (run.report(), run.simulation.ending());
-    let finished = run.simulation.tick() == run.course.steps;
-    let status = ending.as_deref().unwrap_or(if finished { "finished" } else { "interrupted" });
-    let saved = args.save.as_deref().map_or(Ok(()), |file| run.save(file));
+    let saved = save(args, run);
     let closed = folder.map_or(Ok(()), |folder| folder.close(status, Some(&report)));
-    let profile = args.profile.then(|| Profile::of(&run.simulation, run.agent_steps, run.stepping));
-    let printed = print(&if args.json {
-        let mut report = serde_json::json!(report);
-        profile.into_iter().for_each(|profile| report["profile"] = serde_json::json!(profile));
-        format!("{report:#}")
-    } else {
-        run.summary(&report) + &profile.map(|profile| profile.table()).unwrap_or_default()
-    });
-    for advice in run.course.adviser.advice(&run.simulation) {
+    let printed = print(&results(args, run, &report));
+    for advice in run.advice() {
         let layout = textwrap::Options::new(100).subsequent_indent("  ");
         tell(textwrap::fill(&format!("advice for {advice}"), layout));
     }
-    saved.and(closed.map_err(Failure::running)).and(printed)?;
+    saved.map_err(Failure::running)?;
+    closed.map_err(Failure::running)?;
+    printed?;
     if let Some(ending) = ending {
         return Err(Failure::running(ending));
     }
-    if finished {
+    if run.is_finished() {
         return Ok(());
     }
-    let onward = args.save.as_ref().map(|file| {
-        format!("; go on with `limbic run --resume {}`", text::shell_word(&file.to_string_lossy()))
-    });
-    Err(Failure::running(format!(
-        "interrupted after step {} of {}{}",
-        report.steps,
-        run.course.steps,
-        onward.unwrap_or_default()
-    )))
-}
-
-fn begin(args: &RunArgs, catalog: &Catalog) -> Result<(Simulation, Course), Failure> {
-    let plan = args.scenario.plan(catalog)?;
-    let simulation =
-        Simulation::new(&plan, args.seed.unwrap_or(plan.seed())).map_err(Failure::running)?;
-    let meters =
-        vec![Meter::new(plan.space()); if args.no_measures { 0 } else { plan.populations().len() }];
-    Ok((
-        simulation,
-        Course {
-            steps: args.steps.unwrap_or(plan.steps()),
-            every: args.every.unwrap_or(1),
-            meters,
-            adviser: Adviser::new(&plan),
-        },
-    ))
-}
-
-fn resume(file: &Path, args: &RunArgs, catalog: &Catalog) -> Result<(Simulation, Course), Failure> {
-    let checkpoint = Checkpoint::read(file).map_err(Failure::input)?;
-    let simulation = checkpoint.resume(catalog).map_err(Failure::input)?;
-    // A run that a program saved through the library has no course.
-    let saved = postcard::from_bytes(&checkpoint.attachment).unwrap_or(Course {
-        steps: 0,
-        every: 1,
-        meters: Vec::new(),
-        adviser: Adviser::default(),
-    });
-    let now = simulation.tick();
-    let planned = [saved.steps, simulation.plan().steps()].into_iter().find(|steps| *steps > now);
-    let Some(steps) = args.steps.or(planned).filter(|steps| *steps >= now) else {
-        return Err(Failure::input(format!(
-            "{} is already at step {now}; give a later --steps, which counts from the start of the run",
-            file.display()
-        )));
-    };
-    if saved.meters.is_empty() && !args.no_measures {
-        tell("note: the saved run was not being measured, so there will be no measures");
+    let mut message = format!("interrupted after step {} of {}", report.steps, run.last_step());
+    if let Some(command) = resume_command(args, run) {
+        message += &format!("; go on with `{command}`");
     }
-    let meters = if args.no_measures { Vec::new() } else { saved.meters };
-    let every = args.every.unwrap_or(saved.every);
-    Ok((simulation, Course { steps, every, meters, adviser: saved.adviser }))
+    Err(Failure::running(message))
 }
 
-impl Run {
-    fn go(
-        &mut self,
-        mut folder: Option<&mut RunFolder>,
-        interrupted: &AtomicBool,
-    ) -> Result<(), String> {
-        let Self { simulation, course, .. } = self;
-        let bar = progress(course.steps, "steps")
-            .with_position(simulation.tick())
-            .with_finish(indicatif::ProgressFinish::AndClear);
-        while simulation.tick() < course.steps
-            && !interrupted.load(Ordering::Relaxed)
-            && simulation.ending().is_none()
-        {
-            let started = Instant::now();
-            simulation.step().map_err(|error| error.to_string())?;
-            self.stepping += started.elapsed();
-            self.agent_steps +=
-                simulation.populations().map(|members| members.len() as u64).sum::<u64>();
-            course.adviser.observe(simulation);
-            if simulation.tick().is_multiple_of(course.every) {
-                for (meter, members) in course.meters.iter_mut().zip(simulation.populations()) {
-                    meter.observe(&Sample::of(&members));
-                }
-                folder
-                    .as_mut()
-                    .map_or(Ok(()), |folder| folder.record(simulation))
-                    .map_err(|error| error.to_string())?;
+/// Keeps what can be kept of a run that failed.
+fn fail(
+    args: &RunArgs,
+    run: &MeasuredRun,
+    folder: Option<RunFolder>,
+    error: &StepError,
+) -> Failure {
+    let mut message = error.to_string();
+    if let StepError::Recording(_) = error
+        && let Some(command) = resume_command(args, run)
+    {
+        let step = run.simulation().tick();
+        match save(args, run) {
+            Ok(()) => {
+                message += &format!("\nThe run was saved after step {step}; go on with `{command}`")
             }
-            bar.inc(1);
-        }
-        Ok(())
-    }
-
-    fn save(&self, file: &Path) -> Result<(), Failure> {
-        let mut checkpoint = Checkpoint::of(&self.simulation);
-        checkpoint.attachment = postcard::to_stdvec(&self.course).map_err(Failure::running)?;
-        checkpoint.write(file).map_err(Failure::running)
-    }
-
-    fn report(&self) -> RunReport {
-        let plan = self.simulation.plan();
-        let populations = self.simulation.populations().enumerate().map(|(index, members)| {
-            let measures = self.course.meters.get(index).map(Meter::measures).unwrap_or_default();
-            (members.population().name().to_owned(), Measures { count: members.len(), ..measures })
-        });
-        RunReport {
-            scenario: plan.recipe().name().to_owned(),
-            variant: plan.recipe().variant.clone(),
-            seed: self.simulation.seed(),
-            steps: self.simulation.tick(),
-            hash: self.simulation.hash(),
-            agent_steps_per_second: (self.agent_steps as f64
-                / self.stepping.as_secs_f64().max(1e-9)) as u64,
-            models: plan.models().iter().map(ModelOrigin::from).collect(),
-            populations: populations.collect(),
+            Err(error) => message += &format!("\nNor could the run be saved: {error}"),
         }
     }
-
-    fn summary(&self, report: &RunReport) -> String {
-        let RunReport { scenario, seed, steps, hash, .. } = report;
-        let variant =
-            report.variant.as_ref().map(|variant| format!(" ({variant})")).unwrap_or_default();
-        let (seconds, rate) =
-            (self.simulation.time() as f32, indicatif::HumanCount(report.agent_steps_per_second));
-        let shown = if self.course.meters.is_empty() { 2 } else { usize::MAX };
-        let rows: Vec<_> = Measures::rows(&report.populations, "m").take(shown).collect();
-        let table = text::table(&rows, 1);
-        format!(
-            "{scenario}{variant}, seed {seed}: {steps} steps, {seconds} s\n\n{table}\nhash {hash}, {rate} agent-steps a second"
-        )
+    if let Some(folder) = folder
+        && let Err(error) = folder.close(&error.to_string(), None)
+    {
+        tell(format_args!("error: {error}"));
     }
+    Failure::running(message)
+}
+
+fn check_save(args: &RunArgs) -> Result<(), Failure> {
+    args.save.as_deref().map_or(Ok(()), Checkpoint::check_destination).map_err(Failure::input)
+}
+
+fn save(args: &RunArgs, run: &MeasuredRun) -> Result<(), CheckpointError> {
+    args.save.as_deref().map_or(Ok(()), |file| run.checkpoint().write(file))
+}
+
+/// The command that goes on from the save, if one was asked for.
+fn resume_command(args: &RunArgs, run: &MeasuredRun) -> Option<String> {
+    let file = args.save.as_ref()?.to_string_lossy();
+    let mut command = format!("limbic run --resume {}", text::shell_word(&file));
+    // The save keeps the other program's data in place of ours, and so does not know its last step.
+    if run.has_foreign_attachment() {
+        command += &format!(" --no-measures --steps {}", run.last_step());
+    }
+    Some(command)
+}
+
+/// What goes to standard output.
+fn results(args: &RunArgs, run: &MeasuredRun, report: &RunReport) -> String {
+    let profile =
+        args.profile.then(|| Profile::of(run.simulation(), run.agent_steps(), run.time_in_ticks()));
+    if !args.json {
+        return summary(run, report) + &profile.map(|profile| profile.table()).unwrap_or_default();
+    }
+    let mut json = serde_json::json!(report);
+    if let Some(profile) = profile {
+        json["profile"] = serde_json::json!(profile);
+    }
+    format!("{json:#}")
+}
+
+fn summary(run: &MeasuredRun, report: &RunReport) -> String {
+    let RunReport { scenario, seed, steps, hash, .. } = report;
+    let variant =
+        report.variant.as_ref().map(|variant| format!(" ({variant})")).unwrap_or_default();
+    let seconds = run.simulation().time() as f32;
+    let rate = indicatif::HumanCount(report.agent_steps_per_second);
+    let mut rows: Vec<_> = Measures::rows(&report.populations, "m").collect();
+    if !run.is_measured() {
+        // Only the names and the counts.
+        rows.truncate(2);
+    }
+    let table = text::table(&rows, 1);
+    format!(
+        "{scenario}{variant}, seed {seed}: {steps} steps, {seconds} s\n\n{table}\nhash {hash}, {rate} agent-steps a second"
+    )
 }

@@ -24,7 +24,7 @@ const FOLLOWED: u32 = 1024;
 /// Watches a run, and then says what looks mistuned. It only reads, so it cannot change the run, and it
 /// can be saved beside a checkpoint.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Adviser {
+pub(crate) struct Adviser {
     populations: Vec<PopulationHistory>,
 }
 
@@ -40,7 +40,7 @@ struct PopulationHistory {
 
 impl Adviser {
     /// For a run that is about to take its first step.
-    pub fn new(plan: &Plan) -> Self {
+    pub(crate) fn new(plan: &Plan) -> Self {
         let seen = |population: &Population| PopulationHistory {
             counters: LimitCounter::all(population),
             reached: vec![false; population.affects().len()],
@@ -51,7 +51,7 @@ impl Adviser {
     }
 
     /// Looks at the run after a step. It should see every one.
-    pub fn observe(&mut self, simulation: &Simulation) {
+    pub(crate) fn observe(&mut self, simulation: &Simulation) {
         let dt = simulation.plan().dt();
         // What changes slowly is looked at about once a second.
         let is_slow_tick = simulation.tick().is_multiple_of((1.0 / dt).max(1.0) as u64);
@@ -69,7 +69,7 @@ impl Adviser {
     }
 
     /// Each thing that looks mistuned, with what to try, as a paragraph that names its population.
-    pub fn advice(&self, simulation: &Simulation) -> Vec<String> {
+    pub(crate) fn advice(&self, simulation: &Simulation) -> Vec<String> {
         let whole = simulation.tick() >= simulation.plan().steps();
         if !whole && simulation.time() < LEAST_SECONDS {
             return Vec::new();
