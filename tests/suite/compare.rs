@@ -3,6 +3,7 @@
 mod claims;
 mod folder;
 mod measures;
+mod merge;
 mod report;
 
 use crate::harness::{Desk, Outcome, library};

@@ -205,7 +205,7 @@ impl ReportWriter<'_> {
                 manifest.limbic
             ),
         );
-        page.listing(&manifest.again);
+        page.listing(&experiment.repeat_command());
         page.folded("The scenario", |page| page.listing(&experiment.base.recipe().text));
         page.folded("The program and its plugins", |page| {
             page.element("p", "Add `--plugin FILE` for any that Limbic does not find by itself.");

@@ -5,7 +5,8 @@ use crate::args::{ClusterArgs, CompareArgs};
 use crate::failure::{Failure, print, tell};
 use limbic_engine::Catalog;
 use limbic_lab::{
-    ComparisonError, ComparisonFolder, Experiment, Options, Progress, Results, Shard, text,
+    ComparisonError, ComparisonFolder, Experiment, Options, Progress, Results, Shard,
+    StoredComparison, text,
 };
 use limbic_report::publish_comparison;
 use std::sync::atomic::AtomicBool;
@@ -26,33 +27,57 @@ pub(crate) fn compare(args: &CompareArgs, catalog: &Catalog) -> Result<(), Failu
         signals: args.signals.clone(),
         windows: args.window.clone(),
     };
-    let experiment = Experiment::new(&recipe, catalog, options).map_err(Failure::input)?;
     let ClusterArgs { shard, merge, slurm, .. } = args.cluster;
-    let folder = args.out.as_ref().map(|path| match shard {
-        Some(_) => ComparisonFolder::share(path, &experiment),
-        None => ComparisonFolder::open(path, &experiment, args.force),
-    });
-    let (results, folder) = match (folder.transpose().map_err(Failure::input)?, shard) {
-        (Some(folder), Some(shard)) => return do_shard(args, &experiment, shard, &folder),
-        (Some(folder), _) if merge => {
-            let incomplete = |error| {
-                Failure::running(format!(
-                    "{error}; start the comparison again, and it does only those"
-                ))
-            };
-            (experiment.load_results(&folder).map_err(incomplete)?, Some(folder))
+    if merge && let Some(path) = &args.out {
+        let stored =
+            StoredComparison::open(path, &recipe, catalog, options).map_err(Failure::input)?;
+        return report_stored(args, &stored);
+    }
+    let experiment = Experiment::new(&recipe, catalog, options).map_err(Failure::input)?;
+    let mut folder = None;
+    if let Some(path) = &args.out {
+        if let Some(shard) = shard {
+            let shared = ComparisonFolder::share(path, &experiment).map_err(Failure::input)?;
+            return do_shard(args, &experiment, shard, &shared);
         }
-        (Some(folder), _) if slurm && !experiment.unfinished(&folder, 1).is_empty() => {
-            return crate::slurm::submit(args, &experiment, folder);
+        let opened =
+            ComparisonFolder::open(path, &experiment, args.force).map_err(Failure::input)?;
+        if slurm && !experiment.unfinished(&opened, 1).is_empty() {
+            return crate::slurm::submit(args, &experiment, opened);
         }
-        (folder, _) => {
-            let run = |stop, on_progress: OnProgress<'_>| {
-                experiment.run(folder.as_ref(), stop, on_progress)
-            };
-            (with_progress(&experiment.size(), folder.is_some(), run)?, folder)
-        }
-    };
-    present(args, &experiment, &results, folder.as_ref())
+        folder = Some(opened);
+    }
+    let results = with_progress(&experiment.size(), folder.is_some(), |stop, on_progress| {
+        experiment.run(folder.as_ref(), stop, on_progress)
+    })?;
+    present(args, &args.scenario.argument(), &results, folder.as_ref())
+}
+
+/// `--merge`
+fn report_stored(args: &CompareArgs, stored: &StoredComparison) -> Result<(), Failure> {
+    let mut scenario = args.scenario.argument();
+    if let Some(file) = stored.other_scenario() {
+        tell(format_args!(
+            "note: the runs were made from {}, which differs from {scenario} as it is now",
+            file.display()
+        ));
+        scenario = file.display().to_string();
+    }
+    let results = stored.results().map_err(|error| {
+        let remedy = if stored.can_add_runs() {
+            "start the comparison again, and it does only those"
+        } else {
+            "start the comparison again in another folder"
+        };
+        Failure::running(format!("{error}; {remedy}"))
+    })?;
+    if stored.would_lose_rows(&results) {
+        tell(
+            "note: the folder's tables and report are left as they are, since they may have runs that are now missing; move runs.csv away to write new ones",
+        );
+        return present(args, &scenario, &results, None);
+    }
+    present(args, &scenario, &results, Some(stored.folder()))
 }
 
 type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
@@ -77,11 +102,12 @@ fn with_progress<T>(
         bar.reset_eta();
     });
     bar.finish_and_clear();
-    done.map_err(|error| match keeps {
-        true => format!("{error}; the same command goes on from the runs that were kept"),
-        false => format!("{error}; with --out DIR, finished runs are kept"),
-    })
-    .map_err(Failure::running)
+    let remedy = if keeps {
+        "the same command goes on from the runs that were kept"
+    } else {
+        "with --out DIR, finished runs are kept"
+    };
+    done.map_err(|error| Failure::running(format!("{error}; {remedy}")))
 }
 
 fn do_shard(
@@ -104,7 +130,7 @@ fn do_shard(
     // Another shard may yet mend a failure that the folder holds, so the report waits until none has failed.
     match experiment.load_results(folder) {
         Ok(results) if results.failures("").is_empty() => {
-            present(args, experiment, &results, Some(folder))
+            present(args, &args.scenario.argument(), &results, Some(folder))
         }
         _ => {
             tell(format_args!("Shard {shard} is done. The report waits for the others."));
@@ -117,9 +143,10 @@ fn tell_failures(failures: &[String]) {
     failures.iter().take(MOST_FAILURES).for_each(|failure| tell(format_args!("failed: {failure}")));
 }
 
+/// Prints the results, and writes them to the folder. `scenario` is for the commands that repeat failed runs.
 fn present(
     args: &CompareArgs,
-    experiment: &Experiment,
+    scenario: &str,
     results: &Results<'_>,
     folder: Option<&ComparisonFolder>,
 ) -> Result<(), Failure> {
@@ -131,15 +158,15 @@ fn present(
         .map_err(Failure::running)?
     {
         Some(report) => tell(format_args!("\nThe report is {}", report.display())),
-        None if args.json => {}
+        None if args.json || args.out.is_some() => {}
         None => tell("\nAdd --out DIR for the report, the figures and the CSV files."),
     }
-    let failures = results.failures(&args.scenario.argument());
+    let failures = results.failures(scenario);
     if failures.is_empty() {
         return printed;
     }
     tell_failures(&failures);
-    let runs = text::counted(experiment.runs(), "run");
+    let runs = text::counted(results.experiment.runs(), "run");
     Err(Failure::running(format!(
         "{} of {runs} failed, and the results leave them out",
         failures.len()

@@ -14,9 +14,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-const MANIFEST: &str = "comparison.json";
+pub(super) const MANIFEST: &str = "comparison.json";
 const LOCK: &str = ".lock";
-const SCENARIO: &str = "scenario.toml";
+pub(super) const SCENARIO: &str = "scenario.toml";
 const REPORT: &str = "report.html";
 const RUNS: &str = "runs.csv";
 const SUMMARY: &str = "summary.csv";
@@ -43,9 +43,19 @@ pub enum ComparisonError {
     Occupied(PathBuf),
     /// The folder holds the runs of a comparison that differs in this way.
     #[error(
-        "{0} holds another comparison: {1}. Name another folder, or add --force to discard its results"
+        "{0} holds another comparison: {1}. Add --merge to report the runs that it has, name another folder, or add --force to discard its results"
     )]
     Changed(PathBuf, String),
+    /// The folder holds a comparison that cannot be read, for this reason.
+    #[error(
+        "{0} holds a comparison that this Limbic cannot read: {1}. Name another folder, or start the comparison with --force to discard its results"
+    )]
+    Unreadable(PathBuf, String),
+    /// The folder was to be reported on, and holds no comparison.
+    #[error(
+        "{0} holds no comparison; name a folder that `limbic compare --out` wrote, or leave out --merge"
+    )]
+    NoComparison(PathBuf),
     /// Another process has the folder.
     #[error("another comparison is writing to {0}; wait for it to end, or name another folder")]
     Busy(PathBuf),
@@ -106,6 +116,28 @@ impl ComparisonFolder {
         Self::lock(path, experiment, false, File::try_lock_shared)?.0.write_identity(experiment)
     }
 
+    /// Opens a folder to report on the runs that it has, whichever program made them. Its manifest, its
+    /// scenario and its runs are left as they are.
+    pub(super) fn open_stored(path: &Path) -> Result<Self, ComparisonError> {
+        let read =
+            || read_manifest(path)?.ok_or_else(|| ComparisonError::NoComparison(path.to_owned()));
+        // Looking first puts no lock file in a folder that is refused.
+        read()?;
+        let lock = take_lock(path, File::try_lock)?;
+        let manifest = read()?;
+        Ok(Self {
+            path: path.to_owned(),
+            checksum_seed: manifest.checksum_seed(),
+            manifest,
+            _lock: lock,
+        })
+    }
+
+    /// Whether an earlier report has left its table of runs.
+    pub(super) fn has_tables(&self) -> bool {
+        self.path.join(RUNS).exists()
+    }
+
     /// The folder under a lock, and whether it holds another comparison's results.
     fn lock(
         path: &Path,
@@ -120,16 +152,13 @@ impl ComparisonFolder {
         // what keeps out another process.
         let check = || match objection(path, &manifest)? {
             Some(objection) if !force => Err(objection),
-            objection => Ok(matches!(objection, Some(ComparisonError::Changed(..)))),
+            objection => Ok(matches!(
+                objection,
+                Some(ComparisonError::Changed(..) | ComparisonError::Unreadable(..))
+            )),
         };
         check()?;
-        // Over NFS, a shared lock needs a file that is open for reading.
-        let lock = File::options().read(true).append(true).create(true).open(path.join(LOCK));
-        let lock = lock.map_err(file_error(path))?;
-        // Some network file systems have no locks. That is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = try_lock(&lock) {
-            return Err(ComparisonError::Busy(path.to_owned()));
-        }
+        let lock = take_lock(path, try_lock)?;
         let outdated = check()?;
         Ok((
             Self {
@@ -170,6 +199,8 @@ impl ComparisonFolder {
         html: &str,
         figures: &IndexMap<String, String>,
     ) -> Result<PathBuf, ComparisonError> {
+        let folder = self.path.join("figures");
+        fs::create_dir_all(&folder).map_err(file_error(&folder))?;
         for (name, svg) in figures {
             self.write(&format!("figures/{name}"), svg)?;
         }
@@ -231,19 +262,44 @@ fn objection(
     let mut names =
         fs::read_dir(path).map_err(file_error(path))?.flatten().map(|entry| entry.file_name());
     let occupied = names.any(|name| name != LOCK && !is_leftover(&name.to_string_lossy()));
-    let text = match fs::read(path.join(MANIFEST)) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            return Ok(occupied.then(|| ComparisonError::Occupied(path.to_owned())));
+    Ok(match read_manifest(path) {
+        Ok(Some(earlier)) => {
+            wanted.objection(&earlier).map(|why| ComparisonError::Changed(path.to_owned(), why))
         }
-        text => text.map_err(file_error(&path.join(MANIFEST)))?,
+        Ok(None) => occupied.then(|| ComparisonError::Occupied(path.to_owned())),
+        Err(unreadable @ ComparisonError::Unreadable(..)) => Some(unreadable),
+        Err(error) => return Err(error),
+    })
+}
+
+/// The folder's manifest, if it has one.
+fn read_manifest(path: &Path) -> Result<Option<ComparisonManifest>, ComparisonError> {
+    let file = path.join(MANIFEST);
+    let bytes = match fs::read(&file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        bytes => bytes.map_err(file_error(&file))?,
     };
-    let earlier: serde_json::Value = serde_json::from_slice(&text).unwrap_or_default();
-    let objection = match (earlier["format"].as_u64(), serde_json::from_value(earlier)) {
-        (Some(FORMAT), Ok(earlier)) => wanted.objection(&earlier),
+    let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
+    let why = match (json["format"].as_u64(), serde_json::from_value(json)) {
+        (Some(FORMAT), Ok(manifest)) => return Ok(Some(manifest)),
         (Some(format), _) if format != FORMAT => {
-            Some(format!("it is in format {format}, and this Limbic writes format {FORMAT}"))
+            format!("it is in format {format}, and this Limbic writes format {FORMAT}")
         }
-        _ => Some(format!("its {MANIFEST} is damaged")),
+        _ => format!("its {MANIFEST} is damaged"),
     };
-    Ok(objection.map(|objection| ComparisonError::Changed(path.to_owned(), objection)))
+    Err(ComparisonError::Unreadable(path.to_owned(), why))
+}
+
+fn take_lock(
+    path: &Path,
+    try_lock: fn(&File) -> Result<(), TryLockError>,
+) -> Result<File, ComparisonError> {
+    // Over NFS, a shared lock needs a file that is open for reading.
+    let lock = File::options().read(true).append(true).create(true).open(path.join(LOCK));
+    let lock = lock.map_err(file_error(path))?;
+    // Some network file systems have no locks. That is no reason to refuse them.
+    if let Err(TryLockError::WouldBlock) = try_lock(&lock) {
+        return Err(ComparisonError::Busy(path.to_owned()));
+    }
+    Ok(lock)
 }

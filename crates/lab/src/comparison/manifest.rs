@@ -1,6 +1,6 @@
 //! `comparison.json`: all that a folder's runs depend on.
 
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, Options};
 use indexmap::IndexMap;
 use limbic_engine::Origin;
 use serde::{Deserialize, Serialize};
@@ -10,29 +10,33 @@ use xxhash_rust::xxh3::xxh3_128;
 
 /// The version of the folder's layout, of this file, and of the files of runs.
 pub(super) const FORMAT: u64 = 1;
+pub(super) const OTHER_MEASURES: &str = "the signals or windows were different";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ComparisonManifest {
     format: u64,
     pub limbic: String,
-    pub again: String,
-    replicates: usize,
+    /// The command that repeats the comparison. It is also the record of the options that were given.
+    again: String,
+    pub(super) replicates: usize,
     pub design: Design,
     /// Where each model came from. It may move, so long as its digest stays.
     pub origins: IndexMap<String, String>,
 }
 
-/// Runs can be shared only between comparisons that agree on all of this.
+/// Runs can be shared only between comparisons that agree on all of this. Each run's checksum depends on
+/// its JSON, so its keys and their order are part of the format.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Design {
     /// A digest of the scenario's text, and of the tracks that it replays.
     pub(crate) scenario: String,
-    set: Vec<String>,
+    pub(super) set: Vec<String>,
     variants: Vec<String>,
     sweeps: Vec<(String, Vec<String>)>,
     seed: u64,
     steps: Option<u64>,
-    measures: Vec<String>,
+    /// The names of the columns, in the order of each run's values.
+    pub(super) measures: Vec<String>,
     /// A digest of the file that each model's code is in.
     pub models: IndexMap<String, String>,
     /// A digest of the program, since the engine and the measures are code too.
@@ -89,28 +93,76 @@ impl ComparisonManifest {
     pub(super) fn objection(&self, earlier: &Self) -> Option<String> {
         let now = &self.design;
         let then = &earlier.design;
-        let changed =
-            now.models.iter().find(|(name, digest)| then.models.get(*name) != Some(digest));
-        let model = changed.map(|(name, _)| name.as_str()).unwrap_or_default();
-        let objections = [
-            (now.scenario != then.scenario, "the scenario has changed".to_owned()),
-            (now.set != then.set, "the values of --set were different".to_owned()),
-            (
-                now.variants != then.variants,
-                format!("the variants were {}", then.variants.join(",")),
-            ),
-            (now.sweeps != then.sweeps, "the sweep was different".to_owned()),
-            (now.seed != then.seed, format!("the first seed was {}", then.seed)),
-            (now.steps != then.steps, "--steps was different".to_owned()),
-            (now.measures != then.measures, "the signals or windows were different".to_owned()),
-            (now.program != then.program, "Limbic itself has changed".to_owned()),
-            (changed.is_some(), format!("the plugin with the model `{model}` has changed")),
-            (
-                self.replicates < earlier.replicates,
-                format!("there were {} replicates", earlier.replicates),
-            ),
-        ];
-        objections.into_iter().find_map(|(applies, objection)| applies.then_some(objection))
+        if now.scenario != then.scenario {
+            return Some("the scenario has changed".to_owned());
+        }
+        if let Some(difference) = self.difference_in_options(earlier) {
+            return Some(difference);
+        }
+        if now.program != then.program {
+            return Some("Limbic itself has changed".to_owned());
+        }
+        for (model, digest) in &now.models {
+            if then.models.get(model) != Some(digest) {
+                return Some(format!("the plugin with the model `{model}` has changed"));
+            }
+        }
+        if now.measures != then.measures {
+            return Some(OTHER_MEASURES.to_owned());
+        }
+        None
+    }
+
+    /// How the runs that were asked for differ from those of an `earlier` comparison, if they do.
+    pub(super) fn difference_in_options(&self, earlier: &Self) -> Option<String> {
+        let now = &self.design;
+        let then = &earlier.design;
+        if now.set != then.set {
+            Some("the values of --set were different".to_owned())
+        } else if now.variants != then.variants {
+            Some(format!("the variants were {}", then.variants.join(",")))
+        } else if now.sweeps != then.sweeps {
+            Some("the sweep was different".to_owned())
+        } else if now.seed != then.seed {
+            Some(format!("the first seed was {}", then.seed))
+        } else if now.steps != then.steps {
+            Some("--steps was different".to_owned())
+        } else if self.replicates < earlier.replicates {
+            Some(format!("there were {} replicates", earlier.replicates))
+        } else {
+            None
+        }
+    }
+
+    /// The options that the comparison was started with, unless its command is damaged.
+    pub(super) fn options(&self) -> Option<Options> {
+        let mut options = Options {
+            replicates: Some(self.replicates.try_into().ok()?),
+            seed: Some(self.design.seed),
+            steps: self.design.steps,
+            ..Options::default()
+        };
+        for word in shlex::split(&self.again)? {
+            match word.split_once('=') {
+                Some(("--variants", _)) => options.variants = self.design.variants.clone(),
+                Some(("--baseline", name)) => options.baseline = Some(name.to_owned()),
+                Some(("--signals", names)) => {
+                    options.signals = names.split(',').map(str::to_owned).collect()
+                }
+                Some(("--sweep", sweep)) => options.sweeps.push(sweep.parse().ok()?),
+                Some(("--window", times)) => {
+                    let (from, to) = times.split_once('-')?;
+                    options.windows.push([from.parse().ok()?, to.parse().ok()?]);
+                }
+                _ => {}
+            }
+        }
+        Some(options)
+    }
+
+    /// Whether the runs were made from this text. For a scenario that replays tracks, it never says so.
+    pub(super) fn is_of_scenario(&self, text: &str) -> bool {
+        self.design.scenario == digest(text.as_bytes())
     }
 
     /// A number that stands for the design, and seeds the checksum of each run's file.

@@ -4,8 +4,10 @@ mod folder;
 mod manifest;
 mod run;
 mod shard;
+mod stored;
 
 pub use folder::{ComparisonError, ComparisonFolder};
 pub use manifest::{ComparisonManifest, Design};
 pub use run::Progress;
 pub use shard::Shard;
+pub use stored::{MergeError, StoredComparison};

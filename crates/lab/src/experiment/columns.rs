@@ -120,6 +120,28 @@ impl Experiment {
         self.columns.len() - 1
     }
 
+    /// The index of the column that a stored run calls `name`. It is added if need be, as when a plugin no
+    /// longer has the label whose share of time it held.
+    pub(crate) fn column_named(&mut self, name: &str) -> usize {
+        if let Some(index) = self.columns.iter().position(|column| column.name() == name) {
+            return index;
+        }
+        let mut stem = name;
+        let mut window = None;
+        for known in self.columns.iter().filter_map(|column| column.window.as_ref()) {
+            if let Some(start) = name.strip_suffix(&format!("@{}", known.name)) {
+                stem = start;
+                window = Some(known.clone());
+            }
+        }
+        let measure = Measure::named(stem).unwrap_or_else(|| {
+            let (signal, label) = stem.rsplit_once('.').unwrap_or((stem, ""));
+            Measure::budget(signal, label)
+        });
+        self.columns.push(MeasureColumn { stem: stem.to_owned(), measure, window });
+        self.columns.len() - 1
+    }
+
     /// The share of time of each label of a signal. There are none if it is a number.
     pub(super) fn budget(&self, signal: &str, whose: Option<&str>) -> Vec<Measure> {
         let signals = self.planned_populations(whose).filter_map(|kind| kind.signal(signal));

@@ -126,6 +126,11 @@ impl Experiment {
             .join(" × ")
     }
 
+    pub(crate) fn has_replay(&self) -> bool {
+        let mut populations = self.cells.iter().flat_map(|cell| cell.plan.populations());
+        populations.any(|population| population.replay().is_some())
+    }
+
     pub fn name(&self) -> &str {
         self.base.recipe().name()
     }
@@ -181,7 +186,7 @@ impl Experiment {
     }
 
     /// The command that repeats the whole comparison from within its folder.
-    pub(crate) fn repeat_command(&self) -> String {
+    pub fn repeat_command(&self) -> String {
         let Options { variants, baseline, sweeps, steps, signals, windows, .. } = &self.options;
         let mut flags = Vec::new();
         for set in &self.base.recipe().sets {

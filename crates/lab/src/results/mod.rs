@@ -15,6 +15,8 @@ pub struct Results<'a> {
     pub experiment: &'a Experiment,
     /// Each cell's replicates in turn. A run that failed has its message.
     outcomes: Vec<RunOutcome>,
+    /// The columns that the runs were measured with, in the order of `runs.csv`.
+    run_columns: Vec<usize>,
 }
 
 /// One cell less another, in one measure of one population.
@@ -27,7 +29,16 @@ pub struct Contrast {
 
 impl<'a> Results<'a> {
     pub(crate) fn new(experiment: &'a Experiment, outcomes: Vec<RunOutcome>) -> Self {
-        Self { experiment, outcomes }
+        Self { experiment, outcomes, run_columns: (0..experiment.columns.len()).collect() }
+    }
+
+    pub(crate) fn with_run_columns(self, run_columns: Vec<usize>) -> Self {
+        Self { run_columns, ..self }
+    }
+
+    /// Whether some run failed for this reason.
+    pub(crate) fn has_failure(&self, reason: &str) -> bool {
+        self.outcomes.iter().any(|outcome| outcome.as_ref().is_err_and(|own| own == reason))
     }
 
     /// For each run that failed: which it was, why, and the command that repeats it if the scenario is

@@ -93,7 +93,8 @@ impl Results<'_> {
     pub(crate) fn runs_csv(&self) -> Vec<u8> {
         let experiment = self.experiment;
         let header = self.design_header().names(["replicate", "seed", "population"]);
-        let mut rows = vec![header.names(experiment.columns.iter().map(|column| column.name()))];
+        let names = self.run_columns.iter().map(|column| experiment.columns[*column].name());
+        let mut rows = vec![header.names(names)];
         for cell in 0..experiment.cells.len() {
             for (replicate, record) in self.records(cell).enumerate() {
                 let run =
