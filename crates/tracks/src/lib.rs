@@ -10,7 +10,7 @@
 
 mod animals;
 mod column;
-mod encoding;
+pub mod encoding;
 mod error;
 mod frames;
 mod heading;
@@ -30,12 +30,23 @@ pub use unit::Unit;
 use error::ParseError;
 use glam::{DVec3, Vec3};
 use layout::Layout;
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
 /// The columns with which the tracks of a Limbic run begin.
 pub const RUN_COLUMNS: [&str; 12] =
     ["step", "t", "population", "id", "x", "y", "z", "vx", "vy", "vz", "action", "affect"];
+
+/// How files begin that are often mistaken for tables.
+const NOT_TEXT: [(&[u8], &str); 6] = [
+    (b"PK\x03\x04", "a workbook or a zip archive"),
+    (b"\xd0\xcf\x11\xe0", "an Excel workbook"),
+    (b"\x1f\x8b", "compressed with gzip"),
+    (b"PAR1", "a Parquet file"),
+    (b"\x89HDF", "an HDF5 file"),
+    (b"glTF", "an animation"),
+];
 
 /// What a file may not say for itself.
 #[derive(Clone, Debug, Default)]
@@ -122,13 +133,14 @@ impl Tracks {
     /// Reads the contents of a file. Messages call it `name`.
     pub fn parse(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Self, ReadError> {
         let mut notes = Vec::new();
-        let text = encoding::decode(bytes, &mut notes).map_err(|error| error.within(name, ""))?;
+        let text = table_text(&bytes, &mut notes).map_err(|error| error.within(name, ""))?;
+        let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
         let read = || {
-            let layout = Layout::find(&text, options, &mut notes)?;
-            let rows = rows::read(&text, &layout, options.keep_others)?;
-            frames::assemble(&text, &layout, rows, notes)
+            let layout = Layout::find(text, options, &mut notes)?;
+            let rows = rows::read(text, &layout, options.keep_others)?;
+            frames::assemble(text, &layout, rows, notes)
         };
-        read().map_err(|error| error.within(name, &text))
+        read().map_err(|error| error.within(name, text))
     }
 
     /// For each animal, its times and fixes in order.
@@ -151,5 +163,23 @@ impl Tracks {
             high = high.max(fix.position);
         }
         [low, high]
+    }
+}
+
+/// The text of a table, which older trackers and spreadsheets save as Latin-1.
+fn table_text<'a>(bytes: &'a [u8], notes: &mut Vec<String>) -> Result<Cow<'a, str>, ParseError> {
+    if let Some((_, what)) = NOT_TEXT.iter().find(|(start, _)| bytes.starts_with(start)) {
+        return Err(ParseError::new(format!("this is {what}, not text"), "save the table as CSV"));
+    }
+    match encoding::decode(bytes) {
+        Ok(text) => Ok(text),
+        Err(error) if error.is_utf_16 => Err(ParseError::new(
+            format!("its UTF-16 text is damaged or cut short on line {}", error.line),
+            "save it again, as UTF-8",
+        )),
+        Err(_) => {
+            notes.push("the file is not UTF-8, so its names were read as Latin-1".to_owned());
+            Ok(encoding_rs::mem::decode_latin1(bytes))
+        }
     }
 }

@@ -123,6 +123,51 @@ fn what_is_ambiguous_is_refused_by_line_and_cause() {
     }
 }
 
+fn utf_16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+#[test]
+fn a_name_reads_the_same_in_every_encoding_however_late_in_a_file_it_comes() {
+    for name in ["ewe", "brebis âgée", "µ", "Овца", "羊🐑"] {
+        for rows in [0, 3, 20_000] {
+            let others: String = (0..rows).map(|row| format!("{row},1,{row}.25,0,a\n")).collect();
+            let text = format!("t,id,x,y,population\n{others}0,2,7.5,0,{name}");
+            let mut files = Vec::new();
+            for text in [text.clone(), format!("\u{feff}{text}")] {
+                files.push(utf_16(&text, u16::to_le_bytes));
+                files.push(utf_16(&text, u16::to_be_bytes));
+                files.push(text.into());
+            }
+            let latin_1: Option<Vec<u8>> =
+                text.chars().map(|letter| letter.try_into().ok()).collect();
+            files.extend(latin_1);
+            for (index, bytes) in files.into_iter().enumerate() {
+                let tracks = Tracks::parse("f", bytes, &Options::default()).unwrap();
+                assert_eq!(tracks.populations.last().unwrap(), name, "{rows} rows, file {index}");
+                assert_eq!(tracks.fixes.len(), rows + 1);
+                let is_noted = tracks.notes.iter().any(|note| note.contains("Latin-1"));
+                assert_eq!(is_noted, index == 6 && !name.is_ascii());
+            }
+        }
+    }
+}
+
+#[test]
+fn damaged_utf_16_is_refused_by_line() {
+    for text in ["t,x,y\n0,1,25", "\u{feff}t,x,y\n0,1,25"] {
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            let whole = utf_16(text, unit);
+            let cut = whole[..whole.len() - 1].to_vec();
+            let half_a_pair = [&whole[..], &unit(0xd83d), &unit(b'0'.into())].concat();
+            for bytes in [cut, half_a_pair] {
+                let error = Tracks::parse("f", bytes, &Options::default()).unwrap_err();
+                assert_eq!(error.cause(), "f: its UTF-16 text is damaged or cut short on line 2");
+            }
+        }
+    }
+}
+
 /// Positions in eighths of a metre, by frame and id.
 type Truth = BTreeMap<(u8, u8), (i16, i16)>;
 

@@ -35,7 +35,7 @@ impl Recipe {
         Self { file: file.into(), text: text.into(), variant: None, sets: Vec::new() }
     }
 
-    /// Reads a scenario from a file in UTF-8, or in UTF-16 with a byte-order mark.
+    /// Reads a scenario from a file in UTF-8 or UTF-16, with or without a byte-order mark.
     pub fn read(path: &Path) -> Result<Self, ScenarioError> {
         let file = path.display().to_string();
         let refuse = |reason: String| ScenarioError::plain(format!("cannot read {file}: {reason}"));
@@ -49,8 +49,8 @@ impl Recipe {
                 LONGEST >> 20
             )));
         }
-        let text = decode(bytes).map_err(|line| {
-            refuse(format!("line {line} is not Unicode text; save the file as UTF-8"))
+        let text = limbic_tracks::encoding::decode(&bytes).map_err(|error| {
+            refuse(format!("line {} is not Unicode text; save the file as UTF-8", error.line))
         })?;
         Ok(Self::new(file, text))
     }
@@ -85,35 +85,23 @@ impl Recipe {
     }
 }
 
-/// The text of a file, or the line on which it stops being text.
-fn decode(bytes: Vec<u8>) -> Result<String, usize> {
-    let unit = match bytes.as_slice() {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => {
-            return String::from_utf8(bytes).map_err(|error| {
-                error.as_bytes()[..error.utf8_error().valid_up_to()]
-                    .split(|byte| *byte == b'\n')
-                    .count()
-            });
-        }
-    };
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::new();
-    for letter in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(letter.map_err(|_| text.split('\n').count())?);
-    }
-    if odd.is_empty() { Ok(text) } else { Err(text.split('\n').count()) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn read(bytes: impl IntoIterator<Item = u8>) -> Result<String, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, Vec::from_iter(bytes)).unwrap();
+        Recipe::read(file.path()).map(|recipe| recipe.text).map_err(|error| error.to_string())
+    }
+
     #[test]
-    fn utf_16_is_read_and_latin_1_is_refused_by_line() {
-        let wide: Vec<u8> = "\u{feff}a = 'é'".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        assert_eq!(decode(wide).unwrap(), "\u{feff}a = 'é'");
-        assert_eq!(decode(b"a = 1\n# caf\xe9\n".to_vec()), Err(2));
+    fn unicode_is_read_as_written_and_latin_1_is_refused_by_line() {
+        for text in ["a = 'é羊'", "\u{feff}a = 'é羊'"] {
+            assert_eq!(read(text.bytes()).unwrap(), text);
+            assert_eq!(read(text.encode_utf16().flat_map(u16::to_le_bytes)).unwrap(), text);
+            assert_eq!(read(text.encode_utf16().flat_map(u16::to_be_bytes)).unwrap(), text);
+        }
+        assert!(read(*b"a = 1\n# caf\xe9\n").unwrap_err().contains("line 2 is not Unicode"));
     }
 }
