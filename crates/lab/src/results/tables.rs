@@ -102,9 +102,8 @@ impl Results<'_> {
                 let Some(record) = record else { continue };
                 for (name, readings) in experiment.populations.iter().zip(&record.populations) {
                     if let Some(readings) = readings {
-                        rows.push(
-                            run.clone().names([name]).numbers(readings.values.iter().copied()),
-                        );
+                        let values = self.run_columns.iter().map(|column| readings.values[*column]);
+                        rows.push(run.clone().names([name]).numbers(values));
                     }
                 }
             }
