@@ -60,7 +60,7 @@ fn assert_reports_as_released(desk: &Desk, arguments: &str) {
         .lines()
         .filter(|line| line.starts_with("<tr><td") || line.contains("--out again"))
         .collect();
-    assert!(lines.len() > 100);
+    assert_eq!(lines.len(), 100);
     for line in lines {
         assert!(report.contains(line), "{line}");
     }
@@ -94,6 +94,7 @@ fn adding_runs_to_a_released_folder_is_refused_and_so_are_other_options() {
         ("--seed 5", "the first seed was 1"),
         ("--replicates 3", "there were 2 replicates"),
         ("--set world.dt=0.05", "--set"),
+        ("--steps 10", "--steps was"),
         ("--window 1-2", "windows"),
     ] {
         let message =

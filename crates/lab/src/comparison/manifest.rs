@@ -10,6 +10,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 /// The version of the folder's layout, of this file, and of the files of runs.
 pub(super) const FORMAT: u64 = 1;
+pub(super) const OTHER_SETS: &str = "the values of --set were different";
+pub(super) const OTHER_STEPS: &str = "--steps was different";
 pub(super) const OTHER_MEASURES: &str = "the signals or windows were different";
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -34,7 +36,7 @@ pub struct Design {
     variants: Vec<String>,
     sweeps: Vec<(String, Vec<String>)>,
     seed: u64,
-    steps: Option<u64>,
+    pub(super) steps: Option<u64>,
     /// The names of the columns, in the order of each run's values.
     pub(super) measures: Vec<String>,
     /// A digest of the file that each model's code is in.
@@ -118,7 +120,7 @@ impl ComparisonManifest {
         let now = &self.design;
         let then = &earlier.design;
         if now.set != then.set {
-            Some("the values of --set were different".to_owned())
+            Some(OTHER_SETS.to_owned())
         } else if now.variants != then.variants {
             Some(format!("the variants were {}", then.variants.join(",")))
         } else if now.sweeps != then.sweeps {
@@ -126,7 +128,7 @@ impl ComparisonManifest {
         } else if now.seed != then.seed {
             Some(format!("the first seed was {}", then.seed))
         } else if now.steps != then.steps {
-            Some("--steps was different".to_owned())
+            Some(OTHER_STEPS.to_owned())
         } else if self.replicates < earlier.replicates {
             Some(format!("there were {} replicates", earlier.replicates))
         } else {

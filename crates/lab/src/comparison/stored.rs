@@ -5,7 +5,7 @@
 //! matched to columns by name.
 
 use super::folder::{MANIFEST, RunId, SCENARIO};
-use super::manifest::OTHER_MEASURES;
+use super::manifest::{OTHER_MEASURES, OTHER_SETS, OTHER_STEPS};
 use super::{ComparisonError, ComparisonFolder, ComparisonManifest};
 use crate::Results;
 use crate::experiment::{DesignError, Experiment, Options, RunRecord};
@@ -63,15 +63,22 @@ impl StoredComparison {
     ) -> Result<Self, MergeError> {
         let folder = ComparisonFolder::open_stored(path)?;
         let stored = folder.manifest();
+        let other_options = |why| Err(MergeError::OtherOptions(path.to_owned(), why));
+        // These come first, since they can put the folder's own windows out of reach.
+        if !given.sets.is_empty() && given.sets != stored.design.set {
+            return other_options(OTHER_SETS.to_owned());
+        }
+        if options.steps.is_some() && options.steps != stored.design.steps {
+            return other_options(OTHER_STEPS.to_owned());
+        }
+
         let file = path.join(SCENARIO);
         let mut recipe = given.clone();
         if !stored.is_of_scenario(&given.text) {
             recipe.text = fs::read_to_string(&file)
                 .map_err(|error| ComparisonError::File(file.clone(), error))?;
         }
-        if recipe.sets.is_empty() {
-            recipe.sets = stored.design.set.clone();
-        }
+        recipe.sets = stored.design.set.clone();
         let stored_options = stored.options().ok_or_else(|| {
             ComparisonError::Unreadable(path.to_owned(), format!("its {MANIFEST} is damaged"))
         })?;
@@ -90,7 +97,6 @@ impl StoredComparison {
 
         let current = ComparisonManifest::of(&experiment)
             .map_err(|(file, error)| ComparisonError::File(file, error))?;
-        let other_options = |why| Err(MergeError::OtherOptions(path.to_owned(), why));
         if let Some(difference) = current.difference_in_options(stored) {
             return other_options(difference);
         }
