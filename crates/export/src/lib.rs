@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 /// What a run can be exported as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum ExportFormat {
     /// An animation in binary glTF.
     Glb,
     /// A table with the columns of the tracks.
@@ -25,7 +25,7 @@ pub enum Format {
     Julich,
 }
 
-impl Format {
+impl ExportFormat {
     /// The format that a file's ending stands for.
     pub fn of(file: &Path) -> Result<Self, Problem> {
         match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
@@ -55,7 +55,7 @@ pub struct Export {
 
 /// A file that is ready to be written.
 #[derive(Debug)]
-pub struct Exported {
+pub struct ExportedFile {
     /// Its contents.
     pub bytes: Vec<u8>,
     /// What it holds, in words.
@@ -64,18 +64,21 @@ pub struct Exported {
 
 impl Export {
     /// Makes the file in memory. The run must have been read with its other columns.
-    pub fn render(&self, run: RecordedRun, format: Format) -> Result<Exported, Problem> {
-        if format != Format::Glb && !self.meshes.is_empty() {
+    pub fn render(&self, run: RecordedRun, format: ExportFormat) -> Result<ExportedFile, Problem> {
+        if format != ExportFormat::Glb && !self.meshes.is_empty() {
             return Err(Problem::new("only an animation has meshes").help("export to a .glb file"));
         }
-        let resampled =
-            ResampledTracks::new(run, self, self.fps.or((format == Format::Glb).then_some(30.0)))?;
+        let resampled = ResampledTracks::new(
+            run,
+            self,
+            self.fps.or((format == ExportFormat::Glb).then_some(30.0)),
+        )?;
         let bytes = match format {
-            Format::Glb => gltf::write(&resampled, &self.meshes)?,
-            Format::Parquet => parquet::write(&resampled)
+            ExportFormat::Glb => gltf::write(&resampled, &self.meshes)?,
+            ExportFormat::Parquet => parquet::write(&resampled)
                 .map_err(|error| Problem::new(format!("cannot encode the table: {error}")))?,
-            Format::Julich => julich::write(&resampled),
+            ExportFormat::Julich => julich::write(&resampled),
         };
-        Ok(Exported { bytes, summary: resampled.summary() })
+        Ok(ExportedFile { bytes, summary: resampled.summary() })
     }
 }

@@ -1,6 +1,6 @@
 //! Apache Parquet, with the columns of `tracks.csv`.
 
-use crate::resample::{Pose, ResampledTracks};
+use crate::resample::{ResampledPose, ResampledTracks};
 use limbic_tracks::{Column, RUN_COLUMNS};
 use parquet::basic::{Compression, ConvertedType, Repetition, Type as Physical};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, FloatType, Int64Type};
@@ -79,8 +79,8 @@ fn schema(others: &[Column]) -> Result<Arc<Type>> {
 /// Writes the group's next column.
 fn column<T: DataType>(
     group: &mut RowGroup<'_>,
-    poses: &[Pose],
-    cell: impl Fn(&Pose) -> Option<T::T>,
+    poses: &[ResampledPose],
+    cell: impl Fn(&ResampledPose) -> Option<T::T>,
 ) -> Result<()> {
     let mut values = Vec::new();
     let mut present = Vec::new();

@@ -15,7 +15,7 @@ const ON_STEP: f64 = 1e-6;
 
 /// One creature in one frame.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pose {
+pub(crate) struct ResampledPose {
     pub(crate) animal: u32,
     pub(crate) frame: u64,
     pub(crate) position: Vec3,
@@ -25,7 +25,7 @@ pub(crate) struct Pose {
     share: f32,
 }
 
-impl Pose {
+impl ResampledPose {
     /// Its value of a signal.
     pub(crate) fn number(&self, column: &Column) -> Option<f32> {
         let [before, after] = self.rows.map(|row| column.number(row));
@@ -43,7 +43,7 @@ pub(crate) struct ResampledTracks {
     pub(crate) fps: f64,
     pub(crate) space: Space,
     /// In order of frame, then of animal.
-    pub(crate) poses: Vec<Pose>,
+    pub(crate) poses: Vec<ResampledPose>,
     pub(crate) frames: RangeInclusive<u64>,
     /// Each animal's id.
     pub(crate) ids: Vec<u32>,
@@ -105,7 +105,7 @@ impl ResampledTracks {
     }
 
     /// Each creature's poses, in order of id.
-    pub(crate) fn lives(&self) -> Vec<Vec<&Pose>> {
+    pub(crate) fn lives(&self) -> Vec<Vec<&ResampledPose>> {
         let mut lives = vec![Vec::new(); self.ids.len()];
         for pose in &self.poses {
             lives[pose.animal as usize].push(pose);
@@ -163,7 +163,7 @@ impl ResampledTracks {
                 let position = (fix.position + step * f64::from(share)).as_vec3();
                 let from = fix.velocity.unwrap_or_default();
                 let to = next.velocity.unwrap_or_default();
-                Some(Pose {
+                Some(ResampledPose {
                     animal: fix.animal,
                     frame,
                     position: if self.space.wraps {

@@ -25,8 +25,8 @@ mod tracks;
 
 pub use analysis::Analysis;
 pub use comparison::{
-    ComparisonError, ComparisonFolder, ComparisonManifest, Design, MergeError, Progress, Shard,
-    StoredComparison,
+    ComparisonError, ComparisonFolder, ComparisonManifest, ComparisonProgress, Design, MergeError,
+    Shard, StoredComparison,
 };
 pub use experiment::{DesignError, Experiment, Options, Sweep};
 pub use measured_run::{MeasuredRun, ResumeError, RunOptions, StepError};

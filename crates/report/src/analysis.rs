@@ -1,14 +1,14 @@
 //! The report on a file of tracks.
 
 use crate::figures::recorded;
-use crate::page::{Page, Report};
+use crate::page::{HtmlReport, Page};
 use limbic_lab::Analysis;
 use limbic_lab::measures::{Measure, OF_FRAME, Standard};
 
 /// The most populations that get figures of their own. The table has them all.
 const MOST_POPULATIONS: usize = 24;
 
-pub(crate) fn compose(analysis: &Analysis<'_>) -> Report {
+pub(crate) fn compose(analysis: &Analysis<'_>) -> HtmlReport {
     let title = |standard| {
         Measure::Standard(standard).title().replace("(m", &format!("({}", analysis.unit()))
     };

@@ -1,7 +1,7 @@
 //! `report.html`: one page, with no script and no other file, that holds all of a comparison.
 
 use crate::figures::{self, CellGroup};
-use crate::page::{Page, Report};
+use crate::page::{HtmlReport, Page};
 use indexmap::{IndexMap, IndexSet};
 use limbic_lab::ComparisonManifest;
 use limbic_lab::Results;
@@ -14,7 +14,7 @@ const MOST_OTHER_POINTS: usize = 5;
 /// The measures that lead if the scenario chooses none.
 const HEADLINE: [&str; 5] = ["polarisation", "nearest_neighbour", "spread", "speed", "complexity"];
 
-pub(crate) fn compose(results: &Results<'_>, manifest: &ComparisonManifest) -> Report {
+pub(crate) fn compose(results: &Results<'_>, manifest: &ComparisonManifest) -> HtmlReport {
     let experiment = results.experiment;
     let mut others = CellGroup::all(experiment);
     let group = others.pop().expect("an experiment has a cell");

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use std::fmt::Write;
 
 /// A finished page.
-pub(crate) struct Report {
+pub(crate) struct HtmlReport {
     pub(crate) html: String,
     /// Each figure's SVG, by the name of its file.
     pub(crate) figures: IndexMap<String, String>,
@@ -119,7 +119,7 @@ impl Page {
     }
 
     /// The whole document, and the figures.
-    pub(crate) fn finish(self, title: &str, about: &str, design: &str) -> Report {
+    pub(crate) fn finish(self, title: &str, about: &str, design: &str) -> HtmlReport {
         let links = self
             .contents
             .iter()
@@ -139,6 +139,6 @@ impl Page {
             links = links.collect::<String>(),
             body = self.body,
         );
-        Report { html, figures: self.figures }
+        HtmlReport { html, figures: self.figures }
     }
 }

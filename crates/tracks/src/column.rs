@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug)]
-enum Cell {
+enum ColumnCell {
     Empty,
     Number(f32),
     Label(u32),
@@ -14,7 +14,7 @@ enum Cell {
 #[derive(Clone, Debug)]
 pub struct Column {
     name: String,
-    cells: Vec<Cell>,
+    cells: Vec<ColumnCell>,
     labels: IndexSet<String>,
 }
 
@@ -30,11 +30,13 @@ impl Column {
     pub(crate) fn push(&mut self, cell: &str) {
         let cell = without_apostrophe(cell);
         self.cells.push(match cell.parse::<f32>() {
-            _ if cell.is_empty() => Cell::Empty,
-            Ok(number) if number.is_finite() => Cell::Number(number),
+            _ if cell.is_empty() => ColumnCell::Empty,
+            Ok(number) if number.is_finite() => ColumnCell::Number(number),
             _ => {
                 let known = self.labels.get_index_of(cell);
-                Cell::Label(known.unwrap_or_else(|| self.labels.insert_full(cell.into()).0) as u32)
+                ColumnCell::Label(
+                    known.unwrap_or_else(|| self.labels.insert_full(cell.into()).0) as u32
+                )
             }
         });
     }
@@ -51,15 +53,15 @@ impl Column {
 
     /// A cell, if it is a number.
     pub fn number(&self, row: u32) -> Option<f32> {
-        if let Cell::Number(number) = self.cells[row as usize] { Some(number) } else { None }
+        if let ColumnCell::Number(number) = self.cells[row as usize] { Some(number) } else { None }
     }
 
     /// A cell as text, unless it is empty.
     pub fn label(&self, row: u32) -> Option<Cow<'_, str>> {
         match self.cells[row as usize] {
-            Cell::Empty => None,
-            Cell::Number(number) => Some(number.to_string().into()),
-            Cell::Label(index) => Some(self.labels[index as usize].as_str().into()),
+            ColumnCell::Empty => None,
+            ColumnCell::Number(number) => Some(number.to_string().into()),
+            ColumnCell::Label(index) => Some(self.labels[index as usize].as_str().into()),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Sorting rows into frames, and giving each frame its time and each fix its velocity.
 
 use crate::error::{ParseError, line, quoted};
-use crate::layout::{GIVE_RATE, Layout};
+use crate::layout::{GIVE_RATE, TableLayout};
 use crate::rows::{RowTime, Rows};
 use crate::{ColumnRole, Fix, Frame, Tracks};
 use std::collections::BTreeMap;
@@ -20,7 +20,7 @@ struct SortKey {
 
 pub(crate) fn assemble(
     text: &str,
-    layout: &Layout,
+    layout: &TableLayout,
     rows: Rows,
     mut notes: Vec<String>,
 ) -> Result<Tracks, ParseError> {
@@ -131,7 +131,7 @@ fn usual_step(values: impl Iterator<Item = f64> + Clone) -> Option<f64> {
 
 fn duplicate_row(
     text: &str,
-    layout: &Layout,
+    layout: &TableLayout,
     tracks: &Tracks,
     animal: u32,
     [first, second]: [RowTime; 2],
@@ -174,7 +174,7 @@ fn check_order(text: &str, frame_times: &[RowTime]) -> Result<(), ParseError> {
 }
 
 /// A rate that the user gave must be that of the file's own times.
-fn check_rate(layout: &Layout, frame_times: &[RowTime]) -> Result<(), ParseError> {
+fn check_rate(layout: &TableLayout, frame_times: &[RowTime]) -> Result<(), ParseError> {
     let (Some(given), Some(_), [first, .., last]) =
         (layout.fps, layout.column(ColumnRole::Time), frame_times)
     else {

@@ -29,7 +29,7 @@ pub use unit::Unit;
 
 use error::ParseError;
 use glam::{DVec3, Vec3};
-use layout::Layout;
+use layout::TableLayout;
 use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
@@ -136,7 +136,7 @@ impl Tracks {
         let text = table_text(&bytes, &mut notes).map_err(|error| error.within(name, ""))?;
         let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
         let read = || {
-            let layout = Layout::find(text, options, &mut notes)?;
+            let layout = TableLayout::find(text, options, &mut notes)?;
             let rows = rows::read(text, &layout, options.keep_others)?;
             frames::assemble(text, &layout, rows, notes)
         };

@@ -2,7 +2,7 @@
 
 use crate::animals::AnimalIndex;
 use crate::error::{ParseError, quoted};
-use crate::layout::Layout;
+use crate::layout::TableLayout;
 use crate::number::{self, DecimalMarks, bare};
 use crate::{Column, ColumnRole, Fix};
 use csv::StringRecord;
@@ -30,13 +30,17 @@ pub(crate) struct Rows {
 }
 
 struct RowReader<'a> {
-    layout: &'a Layout,
+    layout: &'a TableLayout,
     others: Vec<usize>,
     marks: DecimalMarks,
     rows: Rows,
 }
 
-pub(crate) fn read(text: &str, layout: &Layout, keep_others: bool) -> Result<Rows, ParseError> {
+pub(crate) fn read(
+    text: &str,
+    layout: &TableLayout,
+    keep_others: bool,
+) -> Result<Rows, ParseError> {
     let others: Vec<_> = layout.others().filter(|_| keep_others).collect();
     let columns =
         others.iter().map(|column| Column::new(&layout.headings[*column].written)).collect();

@@ -5,7 +5,7 @@ use crate::args::{ClusterArgs, CompareArgs};
 use crate::failure::{Failure, print, tell};
 use limbic_engine::Catalog;
 use limbic_lab::{
-    ComparisonError, ComparisonFolder, Experiment, Options, Progress, Results, Shard,
+    ComparisonError, ComparisonFolder, ComparisonProgress, Experiment, Options, Results, Shard,
     StoredComparison, text,
 };
 use limbic_report::publish_comparison;
@@ -80,7 +80,7 @@ fn report_stored(args: &CompareArgs, stored: &StoredComparison) -> Result<(), Fa
     present(args, &scenario, &results, Some(stored.folder()))
 }
 
-type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
+type OnProgress<'a> = &'a (dyn Fn(ComparisonProgress) + Sync);
 
 /// Does some runs behind a progress bar, until they are done or the user interrupts.
 fn with_progress<T>(
@@ -90,7 +90,7 @@ fn with_progress<T>(
 ) -> Result<T, Failure> {
     let bar = progress(0, "runs");
     let done = run(catch_interrupts()?, &|on_progress| {
-        let Progress::Begun { runs, kept } = on_progress else { return bar.inc(1) };
+        let ComparisonProgress::Begun { runs, kept } = on_progress else { return bar.inc(1) };
         match kept {
             0 => tell(format_args!("Running {what}.")),
             _ => {

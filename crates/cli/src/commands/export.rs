@@ -3,7 +3,7 @@
 use crate::failure::{Failure, tell};
 use clap::Args;
 use limbic_engine::files;
-use limbic_export::{Export, Format};
+use limbic_export::{Export, ExportFormat};
 use limbic_lab::RecordedRun;
 use limbic_tracks::Options;
 use std::fs;
@@ -45,7 +45,7 @@ fn mesh(argument: &String) -> (Option<String>, PathBuf) {
 }
 
 pub(crate) fn export(args: &ExportArgs) -> Result<(), Failure> {
-    let format = Format::of(&args.to).map_err(Failure::input)?;
+    let format = ExportFormat::of(&args.to).map_err(Failure::input)?;
     let export = Export {
         fps: args.fps,
         populations: args.populations.clone(),

@@ -3,7 +3,7 @@
 //! a weight to between 0 and 1, so each curve is scaled to fit, and the file gives its range.
 
 use super::motion::{Bearing, FASTEST_TURN};
-use crate::resample::{Pose, ResampledTracks};
+use crate::resample::{ResampledPose, ResampledTracks};
 use indexmap::{IndexMap, IndexSet};
 use limbic_lab::PopulationInfo;
 use limbic_tracks::{Column, RUN_COLUMNS};
@@ -22,7 +22,7 @@ enum CurveSource<'a> {
 }
 
 /// The curves of one population.
-pub(super) struct Curves<'a> {
+pub(super) struct MorphCurves<'a> {
     /// How long its creatures are, in metres.
     pub(super) length: f32,
     dt: f32,
@@ -32,11 +32,11 @@ pub(super) struct Curves<'a> {
     sources: Vec<CurveSource<'a>>,
 }
 
-impl<'a> Curves<'a> {
+impl<'a> MorphCurves<'a> {
     pub(super) fn new(
         resampled: &'a ResampledTracks,
         info: &PopulationInfo,
-        lives: &[&Vec<&Pose>],
+        lives: &[&Vec<&ResampledPose>],
     ) -> Self {
         let poses = || lives.iter().copied().flatten();
         let speeds = range(poses().map(|pose| pose.velocity.length()));
@@ -84,7 +84,7 @@ impl<'a> Curves<'a> {
     }
 
     /// For each pose in turn, the value of each curve.
-    pub(super) fn values(&self, life: &[&Pose], bearings: &[Bearing]) -> Vec<[f32; 1]> {
+    pub(super) fn values(&self, life: &[&ResampledPose], bearings: &[Bearing]) -> Vec<[f32; 1]> {
         let mut values = Vec::with_capacity(life.len() * self.ranges.len());
         // The golden ratio spreads the creatures' phases, so that they do not march in step.
         let mut phase = (f64::from(life[0].animal) * 0.618_034).fract() as f32;

@@ -6,9 +6,9 @@ mod figure;
 mod mesh;
 mod motion;
 
-use crate::resample::{Pose, ResampledTracks, too_large};
+use crate::resample::{ResampledPose, ResampledTracks, too_large};
 use container::GlbFile;
-use curves::{Curves, STEPS, UNIT};
+use curves::{MorphCurves, STEPS, UNIT};
 use glam::Vec3;
 use limbic_core::Problem;
 use mesh::MeshPart;
@@ -60,7 +60,7 @@ pub(super) fn write(
             Some((_, file)) => mesh::read(file)?,
             None => figure::parts(&info.look),
         };
-        let curves = Curves::new(resampled, &info, &members);
+        let curves = MorphCurves::new(resampled, &info, &members);
         let poses: usize = members.iter().map(|life| life.len()).sum();
         check_size(writer.file.len() + poses * 4 * (7 + curves.ranges.len()))?;
         let mesh = writer.mesh(name, &parts, &curves);
@@ -90,7 +90,7 @@ fn check_size(bytes: usize) -> Result<(), Problem> {
 
 impl AnimationWriter<'_> {
     /// A mesh with a morph target for each curve. Only those of the steps move any vertex.
-    fn mesh(&mut self, name: &str, parts: &[MeshPart], curves: &Curves<'_>) -> usize {
+    fn mesh(&mut self, name: &str, parts: &[MeshPart], curves: &MorphCurves<'_>) -> usize {
         let file = &mut self.file;
         let mut primitives = Vec::new();
         for part in parts {
@@ -134,9 +134,9 @@ impl AnimationWriter<'_> {
 
     fn creature(
         &mut self,
-        life: &[&Pose],
+        life: &[&ResampledPose],
         mesh: usize,
-        curves: &Curves<'_>,
+        curves: &MorphCurves<'_>,
     ) -> Result<usize, Problem> {
         let resampled = self.resampled;
         let population = resampled.population(life[0].animal);

@@ -1,7 +1,7 @@
 //! One creature's keys: where it is, whether it is seen, and which way it faces.
 
 use super::to_y_up;
-use crate::resample::{Pose, ResampledTracks};
+use crate::resample::{ResampledPose, ResampledTracks};
 use glam::{Quat, Vec3};
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, PI, TAU};
 
@@ -27,7 +27,7 @@ impl Keys<3> {
 
 /// Its translations and its scales. It has no size before its birth, after its death, and while it is
 /// carried from one wrapping edge to the other.
-pub(super) fn path(resampled: &ResampledTracks, life: &[&Pose]) -> (Keys<3>, Keys<3>) {
+pub(super) fn path(resampled: &ResampledTracks, life: &[&ResampledPose]) -> (Keys<3>, Keys<3>) {
     let time = |frame| resampled.time(frame) as f32;
     let mut places = Keys::<3>::default();
     let mut sizes = Keys::<3>::default();
@@ -92,12 +92,16 @@ impl Bearing {
 }
 
 /// Its bearing in each frame: along its heading if the run recorded that, and otherwise along its course.
-pub(super) fn bearings(resampled: &ResampledTracks, life: &[&Pose], length: f32) -> Vec<Bearing> {
+pub(super) fn bearings(
+    resampled: &ResampledTracks,
+    life: &[&ResampledPose],
+    length: f32,
+) -> Vec<Bearing> {
     let column = |name| resampled.run.tracks.columns.iter().find(|column| column.name() == name);
     let heading = ["heading.x", "heading.y", "heading.z"].map(column);
     let still = STILL * length;
     let is_recorded = heading[0].and(heading[1]).is_some();
-    let way = |pose: &&Pose| {
+    let way = |pose: &&ResampledPose| {
         let recorded = || heading.map(|column| column.and_then(|column| pose.number(column)));
         if is_recorded {
             Vec3::from(recorded().map(Option::unwrap_or_default)) * length

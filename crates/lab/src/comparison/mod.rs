@@ -8,6 +8,6 @@ mod stored;
 
 pub use folder::{ComparisonError, ComparisonFolder};
 pub use manifest::{ComparisonManifest, Design};
-pub use run::Progress;
+pub use run::ComparisonProgress;
 pub use shard::Shard;
 pub use stored::{MergeError, StoredComparison};

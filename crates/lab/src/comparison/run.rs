@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 /// News of an experiment that is going on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Progress {
+pub enum ComparisonProgress {
     /// It comes once, first.
     Begun {
         /// How many runs there are for this process.
@@ -33,7 +33,7 @@ impl Experiment {
         &self,
         folder: Option<&ComparisonFolder>,
         stop: &AtomicBool,
-        on_progress: impl Fn(Progress) + Sync,
+        on_progress: impl Fn(ComparisonProgress) + Sync,
     ) -> Result<Results<'_>, ComparisonError> {
         self.run_missing(Shard::WHOLE, folder, stop, on_progress)
             .map(|outcomes| self.results(outcomes))
@@ -45,7 +45,7 @@ impl Experiment {
         shard: Shard,
         folder: &ComparisonFolder,
         stop: &AtomicBool,
-        on_progress: impl Fn(Progress) + Sync,
+        on_progress: impl Fn(ComparisonProgress) + Sync,
     ) -> Result<Vec<String>, ComparisonError> {
         let mut failures = Vec::new();
         let outcomes = self.run_missing(shard, Some(folder), stop, on_progress)?;
@@ -95,7 +95,7 @@ impl Experiment {
         shard: Shard,
         folder: Option<&ComparisonFolder>,
         stop: &AtomicBool,
-        on_progress: impl Fn(Progress) + Sync,
+        on_progress: impl Fn(ComparisonProgress) + Sync,
     ) -> Result<Outcomes, ComparisonError> {
         let mut runs = Vec::new();
         for (position, id) in self.run_order().enumerate() {
@@ -105,7 +105,10 @@ impl Experiment {
             }
         }
         let waiting: Vec<_> = runs.iter().filter(|(_, outcome)| outcome.get().is_none()).collect();
-        on_progress(Progress::Begun { runs: runs.len(), kept: runs.len() - waiting.len() });
+        on_progress(ComparisonProgress::Begun {
+            runs: runs.len(),
+            kept: runs.len() - waiting.len(),
+        });
 
         // One queue, and one loop to a thread. With a task for each run, a thread that waited for its own
         // run's batches would start another run, and another, until memory ran out.
@@ -123,7 +126,7 @@ impl Experiment {
                     next.store(waiting.len(), Ordering::Relaxed);
                     return Err(error);
                 }
-                on_progress(Progress::Ran);
+                on_progress(ComparisonProgress::Ran);
             }
             Ok(())
         };

@@ -3,7 +3,7 @@
 use super::Claim;
 use super::spec::ExperimentSpec;
 use super::{BASE, Cell, DesignError, Experiment, FigureRequest, Options, Sweep, design_error};
-use crate::measures::{Schedule, leaves};
+use crate::measures::{MeasureSchedule, leaves};
 use indexmap::IndexSet;
 use limbic_core::Problem;
 use limbic_core::host::params;
@@ -124,7 +124,7 @@ impl Experiment {
                     .map(|(sweep, level)| format!("{}={}", sweep.key, level.toml));
                 let plan = Plan::new(&sets.fold(recipe, Recipe::set), catalog)?;
                 let steps = self.options.steps.unwrap_or(plan.steps());
-                let schedule = Schedule { steps, every, dt: plan.dt() };
+                let schedule = MeasureSchedule { steps, every, dt: plan.dt() };
                 self.cells.push(Cell { variant, point, plan: Arc::new(plan), schedule });
             }
         }

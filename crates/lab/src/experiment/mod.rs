@@ -15,9 +15,9 @@ pub(crate) use record::RunOutcome;
 pub use record::RunRecord;
 pub use request::{AgentChoice, FigureKind, FigureRequest, Plane};
 pub use spec::Options;
-pub use sweep::{Level, Sweep};
+pub use sweep::{Sweep, SweepValue};
 
-use crate::measures::{MeasureColumn, Schedule, Window};
+use crate::measures::{MeasureColumn, MeasureSchedule, Window};
 use crate::text::shell_word;
 use indexmap::IndexMap;
 use limbic_core::Problem;
@@ -75,7 +75,7 @@ pub struct Cell {
     pub(crate) variant: usize,
     pub(crate) point: usize,
     pub plan: Arc<Plan>,
-    pub schedule: Schedule,
+    pub schedule: MeasureSchedule,
 }
 
 impl Cell {
@@ -84,7 +84,7 @@ impl Cell {
     }
 
     pub(crate) fn covers(&self, window: &Window) -> Result<(), Problem> {
-        let Schedule { steps, every, dt } = self.schedule;
+        let MeasureSchedule { steps, every, dt } = self.schedule;
         let ticks = window.ticks(dt);
         let end = (steps as f64 * dt) as f32;
         if self.schedule.covers(&ticks) {
@@ -145,7 +145,7 @@ impl Experiment {
     }
 
     /// Each swept key's value at a point.
-    pub fn levels(&self, point: usize) -> impl Iterator<Item = (&Sweep, &Level)> {
+    pub fn levels(&self, point: usize) -> impl Iterator<Item = (&Sweep, &SweepValue)> {
         self.sweeps
             .iter()
             .zip(&self.points[point])

@@ -9,18 +9,18 @@ use std::str::FromStr;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sweep {
     pub key: String,
-    pub levels: Vec<Level>,
+    pub levels: Vec<SweepValue>,
 }
 
 /// One value of a swept key.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Level {
+pub struct SweepValue {
     /// As `--set` takes it.
     pub(crate) toml: String,
     pub value: Value,
 }
 
-impl Level {
+impl SweepValue {
     fn parse(text: &str) -> Self {
         let parsed =
             text.parse::<toml::Value>().ok().and_then(|value| serde_json::to_value(value).ok());
@@ -52,7 +52,7 @@ impl Level {
 }
 
 impl Sweep {
-    fn new(key: &str, levels: Vec<Level>) -> Result<Self, Problem> {
+    fn new(key: &str, levels: Vec<SweepValue>) -> Result<Self, Problem> {
         let key = key.trim().to_owned();
         let top = key.split('.').next().unwrap_or_default();
         if ["seed", "format", "description", "claims", "experiment"].contains(&top) {
@@ -61,7 +61,7 @@ impl Sweep {
                 _ => "sweep a key that changes the run, such as populations.NAME.count",
             }));
         }
-        let repeats = |(index, level): &(usize, &Level)| {
+        let repeats = |(index, level): &(usize, &SweepValue)| {
             levels[..*index].iter().any(|earlier| earlier.is(&level.value))
         };
         match levels.iter().enumerate().find(repeats) {
@@ -78,7 +78,7 @@ impl Sweep {
         let level = |value: &Value| {
             let toml =
                 toml::Value::try_from(value).map_err(|error| Problem::new(error.to_string()))?;
-            Ok(Level { toml: toml.to_string(), value: value.clone() })
+            Ok(SweepValue { toml: toml.to_string(), value: value.clone() })
         };
         let read = |key: String, values: &Value| match values.as_array().map(Vec::as_slice) {
             None | Some([]) => Err(Problem::new("there are no values to sweep")
@@ -119,7 +119,7 @@ impl FromStr for Sweep {
             }
             letter == ',' && depth == 0 && quote.is_none()
         });
-        let levels: Vec<_> = values.map(str::trim).map(Level::parse).collect();
+        let levels: Vec<_> = values.map(str::trim).map(SweepValue::parse).collect();
         if key.trim().is_empty() || levels.iter().any(|level| level.toml.is_empty()) {
             return Err(refuse("the key or a value is missing"));
         }
@@ -135,7 +135,7 @@ mod tests {
     fn commas_part_values_except_inside_one() {
         let sweep: Sweep =
             r#"a.b=1_0, [60, 60],word,"x,\"y",{ of = "c", step = 1 }"#.parse().unwrap();
-        let labels: Vec<_> = sweep.levels.iter().map(Level::label).collect();
+        let labels: Vec<_> = sweep.levels.iter().map(SweepValue::label).collect();
         assert_eq!(labels, ["10", "[60, 60]", "word", "x,\"y", r#"{ of = "c", step = 1 }"#]);
         assert_eq!(
             ["b", "a.b", ".b", "a"].map(|name| sweep.answers_to(name)),

@@ -14,7 +14,7 @@ pub(super) struct Changes {
 
 /// Each agent's id, action and affect at the last tick, in order of id.
 #[derive(Debug, Default)]
-pub(super) struct Census {
+pub(super) struct ChangeCounter {
     before: Vec<CountedAgent>,
     spare: Vec<CountedAgent>,
 }
@@ -32,7 +32,7 @@ struct Choices {
     affect: usize,
 }
 
-impl Census {
+impl ChangeCounter {
     /// Starts from the agents as they are spawned.
     pub(super) fn new(agents: impl Iterator<Item = AgentState>) -> Self {
         let mut before: Vec<_> =

@@ -1,9 +1,9 @@
 //! Taking all of a comparison's measures of one population through one run.
 
-use super::census::{Census, Changes};
+use super::census::{ChangeCounter, Changes};
 use super::complexity::{self, Spectra, Trajectories};
 use super::condition::{Condition, Filter};
-use super::tally::Tally;
+use super::running_stats::RunningStats;
 use super::{Measure, MeasureColumn, Sample, Standard, frame, groups};
 use indexmap::IndexSet;
 use limbic_core::Space;
@@ -17,13 +17,13 @@ const MOST_POINTS: u64 = 100;
 
 /// When a run is measured.
 #[derive(Clone, Copy, Debug)]
-pub struct Schedule {
+pub struct MeasureSchedule {
     pub steps: u64,
     pub(crate) every: u64,
     pub dt: f64,
 }
 
-impl Schedule {
+impl MeasureSchedule {
     /// Whether the run lasts to the end of these ticks, and measures one of them.
     pub(crate) fn covers(&self, ticks: &RangeInclusive<u64>) -> bool {
         *ticks.end() <= self.steps && ticks.end() / self.every * self.every >= *ticks.start()
@@ -60,26 +60,26 @@ struct Accumulator<'a> {
     signal: Option<usize>,
     of: Vec<(usize, Filter)>,
     among: Vec<(usize, Filter)>,
-    columns: Vec<ColumnTally>,
-    series: Vec<Tally>,
+    columns: Vec<ColumnStats>,
+    series: Vec<RunningStats>,
 }
 
 /// What has been seen so far of one column.
-struct ColumnTally {
+struct ColumnStats {
     column: usize,
     ticks: RangeInclusive<u64>,
-    tally: Tally,
+    stats: RunningStats,
 }
 
 pub(crate) struct Collector<'a> {
     columns: &'a [MeasureColumn],
-    schedule: Schedule,
+    schedule: MeasureSchedule,
     space: Space,
     link: f32,
     signals: Vec<Signal>,
     accumulators: Vec<Accumulator<'a>>,
     trajectories: Vec<(RangeInclusive<u64>, Trajectories)>,
-    census: Census,
+    census: ChangeCounter,
     agents: Vec<AgentState>,
     samples: Vec<Sample>,
 }
@@ -90,7 +90,7 @@ impl<'a> Collector<'a> {
     pub(crate) fn new(
         members: &Members<'_>,
         columns: &'a [MeasureColumn],
-        schedule: Schedule,
+        schedule: MeasureSchedule,
         space: Space,
         link: f32,
     ) -> Self {
@@ -110,7 +110,7 @@ impl<'a> Collector<'a> {
                 }
                 continue;
             }
-            let slot = ColumnTally { column: index, ticks, tally: Tally::default() };
+            let slot = ColumnStats { column: index, ticks, stats: RunningStats::default() };
             if let Some(accumulator) =
                 accumulators.iter_mut().find(|accumulator| accumulator.measure == measure)
             {
@@ -136,7 +136,7 @@ impl<'a> Collector<'a> {
             };
             let of = bind(of);
             let among = bind(among);
-            let series = vec![Tally::default(); schedule.times().count()];
+            let series = vec![RunningStats::default(); schedule.times().count()];
             accumulators.push(Accumulator {
                 measure,
                 signal,
@@ -154,7 +154,7 @@ impl<'a> Collector<'a> {
             signals: names.iter().filter_map(|name| population.signal(name).cloned()).collect(),
             accumulators,
             trajectories,
-            census: Census::new(members.agents()),
+            census: ChangeCounter::new(members.agents()),
             agents: Vec::new(),
             samples: Vec::new(),
         }
@@ -198,18 +198,18 @@ impl<'a> Collector<'a> {
         };
         let point = ((tick - 1) / self.schedule.stride()) as usize;
         for accumulator in &mut self.accumulators {
-            let tally = match accumulator.measure {
+            let stats = match accumulator.measure {
                 Measure::Standard(standard) => {
                     of_tick(*standard, &changes, self.agents.len(), self.schedule.dt)
-                        .or_else(|| is_frame.then(|| of_frame(*standard))?.map(Tally::one))
+                        .or_else(|| is_frame.then(|| of_frame(*standard))?.map(RunningStats::one))
                 }
                 _ => is_frame.then(|| accumulator.read(&values, samples.len())),
             };
-            let Some(tally) = tally else { continue };
-            accumulator.series[point].absorb(&tally);
+            let Some(stats) = stats else { continue };
+            accumulator.series[point].absorb(&stats);
             for column in &mut accumulator.columns {
                 if column.ticks.contains(&tick) {
-                    column.tally.absorb(&tally);
+                    column.stats.absorb(&stats);
                 }
             }
         }
@@ -224,8 +224,8 @@ impl<'a> Collector<'a> {
         };
         for accumulator in &self.accumulators {
             let statistic = accumulator.measure.statistic();
-            for ColumnTally { column: index, tally, .. } in &accumulator.columns {
-                readings.values[*index] = tally.get(statistic);
+            for ColumnStats { column: index, stats, .. } in &accumulator.columns {
+                readings.values[*index] = stats.get(statistic);
                 if self.columns[*index].window.is_none() {
                     let points =
                         accumulator.series.iter().map(|point| Some(point.get(statistic)? as f32));
@@ -254,17 +254,18 @@ impl<'a> Collector<'a> {
     }
 }
 
-fn ticks(column: &MeasureColumn, schedule: &Schedule) -> RangeInclusive<u64> {
+fn ticks(column: &MeasureColumn, schedule: &MeasureSchedule) -> RangeInclusive<u64> {
     column.window.as_ref().map_or(1..=schedule.steps, |window| window.ticks(schedule.dt))
 }
 
 /// The measures that are taken at every tick.
-fn of_tick(standard: Standard, changes: &Changes, count: usize, dt: f64) -> Option<Tally> {
-    let per_minute = |switches: usize| Tally::rate(switches as f64 * 60.0 / dt, changes.stayed);
+fn of_tick(standard: Standard, changes: &Changes, count: usize, dt: f64) -> Option<RunningStats> {
+    let per_minute =
+        |switches: usize| RunningStats::rate(switches as f64 * 60.0 / dt, changes.stayed);
     match standard {
-        Standard::Count => Some(Tally::one(count as f64)),
-        Standard::Births => Some(Tally::one(changes.births as f64)),
-        Standard::Deaths => Some(Tally::one(changes.deaths as f64)),
+        Standard::Count => Some(RunningStats::one(count as f64)),
+        Standard::Births => Some(RunningStats::one(changes.births as f64)),
+        Standard::Deaths => Some(RunningStats::one(changes.deaths as f64)),
         Standard::Switching => Some(per_minute(changes.new_actions)),
         Standard::AffectSwitching => Some(per_minute(changes.new_affects)),
         _ => None,
@@ -272,16 +273,16 @@ fn of_tick(standard: Standard, changes: &Changes, count: usize, dt: f64) -> Opti
 }
 
 impl Accumulator<'_> {
-    fn read(&self, values: &[Vec<f32>], count: usize) -> Tally {
+    fn read(&self, values: &[Vec<f32>], count: usize) -> RunningStats {
         let meets = |filters: &[(usize, Filter)], row: usize| {
             filters.iter().all(|(signal, filter)| filter.passes(values[*signal][row]))
         };
         let rows = (0..count).filter(|row| meets(&self.among, *row));
         match self.signal {
-            Some(signal) => Tally::of(rows.map(|row| values[signal][row].into())),
+            Some(signal) => RunningStats::of(rows.map(|row| values[signal][row].into())),
             None => {
                 let hits = rows.clone().filter(|row| meets(&self.of, *row)).count();
-                Tally::rate(hits as f64, rows.count())
+                RunningStats::rate(hits as f64, rows.count())
             }
         }
     }

@@ -18,11 +18,11 @@ pub struct Condition {
 enum Test {
     OneOf(Vec<String>),
     Equals(f32),
-    Within(Limits),
+    Within(ConditionLimits),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
-struct Limits {
+struct ConditionLimits {
     above: Option<f32>,
     below: Option<f32>,
 }
@@ -93,7 +93,7 @@ impl Condition {
                 }
             },
             (Test::Equals(value), []) => Ok(Filter::Equals(*value)),
-            (Test::Within(Limits { above, below }), []) => Ok(Filter::Within(
+            (Test::Within(ConditionLimits { above, below }), []) => Ok(Filter::Within(
                 above.unwrap_or(f32::NEG_INFINITY),
                 below.unwrap_or(f32::INFINITY),
             )),
@@ -116,7 +116,7 @@ impl Test {
             Value::Array(labels) if !labels.is_empty() => params::read(spec).map(Self::OneOf),
             Value::Number(_) => params::read(spec).map(Self::Equals),
             Value::Object(limits) if !limits.is_empty() => match params::read(spec)? {
-                Limits { above: Some(above), below: Some(below) } if above >= below => {
+                ConditionLimits { above: Some(above), below: Some(below) } if above >= below => {
                     Err(Problem::new(format!("nothing is both above {above} and below {below}"))
                         .help("make `above` the smaller"))
                 }
@@ -144,11 +144,13 @@ impl fmt::Display for Condition {
         match &self.test {
             Test::OneOf(labels) => write!(f, "{signal}={}", labels.join("|")),
             Test::Equals(value) => write!(f, "{signal}={value}"),
-            Test::Within(Limits { above: Some(above), below: Some(below) }) => {
+            Test::Within(ConditionLimits { above: Some(above), below: Some(below) }) => {
                 write!(f, "{above}<{signal}<{below}")
             }
-            Test::Within(Limits { above: Some(above), .. }) => write!(f, "{signal}>{above}"),
-            Test::Within(Limits { below, .. }) => {
+            Test::Within(ConditionLimits { above: Some(above), .. }) => {
+                write!(f, "{signal}>{above}")
+            }
+            Test::Within(ConditionLimits { below, .. }) => {
                 write!(f, "{signal}<{}", below.unwrap_or(f32::INFINITY))
             }
         }

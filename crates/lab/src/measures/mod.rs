@@ -8,10 +8,10 @@ mod frame;
 mod groups;
 mod measure;
 mod recorded;
-mod tally;
+mod running_stats;
 
 pub(crate) use collector::Collector;
-pub use collector::{Readings, Schedule};
+pub use collector::{MeasureSchedule, Readings};
 pub use condition::Condition;
 pub(crate) use condition::leaves;
 pub use measure::{Measure, MeasureColumn, Standard, Statistic, Window};

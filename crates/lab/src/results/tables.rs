@@ -8,11 +8,11 @@ use serde_json::{Map, Value, json};
 
 /// A row, in which a name is kept as text and a number in full.
 #[derive(Clone, Default)]
-struct Row {
+struct CsvRow {
     cells: Vec<String>,
 }
 
-impl Row {
+impl CsvRow {
     fn names<S: AsRef<str>>(mut self, names: impl IntoIterator<Item = S>) -> Self {
         self.cells.extend(names.into_iter().map(|name| text::cell(name.as_ref()).into_owned()));
         self
@@ -49,7 +49,7 @@ fn ends(estimate: Option<Estimate>) -> [Option<f64>; 2] {
     estimate.and_then(|estimate| estimate.interval()).map_or([None; 2], |ends| ends.map(Some))
 }
 
-fn csv(rows: impl IntoIterator<Item = Row>) -> Vec<u8> {
+fn csv(rows: impl IntoIterator<Item = CsvRow>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
         writer.write_record(row.cells).expect("the rows are of one length, and memory takes them");
@@ -59,15 +59,15 @@ fn csv(rows: impl IntoIterator<Item = Row>) -> Vec<u8> {
 
 impl Results<'_> {
     /// `variant` and the swept keys.
-    fn design_header(&self) -> Row {
-        Row::default()
+    fn design_header(&self) -> CsvRow {
+        CsvRow::default()
             .names(["variant"])
             .names(self.experiment.sweeps.iter().map(|sweep| &sweep.key))
     }
 
-    fn design(&self, cell: usize) -> Row {
+    fn design(&self, cell: usize) -> CsvRow {
         let cell = &self.experiment.cells[cell];
-        let row = Row::default().names([&self.experiment.variants[cell.variant]]);
+        let row = CsvRow::default().names([&self.experiment.variants[cell.variant]]);
         self.experiment.levels(cell.point).fold(row, |row, (_, level)| match level.value.as_f64() {
             Some(number) => row.numbers([Some(number)]),
             None => row.names([level.label()]),
@@ -164,11 +164,11 @@ impl Results<'_> {
 
     pub(crate) fn claims_csv(&self) -> Vec<u8> {
         let header =
-            Row::default().names(["claim", "kind", "says", "verdict", "case", "case_verdict"]);
+            CsvRow::default().names(["claim", "kind", "says", "verdict", "case", "case_verdict"]);
         let mut rows = vec![header.names(["n", "tested", "sd", "ci_low", "ci_high"])];
         for judgement in self.judgements() {
             let claim = judgement.claim;
-            let row = Row::default().names([
+            let row = CsvRow::default().names([
                 &claim.name,
                 claim.kind.name(),
                 &claim.says,

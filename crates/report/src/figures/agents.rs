@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, AxisRange, extent};
 use super::chart::{Chart, LegendKey, Subplot};
-use super::layer::Layer;
+use super::layer::PlotLayer;
 use super::svg::{Point, SeriesStyle};
 use super::{CellGroup, GroupCell, SvgFigure, histogram, profiles};
 use glam::Vec2;
@@ -41,7 +41,10 @@ impl<'a> GroupData<'a> {
         self.cells.iter().flat_map(|(_, marks)| *marks)
     }
 
-    fn panels(&self, layers: impl Fn(&GroupCell, &[AgentPoints]) -> Vec<Layer>) -> Vec<Subplot> {
+    fn panels(
+        &self,
+        layers: impl Fn(&GroupCell, &[AgentPoints]) -> Vec<PlotLayer>,
+    ) -> Vec<Subplot> {
         self.cells
             .iter()
             .map(|(entry, marks)| Subplot {
@@ -73,11 +76,9 @@ pub(crate) fn trajectories(results: &Results<'_>, group: &CellGroup) -> Option<S
             let points: Vec<_> = mark.points.iter().map(widen).collect();
             layers.extend(trails(&points, &plan.space(), style(&mark.class)));
         }
-        layers.extend(
-            marks.iter().filter_map(|mark| {
-                Some(Layer::Dot(widen(mark.points.last()?), style(&mark.class)))
-            }),
-        );
+        layers.extend(marks.iter().filter_map(|mark| {
+            Some(PlotLayer::Dot(widen(mark.points.last()?), style(&mark.class)))
+        }));
         layers
     });
 
@@ -100,13 +101,13 @@ pub(super) fn trails(
     points: &[Point],
     space: &Space,
     style: SeriesStyle,
-) -> impl Iterator<Item = Layer> {
+) -> impl Iterator<Item = PlotLayer> {
     let joined = move |from: &Point, to: &Point| {
         let is_short =
             |axis: usize| (to[axis] - from[axis]).abs() <= f64::from(space.size[axis]) / 2.0;
         !space.wraps || (0..2).all(is_short)
     };
-    points.chunk_by(joined).map(move |stretch| Layer::Trail(stretch.to_vec(), style, 0.7))
+    points.chunk_by(joined).map(move |stretch| PlotLayer::Trail(stretch.to_vec(), style, 0.7))
 }
 
 /// Maps that hold all that their panels show, at one scale along both axes.
@@ -117,7 +118,7 @@ pub(super) fn from_above(
 ) -> Chart {
     let extents = [0, 1].map(|axis| {
         let layers = panels.iter().flat_map(|panel| &panel.layers);
-        extent(layers.flat_map(Layer::points).map(|at| at[axis]))
+        extent(layers.flat_map(PlotLayer::points).map(|at| at[axis]))
     });
     let longest = extents.iter().map(|[low, high]| high - low).fold(0.01, f64::max);
     let lengths = extents.map(|[low, high]| (high - low).max(0.6 * longest) + 0.08 * longest);
@@ -135,14 +136,14 @@ pub(super) fn from_above(
     Chart { axes, size: lengths.map(|length| side * length / (1.08 * longest)), panels, legend }
 }
 
-fn scenery(solid: &Solid) -> Layer {
+fn scenery(solid: &Solid) -> PlotLayer {
     let flat = |point: Vec2| point.as_dvec2().to_array();
     match *solid {
-        Solid::Round { at, radius } => Layer::RoundObstacle(flat(at.truncate()), radius.into()),
+        Solid::Round { at, radius } => PlotLayer::RoundObstacle(flat(at.truncate()), radius.into()),
         Solid::Block { at, size } => {
-            Layer::Block([-0.5, 0.5].map(|side| flat((at + side * size).truncate())))
+            PlotLayer::Block([-0.5, 0.5].map(|side| flat((at + side * size).truncate())))
         }
-        Solid::Fence { from, to } => Layer::Fence([from, to].map(flat)),
+        Solid::Fence { from, to } => PlotLayer::Fence([from, to].map(flat)),
     }
 }
 
@@ -207,7 +208,7 @@ fn scatter(figure_data: &GroupData<'_>, plane: &Plane) -> Chart {
     classes.sort_by_key(|class| (plane.pairs.get_index_of(*class), *class));
     let style = |class: &String| SeriesStyle(classes.get_index_of(class).unwrap_or_default());
     let dot =
-        |mark: &AgentPoints| Some(Layer::Dot(widen(mark.points.first()?), style(&mark.class)));
+        |mark: &AgentPoints| Some(PlotLayer::Dot(widen(mark.points.first()?), style(&mark.class)));
     let panels = figure_data.panels(|_, marks| marks.iter().filter_map(dot).collect());
     on_plane(
         plane,
@@ -232,11 +233,11 @@ fn paths(figure_data: &GroupData<'_>, plane: &Plane) -> Chart {
     };
     let layers = |marks: &[AgentPoints], only: Option<u32>| {
         let marks = marks.iter().filter(|mark| only.is_none_or(|id| id == mark.id));
-        let trails = marks
-            .clone()
-            .map(|mark| Layer::Trail(mark.points.iter().map(widen).collect(), style(mark), 1.3));
+        let trails = marks.clone().map(|mark| {
+            PlotLayer::Trail(mark.points.iter().map(widen).collect(), style(mark), 1.3)
+        });
         let end = |mark: &AgentPoints| {
-            Some(Layer::Marker(widen(mark.points.last()?), style(mark), String::new()))
+            Some(PlotLayer::Marker(widen(mark.points.last()?), style(mark), String::new()))
         };
         trails.chain(marks.filter_map(end)).collect()
     };

@@ -1,7 +1,7 @@
 //! A grid of panels that share two axes and a legend.
 
 use super::axis::{Axis, AxisRange, Scale};
-use super::layer::Layer;
+use super::layer::PlotLayer;
 use super::svg::{
     Anchor, FAINT, GREY, Point, SeriesStyle, SvgCanvas, TEXT, corners, fitted, stroke, width_of,
 };
@@ -23,7 +23,7 @@ pub(super) struct Chart {
 #[derive(Default)]
 pub(super) struct Subplot {
     pub(super) title: String,
-    pub(super) layers: Vec<Layer>,
+    pub(super) layers: Vec<PlotLayer>,
 }
 
 /// The sample beside a name in the legend.
@@ -41,14 +41,14 @@ impl Chart {
         let [width, height] = self.size;
         let layers = || self.panels.iter().flat_map(|panel| &panel.layers);
         let scale = |axis: usize, ticks: f64| {
-            let values = layers().flat_map(Layer::points).map(|point| point[axis]);
+            let values = layers().flat_map(PlotLayer::points).map(|point| point[axis]);
             Scale::new(&self.axes[axis].range, values, ticks)
         };
         let scales = [scale(0, width / 62.0), scale(1, height / 46.0)];
         let names = scales[1].ticks.iter().map(|(_, name)| width_of(name).min(LONGEST_NAME));
         let left =
             names.fold(0.0, f64::max) + if self.axes[1].title.is_empty() { 16.0 } else { 38.0 };
-        let notes = layers().map(Layer::overhang).fold(0.0, f64::max);
+        let notes = layers().map(PlotLayer::overhang).fold(0.0, f64::max);
         let heading =
             if self.panels.iter().any(|panel| !panel.title.is_empty()) { LINE + 4.0 } else { 0.0 };
         let columns = match self.panels.len() {

@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, AxisRange, extent};
 use super::chart::{Chart, LegendKey, Subplot};
-use super::layer::Layer;
+use super::layer::PlotLayer;
 use super::svg::{Point, SeriesStyle};
 use super::{MOST_PANELS, SvgFigure};
 use limbic_lab::experiment::Quantity;
@@ -101,7 +101,7 @@ fn chart(
     };
     chart.axes[axis].title = title;
     for panel in chart.panels.iter_mut().filter(|panel| paired && !panel.layers.is_empty()) {
-        panel.layers.insert(0, Layer::Zero(axis));
+        panel.layers.insert(0, PlotLayer::Zero(axis));
     }
     chart
 }
@@ -123,10 +123,10 @@ fn in_rows(
             let scatter = |run: usize| ((run as f64 * 0.618 + 0.5).fract() - 0.5) * 0.55;
             let runs = shown.replicates.iter().enumerate();
             layers.extend(
-                runs.map(|(run, value)| Layer::ReplicateDot([*value, y + scatter(run)], style)),
+                runs.map(|(run, value)| PlotLayer::ReplicateDot([*value, y + scatter(run)], style)),
             );
             layers.extend(mark(&shown, experiment.cell_name(*variant), style, |value| [value, y]));
-            layers.extend((!shown.note.is_empty()).then_some(Layer::Note(y, shown.note)));
+            layers.extend((!shown.note.is_empty()).then_some(PlotLayer::Note(y, shown.note)));
         }
         Subplot { title: title.clone(), layers }
     };
@@ -176,7 +176,7 @@ fn along_sweep(
                 line.push([x, shown.estimate.mean]);
                 marks.extend(mark(&shown, experiment.cell_name(cell), style, |value| [x, value]));
             }
-            layers.extend((is_numeric && line.len() > 1).then_some(Layer::Line(line, style)));
+            layers.extend((is_numeric && line.len() > 1).then_some(PlotLayer::Line(line, style)));
         }
         layers.extend(marks);
         let fixed = experiment.levels(rest).skip(1);
@@ -213,14 +213,14 @@ fn mark(
     name: String,
     style: SeriesStyle,
     place: impl Fn(f64) -> Point,
-) -> impl Iterator<Item = Layer> {
+) -> impl Iterator<Item = PlotLayer> {
     let interval = shown.estimate.interval().filter(|[low, high]| low < high);
     let tip = text::joined([
         format!("{name}: {}", text::with_interval(&shown.estimate)),
         shown.note.clone(),
     ]);
-    let whisker = interval.map(|ends| Layer::Whisker(ends.map(&place), style));
-    whisker.into_iter().chain([Layer::Marker(place(shown.estimate.mean), style, tip)])
+    let whisker = interval.map(|ends| PlotLayer::Whisker(ends.map(&place), style));
+    whisker.into_iter().chain([PlotLayer::Marker(place(shown.estimate.mean), style, tip)])
 }
 
 fn length(places: &[f64]) -> f64 {

@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, AxisRange, Scale};
 use super::chart::{Chart, Subplot};
-use super::layer::Layer;
+use super::layer::PlotLayer;
 use super::{CellGroup, GroupCell};
 use limbic_lab::Results;
 use limbic_lab::text::Digits;
@@ -47,7 +47,7 @@ pub(super) fn chart(
                 let gap = 0.05 * (ends[1] - ends[0]);
                 let tip =
                     format!("{}% ({count} of {total})", Digits::significant(3, share).show(share));
-                Layer::Bar([[ends[0] + gap, 0.0], [ends[1] - gap, share]], entry.style, tip)
+                PlotLayer::Bar([[ends[0] + gap, 0.0], [ends[1] - gap, share]], entry.style, tip)
             });
         Subplot { title: entry.name.clone(), layers: bars.collect() }
     };

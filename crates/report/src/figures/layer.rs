@@ -4,7 +4,7 @@ use super::svg::{Anchor, GREY, Point, SeriesStyle, SvgCanvas, corners, stroke, w
 
 const SCENERY: &str = "#cfcfcf";
 
-pub(super) enum Layer {
+pub(super) enum PlotLayer {
     /// A series.
     Line(Vec<Point>, SeriesStyle),
     /// The way that one agent went, drawn so many pixels wide.
@@ -31,7 +31,7 @@ pub(super) enum Layer {
     Fence([Point; 2]),
 }
 
-impl Layer {
+impl PlotLayer {
     /// The points that the axes must span. NaN stands for any value.
     pub(super) fn points(&self) -> impl Iterator<Item = Point> {
         let points: &[Point] = match self {

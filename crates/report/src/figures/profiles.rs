@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, AxisRange};
 use super::chart::{Chart, LegendKey, Subplot};
-use super::layer::Layer;
+use super::layer::PlotLayer;
 use super::svg::SeriesStyle;
 use super::{CellGroup, GroupCell, SvgFigure};
 use limbic_lab::Results;
@@ -93,7 +93,7 @@ fn lines_with_intervals(
     results: &Results<'_>,
     population: usize,
     lines: impl Iterator<Item = (usize, usize, SeriesStyle)>,
-) -> Vec<Layer> {
+) -> Vec<PlotLayer> {
     let experiment = results.experiment;
     let mut bands = Vec::new();
     let mut means = Vec::new();
@@ -114,8 +114,9 @@ fn lines_with_intervals(
                     [time, at.interval().map_or(at.mean, |ends| ends[end].max(least).min(most))]
                 })
             };
-            bands.push(Layer::Band(edge(0).chain(edge(1).rev()).collect(), style));
-            means.push(Layer::Line(points().map(|(time, at)| [time, at.mean]).collect(), style));
+            bands.push(PlotLayer::Band(edge(0).chain(edge(1).rev()).collect(), style));
+            means
+                .push(PlotLayer::Line(points().map(|(time, at)| [time, at.mean]).collect(), style));
         }
     }
     bands.into_iter().chain(means).collect()
@@ -154,7 +155,7 @@ pub(crate) fn budget(
             let Some(share) = results.estimate(entry.cell, population, *column) else { continue };
             let end = start + 100.0 * share.mean;
             let tip = format!("{label}: {}", text::with_interval(&share));
-            layers.push(Layer::Bar(
+            layers.push(PlotLayer::Bar(
                 [[start, y - 0.36], [end.min(100.0), y + 0.36]],
                 SeriesStyle(index),
                 tip,
@@ -197,26 +198,25 @@ pub(crate) fn singular_values(
     };
     let longest = group.entries.iter().flat_map(|entry| spectra(entry.cell)).map(Vec::len).max()?;
     let ranks = longest.min(MOST_SINGULAR_VALUES);
-    let panel =
-        |entry: &GroupCell| {
-            let mut layers = Vec::new();
-            for rank in 0..ranks {
-                let shares = spectra(entry.cell)
-                    .map(|spectrum| Some(spectrum.get(rank).copied().unwrap_or(0.0).into()));
-                let Some(share) = Estimate::of(shares) else { continue };
-                let x = (rank + 1) as f64;
-                layers.push(Layer::Bar(
-                    [[x - 0.4, 0.0], [x + 0.4, share.mean]],
-                    entry.style,
-                    text::with_interval(&share),
-                ));
-                let visible = share.interval().filter(|[low, high]| high - low > 0.004);
-                layers.extend(visible.map(|ends| {
-                    Layer::Whisker(ends.map(|end| [x, end.max(0.0)]), SeriesStyle::BLACK)
-                }));
-            }
-            Subplot { title: entry.name.clone(), layers }
-        };
+    let panel = |entry: &GroupCell| {
+        let mut layers = Vec::new();
+        for rank in 0..ranks {
+            let shares = spectra(entry.cell)
+                .map(|spectrum| Some(spectrum.get(rank).copied().unwrap_or(0.0).into()));
+            let Some(share) = Estimate::of(shares) else { continue };
+            let x = (rank + 1) as f64;
+            layers.push(PlotLayer::Bar(
+                [[x - 0.4, 0.0], [x + 0.4, share.mean]],
+                entry.style,
+                text::with_interval(&share),
+            ));
+            let visible = share.interval().filter(|[low, high]| high - low > 0.004);
+            layers.extend(visible.map(|ends| {
+                PlotLayer::Whisker(ends.map(|end| [x, end.max(0.0)]), SeriesStyle::BLACK)
+            }));
+        }
+        Subplot { title: entry.name.clone(), layers }
+    };
     let chart = Chart {
         axes: spectrum_axes(ranks),
         size: [280.0, 160.0],

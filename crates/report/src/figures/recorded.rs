@@ -4,7 +4,7 @@ use super::SvgFigure;
 use super::agents::{from_above, trails};
 use super::axis::{Axis, AxisRange};
 use super::chart::{Chart, LegendKey, Subplot};
-use super::layer::Layer;
+use super::layer::PlotLayer;
 use super::profiles::{MOST_SINGULAR_VALUES, spectrum_axes};
 use super::svg::{Point, SeriesStyle};
 use limbic_lab::Analysis;
@@ -28,9 +28,9 @@ pub(crate) fn trajectories(analysis: &Analysis<'_>) -> Option<SvgFigure> {
         let points: Vec<Point> = some.map(|(_, fix)| fix.position.truncate().to_array()).collect();
         let style = SeriesStyle(animal.population);
         layers.extend(trails(&points, &analysis.track_space.space, style));
-        layers.push(Layer::Dot(last_fix.position.truncate().to_array(), style));
+        layers.push(PlotLayer::Dot(last_fix.position.truncate().to_array(), style));
     }
-    layers.sort_by_key(|layer| matches!(layer, Layer::Dot(..)));
+    layers.sort_by_key(|layer| matches!(layer, PlotLayer::Dot(..)));
     if layers.is_empty() {
         return None;
     }
@@ -44,7 +44,7 @@ pub(crate) fn trajectories(analysis: &Analysis<'_>) -> Option<SvgFigure> {
     Some(SvgFigure::new("trajectories".to_owned(), caption, &chart))
 }
 
-/// The measure with this index in a survey's series, unless it is undefined or never changes.
+/// The measure with this index in a population's series, unless it is undefined or never changes.
 pub(crate) fn over_time(
     name: &str,
     measured: &TrackMeasures,
@@ -59,7 +59,7 @@ pub(crate) fn over_time(
     let mean = |some: &[Point]| {
         [0, 1].map(|axis| some.iter().map(|point| point[axis]).sum::<f64>() / some.len() as f64)
     };
-    let layers = vec![Layer::Line(points.chunks(each).map(mean).collect(), SeriesStyle(0))];
+    let layers = vec![PlotLayer::Line(points.chunks(each).map(mean).collect(), SeriesStyle(0))];
     let chart = Chart {
         axes: [Axis::new("Time (s)", AxisRange::Data), Axis::new(title, AxisRange::Data)],
         size: [380.0, 190.0],
@@ -77,7 +77,7 @@ pub(crate) fn singular_values(name: &str, measured: &TrackMeasures) -> Option<Sv
     let bar = |(value, rank): (&f64, u32)| {
         let x = f64::from(rank);
         let share = value / total;
-        Layer::Bar([[x - 0.4, 0.0], [x + 0.4, share]], SeriesStyle(0), format!("{share:.3}"))
+        PlotLayer::Bar([[x - 0.4, 0.0], [x + 0.4, share]], SeriesStyle(0), format!("{share:.3}"))
     };
     let layers = values[..ranks].iter().zip(1..).map(bar).collect();
     let chart = Chart {

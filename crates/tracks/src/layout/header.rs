@@ -10,7 +10,7 @@ const DEEPEST: usize = 500;
 /// How many rows of other names and of units may follow it. TrackMate writes three.
 const MOST_SUBHEADINGS: usize = 3;
 
-pub(super) struct Header {
+pub(super) struct TableHeader {
     /// Where it is or, if there is none, where the rows start.
     pub(super) offset: usize,
     pub(super) start: usize,
@@ -54,7 +54,7 @@ fn is_julich_row(line: &str) -> bool {
         && !cells[..2].iter().any(is_fraction)
 }
 
-impl Header {
+impl TableHeader {
     pub(super) fn find(
         text: &str,
         options: &Options,

@@ -6,12 +6,12 @@ use crate::error::{ParseError, line, quoted};
 use crate::heading::{ColumnRole, Heading};
 use crate::preamble::{self, Stated};
 use crate::{Options, Unit, unit};
-use header::Header;
+use header::TableHeader;
 
 pub(crate) const GIVE_RATE: &str = "give the frames per second with --fps N, or `fps` in a replay";
 const GIVE_UNIT: &str = "give it with --unit m, cm or mm, or `unit` in a replay";
 
-pub(crate) struct Layout {
+pub(crate) struct TableLayout {
     /// The offset of the first row.
     pub(crate) start: usize,
     /// What parts the cells, if not spaces.
@@ -27,13 +27,13 @@ pub(crate) struct Layout {
     pub(crate) is_run: bool,
 }
 
-impl Layout {
+impl TableLayout {
     pub(crate) fn find(
         text: &str,
         options: &Options,
         notes: &mut Vec<String>,
     ) -> Result<Self, ParseError> {
-        let header = Header::find(text, options, notes)?;
+        let header = TableHeader::find(text, options, notes)?;
         let mut layout = Self {
             start: header.start,
             delimiter: header.delimiter,

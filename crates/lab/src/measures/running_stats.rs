@@ -3,7 +3,7 @@
 use super::Statistic;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct RunningStats {
     count: f64,
     total: f64,
     /// The sum of squared distances from the mean.
@@ -13,7 +13,7 @@ pub(super) struct Tally {
     last: f64,
 }
 
-impl Tally {
+impl RunningStats {
     pub(super) fn one(value: f64) -> Self {
         Self { count: 1.0, total: value, scatter: 0.0, least: value, most: value, last: value }
     }
@@ -24,16 +24,16 @@ impl Tally {
     }
 
     pub(super) fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
-        let mut tally = Self { least: f64::MAX, most: f64::MIN, ..Self::default() };
+        let mut stats = Self { least: f64::MAX, most: f64::MIN, ..Self::default() };
         for value in values.clone() {
-            tally.count += 1.0;
-            tally.total += value;
-            tally.least = tally.least.min(value);
-            tally.most = tally.most.max(value);
-            tally.last = value;
+            stats.count += 1.0;
+            stats.total += value;
+            stats.least = stats.least.min(value);
+            stats.most = stats.most.max(value);
+            stats.last = value;
         }
-        let mean = tally.mean();
-        Self { scatter: values.map(|value| (value - mean) * (value - mean)).sum(), ..tally }
+        let mean = stats.mean();
+        Self { scatter: values.map(|value| (value - mean) * (value - mean)).sum(), ..stats }
     }
 
     /// Takes in later values, by the pairwise rule of Chan, Golub and LeVeque.
@@ -80,13 +80,13 @@ mod tests {
 
     #[test]
     fn frames_of_any_size_pool_as_one_list_does() {
-        let mut tally = Tally::default();
-        assert_eq!(tally.get(Statistic::Mean), None);
+        let mut stats = RunningStats::default();
+        assert_eq!(stats.get(Statistic::Mean), None);
         for frame in [&[][..], &[2.0, 4.0, 4.0], &[], &[4.0], &[5.0, 9.0, 5.0, 7.0]] {
-            tally.absorb(&Tally::of(frame.iter().map(|value| value + 1e6)));
+            stats.absorb(&RunningStats::of(frame.iter().map(|value| value + 1e6)));
         }
-        assert!((tally.get(Statistic::Sd).unwrap() - 2.0).abs() < 1e-9);
+        assert!((stats.get(Statistic::Sd).unwrap() - 2.0).abs() < 1e-9);
         let others = [Statistic::Mean, Statistic::Min, Statistic::Max, Statistic::Last];
-        assert_eq!(others.map(|each| tally.get(each).unwrap() - 1e6), [5.0, 2.0, 9.0, 7.0]);
+        assert_eq!(others.map(|each| stats.get(each).unwrap() - 1e6), [5.0, 2.0, 9.0, 7.0]);
     }
 }
