@@ -1,6 +1,7 @@
 //! The `limbic` program. It is a thin user of `limbic-runtime` and the lab.
 
 mod args;
+mod command_line;
 mod commands;
 mod failure;
 mod panels;
@@ -11,8 +12,8 @@ mod verify;
 
 pub use limbic_runtime::{shipped, shipped_names, standard_models as built_in};
 
-use args::{Cli, Command};
 use clap::Parser;
+use command_line::{Cli, Command};
 use failure::Failure;
 use limbic_runtime::PluginLoader;
 use std::process::ExitCode;

@@ -1,7 +1,7 @@
 //! `run --profile`: the time of the ticks, by model.
 
-use limbic_engine::Simulation;
 use limbic_lab::text;
+use limbic_runtime::Simulation;
 use serde::Serialize;
 use std::time::Duration;
 

@@ -1,10 +1,9 @@
 //! Handing a comparison to Slurm: an array of shards, and then a job that merges them.
 
-use crate::args::CompareArgs;
 use crate::failure::{Failure, print, tell};
-use limbic_engine::files::write_atomically;
 use limbic_lab::text::{counted, shell_word};
 use limbic_lab::{ComparisonFolder, Experiment};
+use limbic_runtime::files::write_atomically;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -24,30 +23,38 @@ struct Job {
 const SHARDS: Job = Job { name: "limbic", log: "shard-%A-%a.log", script: "shard.sh" };
 const REPORT: Job = Job { name: "limbic-report", log: "report-%j.log", script: "report.sh" };
 
+/// What the command line says about a submission.
+pub(crate) struct Submission<'a> {
+    pub(crate) out: &'a Path,
+    pub(crate) tasks: Option<u32>,
+    /// The user's own options for sbatch.
+    pub(crate) options: &'a [OsString],
+    pub(crate) has_threads: bool,
+}
+
 pub(crate) fn submit(
-    args: &CompareArgs,
+    submission: &Submission<'_>,
     experiment: &Experiment,
     folder: ComparisonFolder,
 ) -> Result<(), Failure> {
-    let options = &args.cluster.sbatch;
+    let options = submission.options;
     let is_array = |option: &OsString| {
         ["-a", "--ar"].iter().any(|flag| option.to_string_lossy().starts_with(flag))
     };
     if options.iter().any(is_array) {
         return Err(Failure::input("Limbic sets sbatch's --array itself; size it with --tasks N"));
     }
-    let count =
-        args.cluster.tasks.map_or(USUAL_TASKS, |tasks| tasks as usize).min(experiment.runs());
+    let count = submission.tasks.map_or(USUAL_TASKS, |tasks| tasks as usize).min(experiment.runs());
     let shards = experiment.unfinished(&folder, count);
     // A task may start at once, and needs the folder.
     drop(folder);
 
-    let scripts_folder = args.out.clone().unwrap_or_default().join("slurm");
+    let scripts_folder = submission.out.join("slurm");
     let scripts_folder = std::path::absolute(&scripts_folder).unwrap_or(scripts_folder);
     let unusable =
         |error| Failure::running(format!("cannot use {}: {error}", scripts_folder.display()));
     fs::create_dir_all(&scripts_folder).map_err(unusable)?;
-    let command = same_command(args.threads.is_some())?;
+    let command = same_command(submission.has_threads)?;
     let scripts = [
         (SHARDS.script, format!("--shard \"$SLURM_ARRAY_TASK_ID/{count}\"")),
         (REPORT.script, "--merge".to_owned()),

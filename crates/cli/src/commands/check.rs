@@ -2,8 +2,8 @@
 
 use crate::args::ScenarioArgs;
 use crate::failure::{Failure, print, tell};
-use limbic_engine::{Catalog, Plan};
 use limbic_lab::{Experiment, Options, text};
+use limbic_runtime::{Catalog, Plan};
 
 pub(crate) fn check(args: &ScenarioArgs, catalog: &Catalog) -> Result<(), Failure> {
     let plan = args.plan(catalog)?;

@@ -1,15 +1,84 @@
 //! `limbic compare`
 
 use super::{catch_interrupts, progress, use_threads};
-use crate::args::{ClusterArgs, CompareArgs};
+use crate::args::{ScenarioArgs, window};
 use crate::failure::{Failure, print, tell};
-use limbic_engine::Catalog;
+use crate::slurm::{Submission, submit};
+use clap::{Args, value_parser};
 use limbic_lab::{
     ComparisonError, ComparisonFolder, ComparisonProgress, Experiment, Options, Results, Shard,
-    StoredComparison, text,
+    StoredComparison, Sweep, text,
 };
 use limbic_report::publish_comparison;
+use limbic_runtime::Catalog;
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
+
+#[derive(Args)]
+#[command(mut_arg("variant", |variant| variant.hide(true)))]
+pub(crate) struct CompareArgs {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    /// The variants to compare. `base` is the scenario with none [default: the scenario's]
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
+    variants: Vec<String>,
+    /// The variant that the others are set against [default: the scenario's, or the first]
+    #[arg(long, value_name = "NAME")]
+    baseline: Option<String>,
+    /// How many times to run each combination [default: the scenario's, or 10]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    replicates: Option<u32>,
+    /// Try each of these values for a key, in place of the scenario's own sweeps. Repeat it for a grid
+    #[arg(long, value_name = "KEY=V1,V2,…")]
+    sweep: Vec<Sweep>,
+    /// The seed of the first replicate. The others count up from it [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The length of each run [default: the scenario's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    steps: Option<u64>,
+    /// Also measure the mean and standard deviation of these signals
+    #[arg(long, value_name = "SIGNAL,…", value_delimiter = ',')]
+    signals: Vec<String>,
+    /// Also take every measure between these times, in seconds. It can be repeated
+    #[arg(long, value_name = "FROM-TO", value_parser = window)]
+    window: Vec<[f64; 2]>,
+    /// How many threads to use. It never changes the result [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Write report.html, figures and CSV files to this folder, or go on with the comparison in it
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Discard the results of a different comparison in that folder
+    #[arg(long, requires = "out", conflicts_with_all = ["shard", "merge"])]
+    force: bool,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Beyond one machine")]
+pub(crate) struct ClusterArgs {
+    /// Do only the Ith of N shares of the runs, counting from 1. The last to finish makes the report
+    #[arg(long, value_name = "I/N", requires = "out", group = "way")]
+    shard: Option<Shard>,
+    /// Run nothing, and make the report from the runs that are in the folder
+    #[arg(long, requires = "out", group = "way")]
+    merge: bool,
+    /// Submit the missing runs to Slurm as a job array, and a job that then makes the report
+    #[arg(long, requires = "out", group = "way")]
+    slurm: bool,
+    /// The most tasks in that array [default: 100]
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = value_parser!(u32).range(1..=100_000))]
+    tasks: Option<u32>,
+    /// Options for sbatch, such as --time=30 --partition=short
+    #[arg(last = true, value_name = "SBATCH_OPTIONS", requires = "slurm")]
+    sbatch: Vec<OsString>,
+}
 
 /// The most failed runs that are named on the terminal. The report has them all.
 const MOST_FAILURES: usize = 10;
@@ -43,7 +112,13 @@ pub(crate) fn compare(args: &CompareArgs, catalog: &Catalog) -> Result<(), Failu
         let opened =
             ComparisonFolder::open(path, &experiment, args.force).map_err(Failure::input)?;
         if slurm && !experiment.unfinished(&opened, 1).is_empty() {
-            return crate::slurm::submit(args, &experiment, opened);
+            let submission = Submission {
+                out: path,
+                tasks: args.cluster.tasks,
+                options: &args.cluster.sbatch,
+                has_threads: args.threads.is_some(),
+            };
+            return submit(&submission, &experiment, opened);
         }
         folder = Some(opened);
     }

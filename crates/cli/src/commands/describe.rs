@@ -3,7 +3,7 @@
 use crate::failure::{Failure, print};
 use limbic_core::host::{Declaration, Listing, Slot, params};
 use limbic_core::{Port, Problem};
-use limbic_engine::Catalog;
+use limbic_runtime::Catalog;
 use serde_json::{Map, Value};
 
 const WIDTH: usize = 100;

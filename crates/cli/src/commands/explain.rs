@@ -1,12 +1,31 @@
 //! `limbic explain`
 
 use super::progress;
-use crate::args::ExplainArgs;
+use crate::args::ScenarioArgs;
 use crate::failure::{Failure, print};
 use crate::panels;
+use clap::{Args, value_parser};
 use limbic_core::host::Role;
 use limbic_core::{Panel, View};
-use limbic_engine::{Catalog, Explanation, Simulation};
+use limbic_runtime::{Catalog, Explanation, Simulation};
+
+#[derive(Args)]
+pub(crate) struct ExplainArgs {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    /// The creature's id, as in tracks.csv
+    #[arg(long, value_name = "ID")]
+    agent: u32,
+    /// The step to explain. The first is 1
+    #[arg(long, value_name = "STEP", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    at: u64,
+    /// The seed of all randomness [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Print JSON, with every point of every curve
+    #[arg(long)]
+    json: bool,
+}
 
 pub(crate) fn explain(args: &ExplainArgs, catalog: &Catalog) -> Result<(), Failure> {
     let plan = args.scenario.plan(catalog)?;

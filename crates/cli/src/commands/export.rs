@@ -2,9 +2,9 @@
 
 use crate::failure::{Failure, tell};
 use clap::Args;
-use limbic_engine::files;
 use limbic_export::{Export, ExportFormat};
 use limbic_lab::RecordedRun;
+use limbic_runtime::files;
 use limbic_tracks::Options;
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -10,19 +10,19 @@ mod export;
 mod list;
 mod plugin;
 mod run;
-pub(crate) mod view;
+mod view;
 
 pub(crate) use analyze::{AnalyzeArgs, analyze};
 pub(crate) use check::check;
-pub(crate) use compare::compare;
+pub(crate) use compare::{CompareArgs, compare};
 pub(crate) use completions::completions;
 pub(crate) use describe::describe;
-pub(crate) use explain::explain;
+pub(crate) use explain::{ExplainArgs, explain};
 pub(crate) use export::{ExportArgs, export};
 pub(crate) use list::list;
 pub(crate) use plugin::{PluginCommand, plugin};
-pub(crate) use run::run;
-pub(crate) use view::{gallery, view};
+pub(crate) use run::{RunArgs, run};
+pub(crate) use view::{ViewArgs, gallery, view};
 
 use crate::failure::Failure;
 use indicatif::{ProgressBar, ProgressStyle};

@@ -1,14 +1,59 @@
 //! `limbic run`
 
 use super::{catch_interrupts, progress, use_threads};
-use crate::args::RunArgs;
+use crate::args::ScenarioArgs;
 use crate::failure::{Failure, print, tell};
 use crate::profile::Profile;
-use limbic_engine::{Catalog, Checkpoint, CheckpointError, Simulation};
+use clap::{Args, value_parser};
 use limbic_lab::{
     MeasuredRun, Measures, Recording, RunFolder, RunOptions, RunReport, StepError, text,
 };
+use limbic_runtime::{Catalog, Checkpoint, CheckpointError, Simulation};
 use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(mut_arg("scenario", |scenario| scenario.required(false).required_unless_present("resume")))]
+pub(crate) struct RunArgs {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    /// The seed of all randomness [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The step to stop at, counted from the start of the run [default: the scenario's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=1_000_000_000))]
+    steps: Option<u64>,
+    /// How many threads to use. It never changes the result [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Write tracks.csv to this folder, with all that is needed to run it again
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write over the results that are already in that folder
+    #[arg(long, requires = "out")]
+    force: bool,
+    /// Add these signals to the tracks
+    #[arg(long, value_name = "SIGNAL,…", value_delimiter = ',', requires = "out")]
+    record: Vec<String>,
+    /// Record and measure every Nth step [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    every: Option<u64>,
+    /// Skip the measures, which take longer than the ticks of a simple scenario
+    #[arg(long)]
+    no_measures: bool,
+    /// Show the time that each model takes
+    #[arg(long)]
+    profile: bool,
+    /// Save the whole run when it ends or is interrupted
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on with a saved run
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "variant", "set", "seed"])]
+    resume: Option<PathBuf>,
+}
 
 pub(crate) fn run(args: &RunArgs, catalog: &Catalog) -> Result<(), Failure> {
     use_threads(args.threads)?;
@@ -50,6 +95,7 @@ pub(crate) fn run(args: &RunArgs, catalog: &Catalog) -> Result<(), Failure> {
         check_save(args)?;
     }
 
+    run.simulation_mut().record_events(folder.is_some());
     let bar = progress(run.last_step(), "steps").with_position(run.simulation().tick());
     let outcome = run.run(folder.as_mut(), interrupted, || bar.inc(1));
     bar.finish_and_clear();

@@ -1,8 +1,9 @@
 //! `limbic view`, and `limbic` alone
 
 use super::{catch_interrupts, progress};
-use crate::args::ViewArgs;
+use crate::args::ScenarioArgs;
 use crate::failure::{Failure, print, tell};
+use clap::{Args, value_parser};
 use limbic_runtime::{Catalog, PluginLoader, shipped, shipped_names};
 use limbic_viewer::{
     CaptureFormat, CaptureRequest, LARGEST, SMALLEST, SessionOptions, ViewError, ViewerContext,
@@ -10,11 +11,59 @@ use limbic_viewer::{
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
+#[derive(Args)]
+pub(crate) struct ViewArgs {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    /// The seed of all randomness [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Show up to four side by side: variants, `base` for none, or models to swap in
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
+    compare: Vec<String>,
+    /// The step to open at, paused
+    #[arg(long, value_name = "STEP", default_value_t = 0, value_parser = value_parser!(u64).range(..=1_000_000_000))]
+    at: u64,
+    /// Save a picture of that step and close
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Save a GIF or an MP4 from that step on, and close. An MP4 needs ffmpeg
+    #[arg(long, value_name = "FILE", conflicts_with = "screenshot")]
+    video: Option<PathBuf>,
+    /// The step at which the video ends [default: the scenario's last, or after a minute of video]
+    #[arg(long, value_name = "N", requires = "video", value_parser = value_parser!(u64).range(..=1_000_000_000))]
+    steps: Option<u64>,
+    /// The size of the window, picture or video, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    size: [u32; 2],
+    /// Simulated seconds to a real one
+    #[arg(long, value_name = "N", default_value = "1", value_parser = speed)]
+    speed: f32,
+    /// Inspect the creature with this id
+    #[arg(long, value_name = "ID")]
+    agent: Option<u32>,
+    /// Colour creatures by `affect`, any other signal, or `none` [default: action]
+    #[arg(long, value_name = "SIGNAL", alias = "color")]
+    colour: Option<String>,
+    /// See a flat world in 3D
+    #[arg(long = "3d")]
+    orbit: bool,
+    /// Show the panes alone
+    #[arg(long)]
+    bare: bool,
+    /// The most memory to keep for rewinding, in megabytes
+    #[arg(long, value_name = "MB", default_value_t = limbic_viewer::SessionOptions::MEMORY)]
+    memory: u32,
+    /// Print the milliseconds that each of this many frames takes to compose, with no window
+    #[arg(long, value_name = "N", hide = true)]
+    time_frames: Option<u32>,
+}
+
 /// The scenarios that lead the gallery.
 const FIRST: [&str; 6] = ["sheep", "reef", "market", "herding", "meadow", "classroom"];
 
 /// Reads `WIDTHxHEIGHT`.
-pub(crate) fn size(text: &str) -> Result<[u32; 2], String> {
+fn size(text: &str) -> Result<[u32; 2], String> {
     let side =
         |text: &str| text.trim().parse().ok().filter(|side| (SMALLEST..=LARGEST).contains(side));
     let sides = text
@@ -25,7 +74,7 @@ pub(crate) fn size(text: &str) -> Result<[u32; 2], String> {
     })
 }
 
-pub(crate) fn speed(text: &str) -> Result<f32, &'static str> {
+fn speed(text: &str) -> Result<f32, &'static str> {
     let speed = text.parse().ok().filter(|speed| (0.01..=10_000.0).contains(speed));
     speed.ok_or("give a number from 0.01 to 10000")
 }

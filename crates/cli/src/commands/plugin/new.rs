@@ -1,8 +1,8 @@
 //! `limbic plugin new`
 
 use crate::failure::{Failure, print};
-use limbic_engine::Catalog;
 use limbic_lab::text::shell_word;
+use limbic_runtime::Catalog;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::Path;
 use std::{fs, io};
