@@ -13,11 +13,13 @@
 mod advice;
 mod analysis;
 mod comparison;
+mod events;
 pub mod experiment;
 mod measured_run;
 pub mod measures;
 mod recorded_run;
 mod results;
+mod row_writer;
 mod run_folder;
 pub mod stats;
 pub mod text;

@@ -45,7 +45,7 @@ pub enum StepError {
     /// A model failed part-way through a tick, so the run cannot be saved.
     #[error(transparent)]
     Simulation(#[from] RunError),
-    /// The tracks could not be written. The step itself is whole and measured, so the run can be saved.
+    /// The tracks or the events could not be written. The step itself is whole and measured, so the run can be saved.
     #[error(transparent)]
     Recording(#[from] FolderError),
 }
@@ -175,8 +175,8 @@ impl MeasuredRun {
         Ok(())
     }
 
-    /// Takes one step. If it is one to be measured, it is also recorded in `folder`.
-    pub fn step(&mut self, folder: Option<&mut RunFolder>) -> Result<(), StepError> {
+    /// Takes one step, and records its events in `folder`. If it is one to be measured, so are its tracks.
+    pub fn step(&mut self, mut folder: Option<&mut RunFolder>) -> Result<(), StepError> {
         let started = Instant::now();
         self.simulation.step()?;
         self.time_in_ticks += started.elapsed();
@@ -190,9 +190,12 @@ impl MeasuredRun {
             {
                 meter.observe(&Sample::of(&members));
             }
-            if let Some(folder) = folder {
+            if let Some(folder) = &mut folder {
                 folder.record(&self.simulation)?;
             }
+        }
+        if let Some(folder) = folder {
+            folder.record_events(&self.simulation)?;
         }
         Ok(())
     }

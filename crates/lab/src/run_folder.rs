@@ -1,6 +1,8 @@
-//! The folder that `run --out` writes: the tracks, and all that is needed to make them again.
+//! The folder that `run --out` writes: the tracks, the events, and all that is needed to make them again.
 
+use crate::events;
 use crate::measures::Measures;
+use crate::row_writer::RowWriter;
 use crate::text;
 use crate::tracks::{Recording, TracksError, TracksWriter};
 use indexmap::IndexMap;
@@ -15,6 +17,7 @@ use std::{fs, io};
 pub(crate) const FORMAT: u32 = 1;
 pub(crate) const MANIFEST: &str = "run.json";
 pub(crate) const TRACKS: &str = "tracks.csv";
+const EVENTS: &str = "events.csv";
 
 /// A model, and where its code came from.
 #[derive(Clone, Debug, Serialize)]
@@ -77,6 +80,7 @@ pub struct RunFolder {
     path: PathBuf,
     manifest: serde_json::Value,
     tracks: TracksWriter,
+    events: RowWriter,
 }
 
 impl RunFolder {
@@ -123,6 +127,8 @@ impl RunFolder {
             path: path.to_owned(),
             manifest,
             tracks: TracksWriter::create(&path.join(TRACKS), recording)?,
+            events: RowWriter::create(&path.join(EVENTS), events::COLUMNS)
+                .map_err(|error| FolderError::File(path.join(EVENTS), error))?,
         };
         folder.write("scenario.toml", &plan.recipe().text)?;
         folder.write_manifest()?;
@@ -134,10 +140,19 @@ impl RunFolder {
         Ok(self.tracks.record(simulation)?)
     }
 
+    /// Adds the events of the step that has just been taken.
+    pub fn record_events(&mut self, simulation: &Simulation) -> Result<(), FolderError> {
+        events::write(simulation, &mut self.events)
+            .map_err(|error| FolderError::File(self.path.join(EVENTS), error))
+    }
+
     /// Finishes the files. `status` is "finished", or why the run stopped early. A run that failed has
     /// no report.
     pub fn close(mut self, status: &str, report: Option<&RunReport>) -> Result<(), FolderError> {
+        // Neither is lost because the other fails.
+        let events = self.events.flush();
         self.tracks.flush()?;
+        events.map_err(|error| FolderError::File(self.path.join(EVENTS), error))?;
         self.manifest["status"] = json!(status);
         self.manifest["result"] = json!(report);
         self.write_manifest()

@@ -1,16 +1,11 @@
 //! Streaming a run to `tracks.csv`.
 
-use crate::text;
+use crate::row_writer::RowWriter;
 use limbic_core::Problem;
 use limbic_engine::{Members, Plan, RunError, Simulation};
 use limbic_tracks::RUN_COLUMNS as COLUMNS;
-use std::fmt::{Display, Write as _};
-use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-
-/// Rows wait in memory until there are this many bytes of them.
-const BUFFER: usize = 1 << 16;
 
 /// The signals to write after the usual columns.
 #[derive(Clone, Debug, Default)]
@@ -68,39 +63,21 @@ pub enum TracksError {
 #[derive(Debug)]
 pub(crate) struct TracksWriter {
     path: PathBuf,
-    file: File,
-    /// The length of the file up to its last whole row.
-    whole: u64,
-    rows: csv::Writer<Vec<u8>>,
+    rows: RowWriter,
     recording: Recording,
-    number: String,
 }
 
 impl TracksWriter {
     /// Starts the file with its header.
     pub(crate) fn create(path: &Path, recording: Recording) -> Result<Self, TracksError> {
-        let file = File::create(path).map_err(|error| TracksError::File(path.to_owned(), error))?;
-        let mut writer = Self {
-            path: path.to_owned(),
-            file,
-            whole: 0,
-            rows: in_memory(),
-            recording,
-            number: String::new(),
-        };
-        let header = COLUMNS.into_iter().chain(writer.recording.signals.iter().map(String::as_str));
-        writer
-            .rows
-            .write_record(header.map(|name| text::cell(name).into_owned()))
-            .map_err(|error| writer.failed(error.into()))?;
-        writer.flush()?;
-        Ok(writer)
+        let header = COLUMNS.into_iter().chain(recording.signals.iter().map(String::as_str));
+        let rows = RowWriter::create(path, header)
+            .map_err(|error| TracksError::File(path.to_owned(), error))?;
+        Ok(Self { path: path.to_owned(), rows, recording })
     }
 
     /// Adds the simulation's present moment.
     pub(crate) fn record(&mut self, simulation: &Simulation) -> Result<(), TracksError> {
-        // Rounding takes the noise out of products such as 3 × 0.1.
-        let time = (simulation.time() * 1e9).round() / 1e9;
         for members in simulation.populations() {
             let mut recorded = Vec::new();
             for name in &self.recording.signals {
@@ -109,7 +86,7 @@ impl TracksWriter {
                     None => None,
                 });
             }
-            self.write_rows(simulation.tick(), time, &members, &recorded)
+            self.write_rows(simulation.tick(), simulation.time(), &members, &recorded)
                 .map_err(|error| self.failed(error))?;
         }
         Ok(())
@@ -117,7 +94,7 @@ impl TracksWriter {
 
     /// Writes out the rows that are waiting.
     pub(crate) fn flush(&mut self) -> Result<(), TracksError> {
-        self.drain().map_err(|error| self.failed(error))
+        self.rows.flush().map_err(|error| self.failed(error))
     }
 
     fn write_rows(
@@ -131,63 +108,29 @@ impl TracksWriter {
         let mut agents: Vec<_> = members.agents().enumerate().collect();
         agents.sort_unstable_by_key(|(_, agent)| agent.id);
         for (row, agent) in agents {
-            self.number(step)?;
-            self.number(time)?;
-            self.name(Some(population.name()))?;
-            self.number(agent.id)?;
-            // Adding zero turns −0 into 0.
-            for value in
-                [agent.position, agent.velocity].iter().flat_map(|vector| vector.to_array())
-            {
-                self.number(value + 0.0)?;
-            }
-            self.name(population.actions().get(agent.action).map(String::as_str))?;
-            self.name(population.affects().get(agent.affect).map(String::as_str))?;
+            self.rows.begin_row(step, time, population.name(), agent.id)?;
+            self.rows.vector(agent.position)?;
+            self.rows.vector(agent.velocity)?;
+            self.rows.name(population.actions().get(agent.action).map(String::as_str))?;
+            self.rows.name(population.affects().get(agent.affect).map(String::as_str))?;
             for signal in recorded {
                 match signal {
                     Some((values, [])) if values[row] != 0.0 && values[row].abs() < 1e-5 => {
-                        self.number(format_args!("{:e}", values[row]))?
+                        self.rows.number(format_args!("{:e}", values[row]))?
                     }
-                    Some((values, [])) => self.number(values[row] + 0.0)?,
+                    Some((values, [])) => self.rows.number(values[row] + 0.0)?,
                     Some((values, labels)) => {
-                        self.name(labels.get(values[row] as usize).map(String::as_str))?
+                        self.rows.name(labels.get(values[row] as usize).map(String::as_str))?
                     }
-                    None => self.name(None)?,
+                    None => self.rows.name(None)?,
                 }
             }
-            self.rows.write_record(None::<&[u8]>)?;
-            if self.rows.get_ref().len() >= BUFFER {
-                self.drain()?;
-            }
+            self.rows.end_row()?;
         }
-        Ok(())
-    }
-
-    fn number(&mut self, value: impl Display) -> io::Result<()> {
-        self.number.clear();
-        write!(self.number, "{value}").map_err(io::Error::other)?;
-        Ok(self.rows.write_field(&self.number)?)
-    }
-
-    fn name(&mut self, name: Option<&str>) -> io::Result<()> {
-        Ok(self.rows.write_field(text::cell(name.unwrap_or_default()).as_bytes())?)
-    }
-
-    fn drain(&mut self) -> io::Result<()> {
-        let rows = std::mem::replace(&mut self.rows, in_memory())
-            .into_inner()
-            .map_err(|error| error.into_error())?;
-        // If the disk fills part-way through, the torn row is cut off again.
-        self.file.write_all(&rows).inspect_err(|_| drop(self.file.set_len(self.whole)))?;
-        self.whole += rows.len() as u64;
         Ok(())
     }
 
     fn failed(&self, error: io::Error) -> TracksError {
         TracksError::File(self.path.clone(), error)
     }
-}
-
-fn in_memory() -> csv::Writer<Vec<u8>> {
-    csv::Writer::from_writer(Vec::with_capacity(2 * BUFFER))
 }

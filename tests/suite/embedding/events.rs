@@ -102,7 +102,7 @@ fn with_events_off_there_are_none_and_the_run_is_the_same() {
 fn events_csv_has_a_row_for_each_and_keeps_a_name_as_text() {
     let desk = Desk::new();
     desk.write("yard.toml", YARD);
-    let sets = AMBUSH.map(|set| format!("--set={}", set.replace("puddle", "'=puddle, deep'")));
+    let sets = AMBUSH.map(|set| format!("--set={}", set.replace("puddle", r#""=puddle, deep""#)));
     let ran =
         desk.command("run yard.toml --steps 100 --every 50 --out results").args(sets).output();
     assert!(ran.unwrap().status.success());

@@ -85,14 +85,15 @@ fn a_gunshot_fades_with_distance_lasts_its_time_and_drives_away_only_those_that_
     let mut run = yard(&[]);
     let far = run.spawn("hens", Body::at(at(-20.0, 0.0))).unwrap();
     let mut undisturbed = run.clone();
-    let gunshot = Stimulus::signal("threat", at(0.0, -2.0), 10.0).away("escape").lasting(2.0);
+    let gunshot = Stimulus::signal("threat", at(0.0, -2.0), 10.0).away("escape").lasting(1.0);
     run.stimulate(gunshot).unwrap();
     run.step().unwrap();
     assert_eq!(run.signals(&[HEN, far], "threat").unwrap(), [0.8, 0.0]);
-    assert!(signal(run.until(2.0), "threat") > 0.0);
-    assert_eq!(signal(run.until(2.1), "threat"), 0.0);
+    assert!(signal(run.until(1.0), "threat") > 0.0);
+    assert_eq!(signal(run.until(1.1), "threat"), 0.0);
 
-    undisturbed.until(2.1);
+    run.until(2.0);
+    undisturbed.until(2.0);
     assert!(position(&run, HEN).y > 3.0 && position(&undisturbed, HEN).y == 0.0);
     assert_eq!(run.agent(far), undisturbed.agent(far));
 }

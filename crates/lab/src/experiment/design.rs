@@ -123,6 +123,7 @@ impl Experiment {
                     .levels(point)
                     .map(|(sweep, level)| format!("{}={}", sweep.key, level.toml));
                 let plan = Plan::new(&sets.fold(recipe, Recipe::set), catalog)?;
+                plan.check_room()?;
                 let steps = self.options.steps.unwrap_or(plan.steps());
                 let schedule = MeasureSchedule { steps, every, dt: plan.dt() };
                 self.cells.push(Cell { variant, point, plan: Arc::new(plan), schedule });
