@@ -1,12 +1,13 @@
 //! Everything that must pass before a change lands.
 
-use crate::shell::{BASELINE, cargo, run as execute, target};
-use anyhow::Result;
+use crate::shell::{BASELINE, cargo, output, run as execute, target};
+use anyhow::{Result, ensure};
 
 pub(crate) fn run() -> Result<()> {
     execute(&mut cargo("fmt --all --check"))?;
     execute(&mut cargo("check --workspace --locked"))?;
     execute(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
+    check_bare_runtime()?;
     execute(&mut cargo(&format!("fmt --check --manifest-path {BASELINE}")))?;
     let mut lint_baseline =
         cargo(&format!("clippy --locked --manifest-path {BASELINE} -- -D warnings"));
@@ -14,4 +15,18 @@ pub(crate) fn run() -> Result<()> {
     execute(&mut cargo("test --workspace"))?;
     crate::plugins::run(&crate::plugins::Options::default())?;
     crate::window::run()
+}
+
+/// Without its features, the runtime must compile, and must need nothing that a browser lacks.
+fn check_bare_runtime() -> Result<()> {
+    const BARE: &str = "--package limbic-runtime --no-default-features";
+    execute(&mut cargo(&format!("clippy {BARE} -- -D warnings")))?;
+    let needs = output(&mut cargo(&format!("tree {BARE} --edges normal --prefix none")))?;
+    for unwanted in ["abi_stable", "libloading", "rayon", "clap", "macroquad"] {
+        ensure!(
+            !needs.contains(unwanted),
+            "the runtime needs {unwanted} even without its features"
+        );
+    }
+    Ok(())
 }

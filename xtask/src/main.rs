@@ -6,6 +6,7 @@ mod dist;
 mod frames;
 mod installs;
 mod plugins;
+mod promises;
 mod release_check;
 mod schema;
 mod screen;

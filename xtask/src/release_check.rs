@@ -1,7 +1,7 @@
 //! Every check that is too slow for CI.
 
 use crate::shell;
-use crate::{installs, schema, slurm, validate};
+use crate::{installs, promises, schema, slurm, validate};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -22,6 +22,8 @@ pub(crate) struct Options {
 enum Part {
     /// `limbic schema`, in an independent validator. It needs Python
     Schema,
+    /// That programs and plugins made for the release still work
+    Promises,
     /// All of `cargo xtask validate`
     Validate,
     /// `cargo xtask slurm`
@@ -35,6 +37,9 @@ pub(crate) fn run(Options { only, data, dev }: Options) -> Result<()> {
     let program = || shell::build(dev);
     if wanted(Part::Schema) {
         schema::run(&program()?)?;
+    }
+    if wanted(Part::Promises) {
+        promises::run(&program()?)?;
     }
     if wanted(Part::Validate) {
         validate::run(&validate::Options::everything(data, dev))?;

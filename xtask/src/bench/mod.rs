@@ -107,7 +107,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         100.0 * least
     );
     ensure!(least >= 0.1, "too few sheep are afraid for the stampede to count");
-    budgets::run(&limbic)
+    budgets::run(&limbic)?;
+    println!();
+    shell::run(cargo("bench --quiet --bench control").env("RAYON_NUM_THREADS", "1"))
 }
 
 /// The median, and in brackets the least and the most.
