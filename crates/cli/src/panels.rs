@@ -19,7 +19,9 @@ pub(crate) fn text(panel: &Panel) -> String {
     };
     let (rows, left): (Vec<Vec<String>>, _) = match &panel.view {
         View::Bars(bars) => (
-            bars.iter().map(|bar| vec![name(&bar.label), gauge(bar), number(bar.value)]).collect(),
+            bars.iter()
+                .map(|bar| vec![name(&bar.label), bar_text(bar), number(bar.value)])
+                .collect(),
             2,
         ),
         View::Space { axes, marks } => {
@@ -39,7 +41,7 @@ pub(crate) fn text(panel: &Panel) -> String {
         View::Curves(traces) => {
             let line = |trace: &Trace| {
                 let [x, y] = trace.now.map(number);
-                vec![name(&trace.label), outline(trace), format!("{y} at {} = {x}", trace.input)]
+                vec![name(&trace.label), sparkline(trace), format!("{y} at {} = {x}", trace.input)]
             };
             (traces.iter().map(line).collect(), 3)
         }
@@ -65,7 +67,7 @@ fn number(value: f32) -> String {
 }
 
 /// A bar that grows from zero, or from the end of its scale that is nearer to zero.
-fn gauge(bar: &Bar) -> String {
+fn bar_text(bar: &Bar) -> String {
     let [low, high] = bar.range;
     let cell = |value: f32| ((value - low) / (high - low) * WIDTH as f32).round() as usize;
     let (zero, end) = (cell(0.0).min(WIDTH), cell(bar.value).min(WIDTH));
@@ -84,7 +86,7 @@ fn sources(node: usize, nodes: &[GraphNode], links: &[(usize, usize, f32)]) -> S
 }
 
 /// The shape of a curve, from its least value to its greatest.
-fn outline(trace: &Trace) -> String {
+fn sparkline(trace: &Trace) -> String {
     const HEIGHTS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let heights = || trace.points.iter().map(|point| point[1]);
     let (low, high) = (heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max));

@@ -6,10 +6,10 @@ use serde::Serialize;
 use std::time::Duration;
 
 #[derive(Serialize)]
-pub(crate) struct Profile(Vec<Row>);
+pub(crate) struct Profile(Vec<ProfileRow>);
 
 #[derive(Serialize)]
-struct Row {
+struct ProfileRow {
     part: String,
     place: String,
     seconds: f64,
@@ -28,7 +28,7 @@ impl Profile {
             elapsed.checked_sub(timed).map(|rest| ("(the rest)".to_owned(), String::new(), rest)),
         );
         let total = timed.max(elapsed).as_secs_f64().max(1e-9);
-        let row = |(part, place, time): (_, _, Duration)| Row {
+        let row = |(part, place, time): (_, _, Duration)| ProfileRow {
             part,
             place,
             seconds: time.as_secs_f64(),

@@ -150,10 +150,10 @@ impl<'a> Batch<'a> {
     /// Two numbers for each agent, drawn evenly from −1 to 1. They are keyed as [`Agent::random`] is, and
     /// cost far less.
     pub fn noise(&self) -> [[f32; BATCH]; 2] {
-        let moment = Random::moment(self.call.seed, self.call.tick, self.constants.purpose);
+        let tick_key = Random::tick_key(self.call.seed, self.call.tick, self.constants.purpose);
         let [mut first, mut second] = [[0.0; BATCH]; 2];
         for ((first, second), id) in first.iter_mut().zip(&mut second).zip(self.call.ids) {
-            let bits = Random::key(moment, *id);
+            let bits = Random::key(tick_key, *id);
             [*first, *second] =
                 [bits >> 32, bits].map(|bits| bits as i32 as f32 / (1_u32 << 31) as f32);
         }

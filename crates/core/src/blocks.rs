@@ -28,7 +28,7 @@ impl Crowd<'_> {
                 (0..3).for_each(|axis| group[axis][index] = centre[axis]);
                 (group[3][index], count) = (radius, count + 1);
             }
-            let (mut rows, mut right) = ([[[0; GROUP]; 3]; 2], [0_u32; GROUP]);
+            let (mut rows, mut valid) = ([[[0; GROUP]; 3]; 2], [0_u32; GROUP]);
             for index in 0..if flat { GROUP } else { 0 } {
                 let ([firsts, ends], holds) = self.grid.three_runs(
                     &self.space,
@@ -39,13 +39,13 @@ impl Crowd<'_> {
                 for run in 0..3 {
                     [rows[0][run][index], rows[1][run][index]] = [firsts[run], ends[run]];
                 }
-                right[index] = holds.into();
+                valid[index] = holds.into();
             }
 
             let mut ends = [0; GROUP + 1];
             for index in 0..count {
                 let mut len = ends[index];
-                if right[index] != 0 {
+                if valid[index] != 0 {
                     let [firsts, ends] = &rows;
                     for (firsts, ends) in firsts.iter().zip(ends) {
                         let span =

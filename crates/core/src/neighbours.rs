@@ -9,7 +9,7 @@ use std::ops::Range;
 /// so a kernel can always load a whole vector and mask what it does not want.
 pub const LANES: usize = 8;
 
-type Few = smallvec::SmallVec<[usize; 32]>;
+type FewIndices = smallvec::SmallVec<[usize; 32]>;
 
 /// A population as it was at the end of the last tick, sorted so that neighbours lie together.
 #[derive(Clone, Copy, Debug)]
@@ -95,8 +95,8 @@ impl<'a> Crowd<'a> {
 
     /// The indices of those within `reach` of `point` along each axis, in order of id, if there are no more
     /// than `most`.
-    pub(crate) fn few_within(&self, point: Vec3, reach: Vec3, most: usize) -> Option<Few> {
-        let (mut few, mut looked_at) = (Few::new(), 0);
+    pub(crate) fn few_within(&self, point: Vec3, reach: Vec3, most: usize) -> Option<FewIndices> {
+        let (mut few, mut looked_at) = (FewIndices::new(), 0);
         if !self.is_empty() {
             self.grid.runs(&self.space, point, reach, |cells| {
                 let span = self.starts[cells.start] as usize..self.starts[cells.end] as usize;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-const SLIP: &str = "did you mean";
+const SUGGESTION: &str = "did you mean";
 
 /// What is wrong with a scenario, where, and what to do about it.
 ///
@@ -36,7 +36,7 @@ impl Problem {
         let known: Vec<S> = known.into_iter().collect();
         let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
         let help = match closest(name, &known) {
-            Some(near) => format!("{SLIP} `{near}`?"),
+            Some(near) => format!("{SUGGESTION} `{near}`?"),
             None if known.is_empty() => format!("there is no {kind} to choose from here"),
             None => format!("choose from {}", listed(&known)),
         };
@@ -45,7 +45,7 @@ impl Problem {
 
     /// Whether it is an [unknown](Self::unknown) name that is close to a known one.
     pub fn is_slip(&self) -> bool {
-        self.help.as_ref().is_some_and(|help| help.starts_with(SLIP))
+        self.help.as_ref().is_some_and(|help| help.starts_with(SUGGESTION))
     }
 
     /// Signals that each need the next, where the last is the first again.
@@ -100,11 +100,12 @@ impl std::error::Error for Problem {}
 /// The known name that `name` is most likely a slip for.
 fn closest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let name = name.to_lowercase();
-    let slips = |candidate: &str| name.chars().count().max(candidate.chars().count()).max(3) / 3;
+    let most_edits =
+        |candidate: &str| name.chars().count().max(candidate.chars().count()).max(3) / 3;
     known
         .iter()
         .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), *candidate))
-        .filter(|(distance, candidate)| *distance <= slips(candidate))
+        .filter(|(distance, candidate)| *distance <= most_edits(candidate))
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
 }

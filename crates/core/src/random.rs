@@ -16,18 +16,18 @@ impl Random {
     /// The stream of one agent at one tick, for one [purpose](Self::purpose).
     #[inline]
     pub fn keyed(seed: u64, id: u32, tick: u64, purpose: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(Self::key(Self::moment(seed, tick, purpose), id)))
+        Self(Xoshiro256PlusPlus::seed_from_u64(Self::key(Self::tick_key(seed, tick, purpose), id)))
     }
 
     /// The part of a key that all agents share.
     #[inline]
-    pub(crate) fn moment(seed: u64, tick: u64, purpose: u64) -> u64 {
+    pub(crate) fn tick_key(seed: u64, tick: u64, purpose: u64) -> u64 {
         mix(mix(mix(seed) ^ purpose) ^ tick)
     }
 
     #[inline]
-    pub(crate) fn key(moment: u64, id: u32) -> u64 {
-        mix(moment ^ u64::from(id))
+    pub(crate) fn key(tick_key: u64, id: u32) -> u64 {
+        mix(tick_key ^ u64::from(id))
     }
 
     /// Turns the name of a use of randomness into a key.

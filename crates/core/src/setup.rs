@@ -1,6 +1,6 @@
 //! Configuring a model: it learns about the scenario and asks for what it needs.
 
-use crate::curve::{Leaf, Placed, Shape, Term};
+use crate::curve::{Leaf, LocatedCurve, Shape, Term};
 use crate::host::{Context, Declaration, Listing, Slot, Watch, WatchedSignal, body};
 use crate::{
     ActionId, Buffer, CrowdId, Curve, Feelings, Field, Formula, Input, Names, Odour, Output, Pad,
@@ -169,7 +169,11 @@ impl<'a> Setup<'a> {
     pub fn input(&mut self, port: Port) -> Input {
         let bound = self.bindings.get(&port.name).map(|written| {
             let path = vec!["inputs".to_owned(), port.name.clone()];
-            Curve::placed(Placed { placed_curve: written.clone(), path, range: port.range.clone() })
+            Curve::located(LocatedCurve {
+                written: written.clone(),
+                path,
+                range: port.range.clone(),
+            })
         });
         let input = match bound.and_then(|curve| self.unless_faulty(curve)) {
             Some(curve) => self.curve(&curve),

@@ -74,7 +74,7 @@ impl Target {
         let alone =
             self.crowds.first().filter(|_| self.crowds.len() == 1 && self.places.is_empty());
         let sparse = alone.map(|crowd| batch.crowd(*crowd)).and_then(|crowd| {
-            let (centre, reach) = self.surroundings(batch);
+            let (centre, reach) = self.sensed_box(batch);
             Some((crowd, crowd.few_within(centre, reach, FEW)?))
         });
         let Some((crowd, few)) = sparse else {
@@ -103,7 +103,7 @@ impl Target {
     }
 
     /// The centre and half the size of a box that holds all that a batch can sense.
-    fn surroundings(&self, batch: &Batch<'_>) -> (Vec3, Vec3) {
+    fn sensed_box(&self, batch: &Batch<'_>) -> (Vec3, Vec3) {
         let ends = [0, 1, 2].map(|axis| extremes(batch, Batch::POSITION.axis(axis)));
         let [low, high] = [0, 1].map(|end| Vec3::from_array(ends.map(|ends| ends[end])));
         // The margin covers rounding.
@@ -179,12 +179,12 @@ impl Nearest {
             || {
                 let mut squares = [0.0; BATCH];
                 for axis in 0..space.dimensions() {
-                    let (lap, at) =
+                    let (period, at) =
                         (if space.wraps { space.size[axis] } else { f32::INFINITY }, at[axis]);
                     for (square, own) in
                         squares.iter_mut().zip(batch.values(Batch::POSITION.axis(axis)))
                     {
-                        let (direct, round) = ((at - own).abs(), lap - (at - own).abs());
+                        let (direct, round) = ((at - own).abs(), period - (at - own).abs());
                         let shortest = if round < direct { round } else { direct };
                         *square += shortest * shortest;
                     }

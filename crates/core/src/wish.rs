@@ -36,7 +36,7 @@ impl Motor {
 
 /// One cue, and the weight that each action gives it.
 #[derive(Clone, Debug)]
-struct Term {
+struct WeightedCue {
     name: String,
     cue: VectorInput,
     factor: Option<Input>,
@@ -49,7 +49,7 @@ struct Term {
 /// A steering model calls [`prepare`](Self::prepare) from its own, and then reads it for each agent.
 #[derive(Clone, Debug)]
 pub struct Wish {
-    terms: Vec<Term>,
+    terms: Vec<WeightedCue>,
     /// For each action: its activation, its speed, and a column for their product.
     actions: Vec<(Input, Input, Register)>,
     /// The channels, and columns for the way that they point.
@@ -79,7 +79,7 @@ impl Wish {
                 let known = wish.terms.iter().position(|term| term.name == *name);
                 let term = known.unwrap_or_else(|| {
                     let (name, cue) = (name.clone(), setup.cue(name));
-                    wish.terms.push(Term { name, cue, factor: None, weights: Vec::new() });
+                    wish.terms.push(WeightedCue { name, cue, factor: None, weights: Vec::new() });
                     wish.terms.len() - 1
                 });
                 wish.terms[term].weights.push((index, setup.curve(weight)));
@@ -103,7 +103,7 @@ impl Wish {
     pub fn prepare(&self, batch: &Batch<'_>) {
         match self.motor {
             Some((channels, way)) => {
-                batch.agents().for_each(|agent| self.obey(agent, channels, way))
+                batch.agents().for_each(|agent| self.follow_motor(agent, channels, way))
             }
             None => math::with_simd(
                 #[inline(always)]
@@ -142,7 +142,7 @@ impl Wish {
         }
     }
 
-    fn obey(&self, agent: Agent<'_>, channels: [Input; 3], way: VectorOutput) {
+    fn follow_motor(&self, agent: Agent<'_>, channels: [Input; 3], way: VectorOutput) {
         let [forward, turn, climb] = channels.map(|channel| agent.get(channel));
         let ahead = agent.heading().with_z(0.0).normalize_or(Vec3::X);
         let ahead = math::turned(ahead, turn.to_radians());
@@ -181,7 +181,7 @@ impl Wish {
 
     /// An arrow for each cue that is pulling, or one for the motor channels.
     pub fn explain(&self, agent: Agent<'_>) -> Panel {
-        let pull = |term: &Term| {
+        let pull = |term: &WeightedCue| {
             let weights = term.weights.iter();
             let weight: f32 = weights
                 .map(|(action, by)| agent.get(self.actions[*action].2) * agent.get(*by))

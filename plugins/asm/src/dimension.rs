@@ -57,14 +57,14 @@ pub(crate) struct Limits {
 
 impl Limits {
     #[inline(always)]
-    pub(crate) fn hold(self, value: f32) -> f32 {
+    pub(crate) fn clamp(self, value: f32) -> f32 {
         let value = if value > self.low { value } else { self.low };
         if value < self.high { value } else { self.high }
     }
 
     /// Refuses a number or a range that leaves the dimension called `name`. Any other curve is held
     /// within it.
-    pub(crate) fn admit(self, curve: &Curve, name: &str) -> Result<(), Problem> {
+    pub(crate) fn check(self, curve: &Curve, name: &str) -> Result<(), Problem> {
         let Self { low, high } = self;
         let mut stated = curve.as_distribution().into_iter().flat_map(|drawn| match drawn {
             Distribution::Uniform { low, high } => [low, high],
@@ -109,7 +109,7 @@ impl Dimension {
         }
         let limits = Limits { low, high };
         let mut within = |key, curve: &Curve| {
-            limits.admit(curve, name).map_err(|problem| problem.at(key))?;
+            limits.check(curve, name).map_err(|problem| problem.at(key))?;
             Ok::<_, Problem>(setup.curve(curve))
         };
         let middle = Curve::constant(low.midpoint(high));
@@ -130,7 +130,7 @@ impl Dimension {
     }
 
     pub(crate) fn start(&self, agent: Agent<'_>) {
-        agent.set(self.value, self.limits.hold(agent.get(self.start)));
+        agent.set(self.value, self.limits.clamp(agent.get(self.start)));
     }
 
     #[inline(always)]
@@ -140,9 +140,10 @@ impl Dimension {
                 .map(|input| batch.column(input));
         let (mut values, dt) = ([0.0; BATCH], batch.dt());
         for (row, value) in values[..batch.len()].iter_mut().enumerate() {
-            let target = self.limits.hold(rest.get(row) + gain.get(row) * sense.get(row));
+            let target = self.limits.clamp(rest.get(row) + gain.get(row) * sense.get(row));
             let half_lives = [onset.get(row), decay.get(row)];
-            *value = self.limits.hold(follow(last.get(row), target, rest.get(row), half_lives, dt));
+            *value =
+                self.limits.clamp(follow(last.get(row), target, rest.get(row), half_lives, dt));
         }
         batch.fill(self.value, values);
     }

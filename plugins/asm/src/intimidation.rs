@@ -1,6 +1,6 @@
 //! Section V-A and Figure 3: the affects of neighbours pull on the state that an agent acts on.
 
-use crate::census::{Census, Gaze, Roll, processor};
+use crate::counts::{AffectCounts, Observer, WatchedCrowd, simd_level};
 use crate::dimension::Dimension;
 use crate::space::AffectSpace;
 use fearless_simd::Level;
@@ -33,10 +33,10 @@ pub(crate) struct Params {
 }
 
 /// Also the authority of a neighbour whose own affect model gives it none.
-const HALF: f32 = 0.5;
+const DEFAULT_AUTHORITY: f32 = 0.5;
 
 fn half() -> Curve {
-    Curve::constant(HALF)
+    Curve::constant(DEFAULT_AUTHORITY)
 }
 
 fn at_once() -> Curve {
@@ -46,8 +46,8 @@ fn at_once() -> Curve {
 const AUTHORITY: &str = "asm.authority";
 
 pub(crate) struct Intimidation {
-    processor: Level,
-    rolls: Vec<Roll>,
+    simd_level: Level,
+    crowds: Vec<WatchedCrowd>,
     affects: usize,
     vision: Input,
     authority: Input,
@@ -57,9 +57,9 @@ pub(crate) struct Intimidation {
     /// The pull that it has taken in so far.
     pull: Register,
     /// For each dimension, the neighbours' part of its state: their centre times that pull.
-    impression: Vec<Register>,
+    group_part: Vec<Register>,
     /// Its authority as neighbours feel it, after fading.
-    standing: Output,
+    shown_authority: Output,
     /// For each dimension, the state that the agent acts on.
     swayed: Vec<Output>,
 }
@@ -72,20 +72,21 @@ impl Intimidation {
         setup: &mut Setup<'_>,
     ) -> Result<Self, Problem> {
         let by = setup.crowds(params.by.as_ref(), &params.vision);
-        let rolls = by.map_err(|problem| problem.at("by"))?.into_iter().map(|crowd| Roll {
-            crowd,
-            affect: setup.public_label(crowd, "affect", labels.to_vec()),
-            authority: setup.public(crowd, AUTHORITY, Some(HALF)),
-        });
-        let rolls = rolls.collect();
+        let crowds =
+            by.map_err(|problem| problem.at("by"))?.into_iter().map(|crowd| WatchedCrowd {
+                crowd,
+                affect: setup.public_label(crowd, "affect", labels.to_vec()),
+                authority: setup.public(crowd, AUTHORITY, Some(DEFAULT_AUTHORITY)),
+            });
+        let crowds = crowds.collect();
         let swayed = dimensions.iter().map(|Dimension { name, limits, .. }| {
             let help = "The state that the agent acts on, once its neighbours have swayed it";
             setup.output(limits.port(format!("asm.swayed.{name}"), help))
         });
         Ok(Self {
             swayed: swayed.collect(),
-            processor: processor(),
-            rolls,
+            simd_level: simd_level(),
+            crowds,
             affects: labels.len(),
             vision: setup.curve(&params.vision),
             authority: setup.curve(&params.authority),
@@ -93,8 +94,8 @@ impl Intimidation {
             fading: params.fading.as_ref().map(|fading| setup.curve(fading)),
             reaction: setup.curve(&params.reaction),
             pull: setup.register(),
-            impression: dimensions.iter().map(|_| setup.register()).collect(),
-            standing: setup.output(
+            group_part: dimensions.iter().map(|_| setup.register()).collect(),
+            shown_authority: setup.output(
                 Port::new(AUTHORITY, "How strongly it sways others now").range(0.0..=f32::MAX),
             ),
         })
@@ -107,7 +108,7 @@ impl Intimidation {
     /// The centre of the neighbours' affects, as far as the agent has taken them in, if it has any.
     pub(crate) fn centre(&self, agent: Agent<'_>) -> Option<impl Iterator<Item = f32>> {
         let pull = agent.get(self.pull);
-        (pull > 1e-3).then(|| self.impression.iter().map(move |part| agent.get(*part) / pull))
+        (pull > 1e-3).then(|| self.group_part.iter().map(move |part| agent.get(*part) / pull))
     }
 
     /// A newborn has yet to feel anything, so it has no authority until its first tick is over.
@@ -120,27 +121,27 @@ impl Intimidation {
     /// Writes the state that each agent acts on. Its physiological state stays as it was.
     #[inline(always)]
     pub(crate) fn sway(&self, batch: &Batch<'_>, dimensions: &[Dimension], space: &AffectSpace) {
-        let (neighbours, authority) = self.survey(batch, space);
+        let (neighbours, authority) = self.sum_neighbours(batch, space);
         let [independence, reaction, last_pull] =
             [self.independence, self.reaction, self.pull.into()].map(|input| batch.column(input));
-        let [mut uptake, mut per_neighbour, mut pulls] = [[0.0; BATCH]; 3];
+        let [mut smoothing, mut per_neighbour, mut pulls] = [[0.0; BATCH]; 3];
         for row in 0..batch.len() {
             let count = neighbours[row].max(1.0);
             let pull = pull(independence.get(row), authority[row] / count);
-            uptake[row] = math::smoothing_factor(reaction.get(row), batch.dt());
+            smoothing[row] = math::smoothing_factor(reaction.get(row), batch.dt());
             per_neighbour[row] = pull / count;
-            pulls[row] = take_in(last_pull.get(row), pull, uptake[row]);
+            pulls[row] = smooth(last_pull.get(row), pull, smoothing[row]);
         }
         batch.fill(self.pull, pulls);
-        for ((swayed, impression), own) in self.swayed.iter().zip(&self.impression).zip(dimensions)
+        for ((swayed, group_part), own) in self.swayed.iter().zip(&self.group_part).zip(dimensions)
         {
             let seen = batch.values(*swayed).zip(&per_neighbour).map(|(sum, share)| sum * share);
-            let terms = batch.values(*impression).zip(seen).zip(&uptake);
+            let terms = batch.values(*group_part).zip(seen).zip(&smoothing);
             batch.fill(
-                *impression,
-                terms.map(|((last, seen), uptake)| take_in(last, seen, *uptake)),
+                *group_part,
+                terms.map(|((last, seen), smoothing)| smooth(last, seen, *smoothing)),
             );
-            let terms = batch.values(own.value).zip(&pulls).zip(batch.values(*impression));
+            let terms = batch.values(own.value).zip(&pulls).zip(batch.values(*group_part));
             batch.fill(*swayed, terms.map(|((own, pull), theirs)| own * (1.0 - pull) + theirs));
         }
     }
@@ -148,20 +149,32 @@ impl Intimidation {
     /// Each agent's number of neighbours, and the sum of their authority. The sum of the places of their
     /// affects, by the agent's own table, is left in the `swayed` columns.
     #[inline(always)]
-    fn survey(&self, batch: &Batch<'_>, space: &AffectSpace) -> ([f32; BATCH], [f32; BATCH]) {
-        let mut gazes = [Gaze::default(); BATCH];
-        for (gaze, agent) in gazes.iter_mut().zip(batch.agents()) {
-            *gaze =
-                Gaze { id: agent.id(), position: agent.position(), vision: agent.get(self.vision) };
+    fn sum_neighbours(
+        &self,
+        batch: &Batch<'_>,
+        space: &AffectSpace,
+    ) -> ([f32; BATCH], [f32; BATCH]) {
+        let mut observers = [Observer::default(); BATCH];
+        for (observer, agent) in observers.iter_mut().zip(batch.agents()) {
+            *observer = Observer {
+                id: agent.id(),
+                position: agent.position(),
+                vision: agent.get(self.vision),
+            };
         }
         self.swayed.iter().for_each(|sums| batch.fill(*sums, [0.0; BATCH]));
         let (mut neighbours, mut authority) = ([0.0; BATCH], [0.0; BATCH]);
-        for roll in &self.rolls {
-            for first in (0..self.affects).step_by(Census::AFFECTS) {
-                let census =
-                    Census::take(self.processor, batch, roll, &gazes[..batch.len()], first);
-                add(&mut authority, &census.authority);
-                for (affect, counts) in (first..self.affects).zip(&census.counts) {
+        for watched in &self.crowds {
+            for first in (0..self.affects).step_by(AffectCounts::AFFECTS) {
+                let counted = AffectCounts::count(
+                    self.simd_level,
+                    batch,
+                    watched,
+                    &observers[..batch.len()],
+                    first,
+                );
+                add(&mut authority, &counted.authority);
+                for (affect, counts) in (first..self.affects).zip(&counted.counts) {
                     add(&mut neighbours, counts);
                     for (dimension, sums) in self.swayed.iter().enumerate() {
                         let places = batch.values(space.place(affect, dimension));
@@ -175,12 +188,15 @@ impl Intimidation {
     }
 
     /// Shows each agent's authority to its neighbours, given how long it has `held` its affect.
-    pub(crate) fn show_authority(&self, batch: &Batch<'_>, held: Input) {
+    pub(crate) fn write_authority(&self, batch: &Batch<'_>, held: Input) {
         let Some(fading) = self.fading else {
-            return batch.fill(self.standing, batch.values(self.authority));
+            return batch.fill(self.shown_authority, batch.values(self.authority));
         };
         let terms = batch.values(self.authority).zip(batch.values(held)).zip(batch.values(fading));
-        batch.fill(self.standing, terms.map(|((full, held), fading)| faded(full, held, fading)));
+        batch.fill(
+            self.shown_authority,
+            terms.map(|((full, held), fading)| faded(full, held, fading)),
+        );
     }
 }
 
@@ -197,8 +213,8 @@ fn pull(independence: f32, group_authority: f32) -> f32 {
 }
 
 #[inline(always)]
-fn take_in(last: f32, seen: f32, uptake: f32) -> f32 {
-    math::flush(last * (1.0 - uptake) + seen * uptake)
+fn smooth(last: f32, seen: f32, smoothing: f32) -> f32 {
+    math::flush(last * (1.0 - smoothing) + seen * smoothing)
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 //! The three components of the paper's Figure 2 are sensing (`dimension`), the affective states space
 //! (`space`) and actions (`switch`). Section V's crowds are `intimidation`.
 
-mod census;
+mod counts;
 mod dimension;
 mod intimidation;
 mod model;

@@ -1,6 +1,6 @@
 //! The affect model: sensing, then intimidation, then the nearest affect.
 
-use crate::census::processor;
+use crate::counts::simd_level;
 use crate::dimension::Dimension;
 use crate::intimidation::Intimidation;
 use crate::params::{ANXIOUS, Params};
@@ -12,7 +12,7 @@ use limbic_sdk::prelude::*;
 const RESERVED: [&str; 3] = ["authority", "held", "swayed"];
 
 pub(crate) struct Asm {
-    processor: Level,
+    simd_level: Level,
     dimensions: Vec<Dimension>,
     space: AffectSpace,
     intimidation: Option<Intimidation>,
@@ -55,7 +55,7 @@ impl Model for Asm {
         let own = dimensions.iter().map(|dimension| dimension.value.into()).collect();
         let held = Port::new("asm.held", "How long it has been in its affect, in seconds");
         Ok(Self {
-            processor: processor(),
+            simd_level: simd_level(),
             space: AffectSpace::new(&params, &dimensions, setup)?,
             state: intimidation.as_ref().map_or(own, Intimidation::state),
             feelings: (labels.iter().enumerate())
@@ -70,7 +70,7 @@ impl Model for Asm {
     }
 
     fn prepare(&self, batch: &Batch<'_>) {
-        dispatch!(self.processor, _ => self.step(batch));
+        dispatch!(self.simd_level, _ => self.step(batch));
     }
 }
 
@@ -94,7 +94,7 @@ impl Asm {
         );
         batch.fill(self.current, nearest);
         if let Some(intimidation) = &self.intimidation {
-            intimidation.show_authority(batch, self.held.into());
+            intimidation.write_authority(batch, self.held.into());
         }
     }
 }

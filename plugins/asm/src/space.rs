@@ -9,7 +9,7 @@ struct Coordinate {
     prototype: Formula,
     /// The agent's own departure from the prototype, from −1 to 1, and the purpose that keys its draw.
     /// Keying it by name leaves personalities as they were when a row or a dimension is added.
-    quirk: Option<(Register, u64)>,
+    deviation: Option<(Register, u64)>,
     place: Register,
 }
 
@@ -33,7 +33,7 @@ impl AffectSpace {
             let row =
                 point.iter().zip(dimensions).map(|(curve, Dimension { name, .. })| Coordinate {
                     prototype: setup.formula(curve),
-                    quirk: jittered
+                    deviation: jittered
                         .then(|| (setup.register(), Random::purpose(&format!("{affect}.{name}")))),
                     place: setup.scratch(),
                 });
@@ -47,8 +47,9 @@ impl AffectSpace {
     /// Section VIII-B: a personality, by varying the affects within a limited range of a prototype.
     pub(crate) fn draw_personality(&self, agent: Agent<'_>) {
         let seed = agent.random().bits();
-        for (quirk, purpose) in self.table.iter().flatten().filter_map(|entry| entry.quirk) {
-            agent.set(quirk, Random::keyed(seed, 0, 0, purpose).between(-1.0, 1.0));
+        for (deviation, purpose) in self.table.iter().flatten().filter_map(|entry| entry.deviation)
+        {
+            agent.set(deviation, Random::keyed(seed, 0, 0, purpose).between(-1.0, 1.0));
         }
     }
 
@@ -58,13 +59,13 @@ impl AffectSpace {
         for (coordinate, dimension) in self.table.iter().flat_map(|row| row.iter().zip(dimensions))
         {
             let (mut places, limits) = (coordinate.prototype.evaluate(batch), dimension.limits);
-            if let Some((quirk, _)) = coordinate.quirk {
-                let shifts = batch.values(quirk).zip(batch.values(self.jitter));
-                for (place, (quirk, jitter)) in places.iter_mut().zip(shifts) {
-                    *place += quirk * jitter;
+            if let Some((deviation, _)) = coordinate.deviation {
+                let shifts = batch.values(deviation).zip(batch.values(self.jitter));
+                for (place, (deviation, jitter)) in places.iter_mut().zip(shifts) {
+                    *place += deviation * jitter;
                 }
             }
-            batch.fill(coordinate.place, places.iter().map(|place| limits.hold(*place)));
+            batch.fill(coordinate.place, places.iter().map(|place| limits.clamp(*place)));
         }
     }
 
@@ -118,6 +119,6 @@ fn check(point: &[Curve], dimensions: &[Dimension]) -> Result<(), Problem> {
         .help(format!("give one number for each: [{}]", names.join(", "))));
     }
     point.iter().zip(dimensions).enumerate().try_for_each(|(index, (curve, dimension))| {
-        dimension.limits.admit(curve, &dimension.name).map_err(|problem| problem.at(index))
+        dimension.limits.check(curve, &dimension.name).map_err(|problem| problem.at(index))
     })
 }

@@ -48,7 +48,7 @@ struct Response {
 }
 
 /// A fading action's share of the steering is dropped once it is this small.
-const TRACE: f32 = 1e-3;
+const LEAST_SHARE: f32 = 1e-3;
 
 pub(crate) struct AffectSwitch {
     responses: Vec<Response>,
@@ -60,7 +60,7 @@ pub(crate) struct AffectSwitch {
     fade: Input,
     commitment: Input,
     /// The share of a fading action that outlasts this tick.
-    lingering: Register,
+    retention: Register,
 }
 
 impl Model for AffectSwitch {
@@ -90,14 +90,14 @@ impl Model for AffectSwitch {
             pad: pad.map(|(name, help)| setup.input(Port::new(name, help).range(-1.0..=1.0))),
             fade: setup.curve(&params.fade),
             commitment: setup.curve(&params.commitment),
-            lingering: setup.scratch(),
+            retention: setup.scratch(),
         })
     }
 
     fn prepare(&self, batch: &Batch<'_>) {
         let dt = batch.dt();
         batch.fill(
-            self.lingering,
+            self.retention,
             batch.values(self.fade).map(|fade| 1.0 - math::smoothing_factor(fade, dt)),
         );
     }
@@ -161,12 +161,12 @@ impl ActionSelector for AffectSwitch {
         let Response { action, reflex } = response.unwrap_or_default();
         let chosen = action
             .unwrap_or_else(|| self.most_fitting(agent, agent.get(self.commitment) * started));
-        let lingering = agent.get(self.lingering) * started;
-        if reflex || lingering < TRACE || agent.activation(chosen) == 1.0 {
+        let retention = agent.get(self.retention) * started;
+        if reflex || retention < LEAST_SHARE || agent.activation(chosen) == 1.0 {
             return Intent::only(chosen);
         }
-        let faded = |action| match agent.activation(action) * lingering {
-            share if share >= TRACE && action != chosen => share,
+        let faded = |action| match agent.activation(action) * retention {
+            share if share >= LEAST_SHARE && action != chosen => share,
             _ => 0.0,
         };
         let gained = 1.0 - agent.actions().map(faded).sum::<f32>();

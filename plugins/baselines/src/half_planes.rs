@@ -29,22 +29,22 @@ enum Goal {
 
 /// The best velocity up to `speed`. If the planes leave none, it keeps to the first `firm` of them and
 /// breaks the others as little as it can.
-pub(crate) fn best_velocity(planes: &[HalfPlane], firm: usize, speed: f32, wish: Vec2) -> Vec2 {
+pub(crate) fn best_velocity(planes: &[HalfPlane], hard: usize, speed: f32, wish: Vec2) -> Vec2 {
     let (stuck, mut velocity) = solve(planes, speed, Goal::Near(wish))
         .map_or_else(|stuck| stuck, |velocity| (planes.len(), velocity));
     let mut worst = 0.0;
-    for (index, plane) in planes.iter().enumerate().skip(stuck.max(firm)) {
+    for (index, plane) in planes.iter().enumerate().skip(stuck.max(hard)) {
         if plane.violation(velocity) <= worst {
             continue;
         }
         // Among the velocities that break no earlier plane more than this one, take the one that breaks it least.
-        let no_worse = planes[firm..index].iter().filter_map(|earlier| {
+        let no_worse = planes[hard..index].iter().filter_map(|earlier| {
             let (normal, offset) = (earlier.normal - plane.normal, earlier.offset - plane.offset);
             (normal.length() > PARALLEL)
                 .then(|| HalfPlane { normal: normal.normalize(), offset: offset / normal.length() })
         });
         let reduced: SmallVec<[HalfPlane; 32]> =
-            planes[..firm].iter().copied().chain(no_worse).collect();
+            planes[..hard].iter().copied().chain(no_worse).collect();
         velocity = solve(&reduced, speed, Goal::Along(plane.normal)).unwrap_or(velocity);
         worst = plane.violation(velocity);
     }

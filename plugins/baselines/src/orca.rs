@@ -63,8 +63,8 @@ impl Default for Params {
 
 /// How far a wish is turned at random, in radians. The first breaks a perfectly even stand-off. The second
 /// is for an agent that is all but stopped, and shakes loose the arches that form at a door.
-const WAVER: f32 = 0.05;
-const JOSTLE: f32 = 2.5;
+const SMALL_PERTURBATION: f32 = 0.05;
+const LARGE_PERTURBATION: f32 = 2.5;
 
 pub(crate) struct Orca {
     wish: Wish,
@@ -78,7 +78,7 @@ pub(crate) struct Orca {
     wall_horizon: Input,
     sidestep: Input,
     headway: Input,
-    claim: Output,
+    shown_space: Output,
 }
 
 impl Model for Orca {
@@ -100,7 +100,7 @@ impl Model for Orca {
             wall_horizon: setup.curve(&params.wall_horizon),
             sidestep: setup.curve(&params.sidestep),
             headway: setup.curve(&params.headway),
-            claim: setup.output(
+            shown_space: setup.output(
                 Port::new("orca.space", "Its personal space, for others to respect")
                     .range(0.0..=1000.0),
             ),
@@ -113,7 +113,7 @@ impl Model for Orca {
 }
 
 /// Another agent, as seen from the one that is steering.
-struct Other {
+struct NearbyAgent {
     offset: Vec2,
     velocity: Vec2,
     space: f32,
@@ -121,15 +121,15 @@ struct Other {
 }
 
 impl Orca {
-    fn nearest_others(&self, agent: Agent<'_>) -> SmallVec<[Other; 32]> {
+    fn nearest_others(&self, agent: Agent<'_>) -> SmallVec<[NearbyAgent; 32]> {
         let radius = agent.get(self.radius).max(3.0 * agent.get(self.personal_space));
-        let mut others = SmallVec::<[Other; 32]>::new();
+        let mut others = SmallVec::<[NearbyAgent; 32]>::new();
         for (crowd, spaces) in &self.crowds {
             let crowd = agent.crowd(*crowd);
             let spaces = crowd.values(*spaces);
             crowd.within(agent.position(), radius, |other| {
                 if other.id != agent.id() {
-                    others.push(Other {
+                    others.push(NearbyAgent {
                         offset: other.offset.truncate(),
                         velocity: crowd.velocity(&other).truncate(),
                         space: spaces[other.index],
@@ -151,7 +151,7 @@ fn is_in_way(offset: Vec2, course: Vec2, clearance: f32) -> bool {
 
 /// The least change to a relative velocity that puts it on the edge of the velocity obstacle, and the
 /// outward normal there. `clearance` is the sum of the two radii.
-fn escape(
+fn avoidance(
     offset: Vec2,
     approach: Vec2,
     clearance: f32,
@@ -181,7 +181,7 @@ impl Steering for Orca {
     type Memory = ();
 
     fn start(&self, agent: Agent<'_>, (): &mut ()) {
-        agent.set(self.claim, agent.get(self.personal_space));
+        agent.set(self.shown_space, agent.get(self.personal_space));
     }
 
     fn steer(&self, agent: Agent<'_>, (): &mut ()) -> Motion {
@@ -189,7 +189,7 @@ impl Steering for Orca {
             (self.wish.speed(agent), agent.velocity().truncate(), agent.dt());
         let wish = self.wish.velocity(agent).clamp_length_max(speed);
         let (space, speed) = (agent.get(self.personal_space), speed.max(agent.get(self.sidestep)));
-        agent.set(self.claim, space);
+        agent.set(self.shown_space, space);
 
         // Solids are convex, so keeping in front of each one's nearest point keeps clear of all of it.
         let mut planes = SmallVec::<[HalfPlane; 32]>::new();
@@ -205,7 +205,7 @@ impl Steering for Orca {
             );
         });
         let others = self.nearest_others(agent);
-        let terms = |other: &Other| {
+        let terms = |other: &NearbyAgent| {
             if other.space < 0.0 { (2.0 * space, 1.0) } else { (space + other.space, 0.5) }
         };
         // In a crush ORCA's own planes leave no velocity, and its compromise lets agents overlap. So each
@@ -223,11 +223,11 @@ impl Steering for Orca {
             let normal = (-other.offset).try_normalize().filter(|_| allowed < speed);
             planes.extend(normal.map(|normal| HalfPlane { normal, offset: -allowed }));
         }
-        let firm = planes.len();
+        let hard = planes.len();
         for other in &others {
             let (clearance, share) = terms(other);
             let apart = if agent.id() < other.id { Vec2::X } else { Vec2::NEG_X };
-            let (change, normal) = escape(
+            let (change, normal) = avoidance(
                 other.offset,
                 current - other.velocity,
                 clearance,
@@ -238,12 +238,14 @@ impl Steering for Orca {
             planes.push(HalfPlane { normal, offset: normal.dot(current + change * share) });
         }
 
-        let thwarted = current.length_squared() < 0.01 * wish.truncate().length_squared()
+        let stuck = current.length_squared() < 0.01 * wish.truncate().length_squared()
             && current != Vec2::ZERO;
-        let most = if thwarted { JOSTLE } else { WAVER };
-        let waver = if others.is_empty() { 0.0 } else { agent.random().between(-most, most) };
-        let velocity = best_velocity(&planes, firm, speed, math::turned(wish, waver).truncate())
-            .extend(wish.z);
+        let most = if stuck { LARGE_PERTURBATION } else { SMALL_PERTURBATION };
+        let perturbation =
+            if others.is_empty() { 0.0 } else { agent.random().between(-most, most) };
+        let velocity =
+            best_velocity(&planes, hard, speed, math::turned(wish, perturbation).truncate())
+                .extend(wish.z);
         let aim = if wish == Vec3::ZERO { self.wish.facing(agent) } else { velocity };
         Motion { velocity, heading: aim.normalize_or(agent.heading()) }
     }
@@ -260,7 +262,7 @@ mod tests {
     #[test]
     fn a_slow_approach_may_speed_up_until_it_would_touch_at_the_horizon() {
         // 3 m of gap in 2 s allows 1.5 m/s.
-        let (change, normal) = escape(Vec2::X * 4.0, Vec2::X, 1.0, 2.0, 0.1, Vec2::X);
+        let (change, normal) = avoidance(Vec2::X * 4.0, Vec2::X, 1.0, 2.0, 0.1, Vec2::X);
         assert!(change.abs_diff_eq(Vec2::X * 0.5, 1e-6) && normal == Vec2::NEG_X);
     }
 
@@ -268,7 +270,7 @@ mod tests {
     fn a_fast_approach_is_turned_onto_the_nearer_tangent() {
         // A circle of radius 1 at a distance of 2 has its tangents at 30°.
         let approach = Vec2::new(5.0, 0.5);
-        let (change, normal) = escape(Vec2::X * 2.0, approach, 1.0, 2.0, 0.1, Vec2::X);
+        let (change, normal) = avoidance(Vec2::X * 2.0, approach, 1.0, 2.0, 0.1, Vec2::X);
         assert!(((approach + change).to_angle().to_degrees() - 30.0).abs() < 1e-3);
         assert!(normal.abs_diff_eq(Vec2::from_angle(120_f32.to_radians()), 1e-5));
     }

@@ -21,11 +21,11 @@ use limbic_sdk::prelude::*;
 pub(crate) struct Params {
     /// The nodes. The first is the root.
     #[serde(default)]
-    nodes: IndexMap<String, Written>,
+    nodes: IndexMap<String, NodeSpec>,
 }
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
-struct Written {
+struct NodeSpec {
     /// Children to run in turn until one fails. It goes on from the child that was running.
     sequence: Option<Names>,
     /// Children to try in turn until one does not fail. It starts from the first in every tick, so an
@@ -50,9 +50,9 @@ struct Written {
 
 /// The most nodes, counting one again for each place where it is used.
 const MOST_NODES: usize = 1024;
-const DEEPEST: usize = 64;
+const MOST_LEVELS: usize = 64;
 
-enum Kind {
+enum NodeKind {
     /// Its children, and the register that holds which one is running.
     Sequence(Vec<Node>, Register),
     Fallback(Vec<Node>),
@@ -65,7 +65,7 @@ struct Node {
     name: String,
     /// How it fared in this tick: see [`Status::level`].
     shown: Register,
-    kind: Kind,
+    kind: NodeKind,
     guard: Option<Input>,
     until: Option<Input>,
     /// How long it runs for, and when it started.
@@ -99,7 +99,7 @@ pub(crate) struct BehaviourTree {
 }
 
 struct Builder<'a, 'b> {
-    nodes: &'a IndexMap<String, Written>,
+    nodes: &'a IndexMap<String, NodeSpec>,
     setup: &'a mut Setup<'b>,
     /// The nodes above the one being built.
     ancestors: Vec<&'a str>,
@@ -110,10 +110,10 @@ impl<'a> Builder<'a, '_> {
     /// Builds the node or action that `path` names.
     fn child(&mut self, name: &'a str, path: &[&str]) -> Result<Node, Problem> {
         self.built.push(name);
-        if self.built.len() > MOST_NODES || self.ancestors.len() > DEEPEST {
+        if self.built.len() > MOST_NODES || self.ancestors.len() > MOST_LEVELS {
             let problem = Problem::new("this tree is too large");
             return Err(problem
-                .help(format!("the limits are {MOST_NODES} nodes and {DEEPEST} levels"))
+                .help(format!("the limits are {MOST_NODES} nodes and {MOST_LEVELS} levels"))
                 .under(path));
         }
         if let Some(start) = self.ancestors.iter().position(|ancestor| *ancestor == name) {
@@ -121,21 +121,21 @@ impl<'a> Builder<'a, '_> {
                 .help("a node cannot be below itself")
                 .under(path));
         }
-        if let Some(written) = self.nodes.get(name) {
+        if let Some(spec) = self.nodes.get(name) {
             self.ancestors.push(name);
-            let kind = self.kind(name, written)?;
+            let kind = self.kind(name, spec)?;
             self.ancestors.pop();
-            return Ok(self.decorate(name, kind, written));
+            return Ok(self.decorate(name, kind, spec));
         }
         let known = self.nodes.keys().chain(self.setup.actions().iter().map(|action| &action.name));
         let action = self
             .setup
             .action(name)
             .map_err(|_| Problem::unknown("node or action", name, known).under(path))?;
-        Ok(self.decorate(name, Kind::Action(action), &Written::default()))
+        Ok(self.decorate(name, NodeKind::Action(action), &NodeSpec::default()))
     }
 
-    fn kind(&mut self, name: &'a str, written: &'a Written) -> Result<Kind, Problem> {
+    fn kind(&mut self, name: &'a str, spec: &'a NodeSpec) -> Result<NodeKind, Problem> {
         let mut children = |key: &str, names: &'a Names| -> Result<Vec<Node>, Problem> {
             names
                 .as_slice()
@@ -144,11 +144,11 @@ impl<'a> Builder<'a, '_> {
                 .map(|(index, child)| self.child(child, &["nodes", name, key, &index.to_string()]))
                 .collect()
         };
-        match (&written.sequence, &written.fallback, &written.condition, &written.action) {
-            (Some(names), None, None, None) => Ok(Kind::Sequence(children("sequence", names)?, self.setup.register())),
-            (None, Some(names), None, None) => children("fallback", names).map(Kind::Fallback),
-            (None, None, Some(curve), None) => Ok(Kind::Condition(self.setup.curve(curve))),
-            (None, None, None, Some(action)) => self.setup.action(action).map(Kind::Action).map_err(|problem| problem.under(&["nodes", name, "action"])),
+        match (&spec.sequence, &spec.fallback, &spec.condition, &spec.action) {
+            (Some(names), None, None, None) => Ok(NodeKind::Sequence(children("sequence", names)?, self.setup.register())),
+            (None, Some(names), None, None) => children("fallback", names).map(NodeKind::Fallback),
+            (None, None, Some(curve), None) => Ok(NodeKind::Condition(self.setup.curve(curve))),
+            (None, None, None, Some(action)) => self.setup.action(action).map(NodeKind::Action).map_err(|problem| problem.under(&["nodes", name, "action"])),
             _ => Err(Problem::new("a node is exactly one of a `sequence`, a `fallback`, a `condition` and an `action`")
                 .help("give it one of those keys")
                 .under(&["nodes", name])
@@ -156,13 +156,13 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn decorate(&mut self, name: &str, kind: Kind, written: &Written) -> Node {
+    fn decorate(&mut self, name: &str, kind: NodeKind, spec: &NodeSpec) -> Node {
         let [guard, until, seconds, cooldown] =
-            [&written.guard, &written.until, &written.seconds, &written.cooldown]
+            [&spec.guard, &spec.until, &spec.seconds, &spec.cooldown]
                 .map(|curve| curve.as_ref().map(|curve| self.setup.curve(curve)));
         let [seconds, cooldown] =
             [seconds, cooldown].map(|time| time.map(|time| (time, self.setup.register())));
-        let resumes = (seconds.is_some() || matches!(kind, Kind::Sequence(..)))
+        let resumes = (seconds.is_some() || matches!(kind, NodeKind::Sequence(..)))
             .then(|| self.setup.register());
         let (name, shown) = (name.to_owned(), self.setup.scratch());
         Node { name, shown, kind, guard, until, seconds, cooldown, resumes }
@@ -189,21 +189,21 @@ impl Model for BehaviourTree {
     }
 
     fn prepare(&self, batch: &Batch<'_>) {
-        self.root.iter().for_each(|root| root.forget(batch));
+        self.root.iter().for_each(|root| root.clear_status(batch));
     }
 }
 
 impl Node {
     fn children(&self) -> &[Self] {
         match &self.kind {
-            Kind::Sequence(children, _) | Kind::Fallback(children) => children,
-            Kind::Condition(_) | Kind::Action(_) => &[],
+            NodeKind::Sequence(children, _) | NodeKind::Fallback(children) => children,
+            NodeKind::Condition(_) | NodeKind::Action(_) => &[],
         }
     }
 
-    fn forget(&self, batch: &Batch<'_>) {
+    fn clear_status(&self, batch: &Batch<'_>) {
         batch.fill(self.shown, [0.0; BATCH]);
-        self.children().iter().for_each(|child| child.forget(batch));
+        self.children().iter().for_each(|child| child.clear_status(batch));
     }
 
     /// Adds itself and all below it to a graph.
@@ -247,15 +247,15 @@ impl Node {
             || self.seconds.is_some_and(|(seconds, started)| now - read(started) >= ticks(seconds));
         let status = match &self.kind {
             _ if done => Status::Success,
-            Kind::Action(action) => Status::Running(*action),
-            Kind::Condition(test) if agent.get(*test) > 0.0 => Status::Success,
-            Kind::Condition(_) => Status::Failure,
-            Kind::Fallback(children) => children
+            NodeKind::Action(action) => Status::Running(*action),
+            NodeKind::Condition(test) if agent.get(*test) > 0.0 => Status::Success,
+            NodeKind::Condition(_) => Status::Failure,
+            NodeKind::Fallback(children) => children
                 .iter()
                 .map(|child| child.tick(agent))
                 .find(|status| *status != Status::Failure)
                 .unwrap_or(Status::Failure),
-            Kind::Sequence(children, running) => {
+            NodeKind::Sequence(children, running) => {
                 let from = if resumed { read(*running) as usize } else { 0 };
                 let mut statuses = children
                     .iter()

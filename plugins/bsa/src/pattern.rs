@@ -5,7 +5,7 @@ use crate::synthesis::Synthesis;
 use limbic_sdk::prelude::*;
 
 /// The utility of the way that an agent would like to face. Any real pull outweighs it.
-const FACING: f32 = 0.1;
+const FACING_UTILITY: f32 = 0.1;
 
 /// A pair of mappings from stimuli: to a response, and to its utility.
 pub(crate) struct Pattern {
@@ -90,7 +90,7 @@ impl Pattern {
 
 /// The population's actions as patterns. Each cue is one on the rotate channel, with its weight as its
 /// utility. Together they make one on the translate channel, of utility 1.
-pub(crate) struct Repertoire {
+pub(crate) struct ActionPatterns {
     /// Each cue's name, its vector, and section 3's second input to its utility.
     cues: Vec<(String, VectorInput, Option<Plotted>)>,
     /// For each action, its speed, and the weight that it gives some of those cues.
@@ -99,7 +99,7 @@ pub(crate) struct Repertoire {
     facing: VectorInput,
 }
 
-impl Repertoire {
+impl ActionPatterns {
     pub(crate) fn new(params: &Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         let factor = |cue: &str| match &params.factors {
             Some(factors) => factors.get(cue).map(|factor| factor.0.clone()),
@@ -150,7 +150,7 @@ impl Repertoire {
             let effort = pull.length().min(1.0) * agent.get(&self.haste);
             synthesis.translate(agent.get(*speed) * effort, 1.0);
         }
-        synthesis.rotate(pull + agent.vector(self.facing) * FACING);
+        synthesis.rotate(pull + agent.vector(self.facing) * FACING_UTILITY);
     }
 
     /// The curves by which emotion couples the patterns.

@@ -1,7 +1,7 @@
 //! Section 2.3's sequencing engine: scriptlets wait in four queues, and the one of highest priority runs.
 
 use crate::params::{Level, Params};
-use crate::script::{Outcome, Packets, Progress, Script};
+use crate::script::{Packets, Progress, Script, ScriptStatus};
 use limbic_sdk::prelude::*;
 
 const MOST_SCRIPTLETS: usize = 256;
@@ -21,9 +21,9 @@ pub(crate) struct Scriptlet {
 
 /// The scriptlet that a queue has begun, how far it has got, and the highest priority that it has had.
 #[derive(Clone, Copy)]
-struct Head([Register; 4]);
+struct QueueHead([Register; 4]);
 
-impl Head {
+impl QueueHead {
     fn new(setup: &mut Setup<'_>) -> Self {
         Self([(); 4].map(|()| setup.register()))
     }
@@ -52,8 +52,8 @@ impl Head {
 
 pub(crate) struct Queues {
     /// In the order of their levels, each with the head of its queue.
-    scriptlets: Vec<(Scriptlet, Head)>,
-    default: (Script, Head),
+    scriptlets: Vec<(Scriptlet, QueueHead)>,
+    default: (Script, QueueHead),
     commitment: Input,
     /// 0 while the default script runs, and otherwise one more than the index of the scriptlet.
     running: Output,
@@ -86,12 +86,13 @@ impl Queues {
         let port = Port::new("bsa.scriptlet", "The scriptlet that is running").unbounded();
         let mut heads = [None; 4];
         let queued = scriptlets.into_iter().map(|scriptlet| {
-            let head = *heads[scriptlet.level as usize].get_or_insert_with(|| Head::new(setup));
+            let head =
+                *heads[scriptlet.level as usize].get_or_insert_with(|| QueueHead::new(setup));
             (scriptlet, head)
         });
         Ok(Self {
             scriptlets: queued.collect(),
-            default: (default, Head::new(setup)),
+            default: (default, QueueHead::new(setup)),
             commitment: setup.curve(&params.commitment),
             running: setup.label_output(port, names),
         })
@@ -121,15 +122,17 @@ impl Queues {
     }
 
     /// The priority with which a scriptlet competes, if it is in its queue.
-    fn bid(&self, agent: Agent<'_>, index: usize) -> Option<f32> {
+    fn effective_priority(&self, agent: Agent<'_>, index: usize) -> Option<f32> {
         let (scriptlet, head) = &self.scriptlets[index];
         let priority = self.priority(agent, index);
         let leads = head.holds(agent, index) && self.running(agent) == Some(index);
-        let bid = priority + if leads { agent.get(self.commitment) } else { 0.0 };
+        let effective_priority = priority + if leads { agent.get(self.commitment) } else { 0.0 };
         let queued = priority > 0.0
-            && scriptlet.threshold.is_none_or(|threshold| bid > agent.get(threshold))
+            && scriptlet
+                .threshold
+                .is_none_or(|threshold| effective_priority > agent.get(threshold))
             && scriptlet.rest.is_none_or(|(_, left)| agent.get(left) < agent.dt() / 2.0);
-        queued.then_some(bid)
+        queued.then_some(effective_priority)
     }
 
     /// Moves the engine on by a tick, and gives the packet that runs in it.
@@ -138,7 +141,7 @@ impl Queues {
             if let Some((_, left)) = scriptlet.rest {
                 agent.set(left, (agent.get(left) - agent.dt()).max(0.0));
             }
-            if head.holds(agent, index) && self.bid(agent, index).is_none() {
+            if head.holds(agent, index) && self.effective_priority(agent, index).is_none() {
                 head.clear(agent);
             }
         }
@@ -150,7 +153,7 @@ impl Queues {
             let mut progress = if begun { head.progress(agent) } else { Progress::default() };
             let running = begun && self.running(agent) == Some(index);
             match scriptlet.script.advance(agent, packets, &mut progress, running) {
-                Outcome::Running(packet) => {
+                ScriptStatus::Running(packet) => {
                     head.keep(agent, index, progress, self.priority(agent, index));
                     agent.set(self.running, (index + 1) as f32);
                     return Some(packet);
@@ -158,7 +161,7 @@ impl Queues {
                 _ if !begun => passed[index] = true,
                 outcome => {
                     head.clear(agent);
-                    if let (Outcome::Ended, Some((rest, left))) = (outcome, scriptlet.rest) {
+                    if let (ScriptStatus::Ended, Some((rest, left))) = (outcome, scriptlet.rest) {
                         agent.set(left, agent.get(rest));
                     }
                 }
@@ -169,8 +172,11 @@ impl Queues {
 
     fn highest(&self, agent: Agent<'_>, passed: &[bool]) -> Option<usize> {
         let open = (0..self.scriptlets.len()).filter(|index| !passed[*index]);
-        let bids = open.filter_map(|index| Some((index, self.bid(agent, index)?)));
-        bids.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(index, _)| index)
+        let priorities =
+            open.filter_map(|index| Some((index, self.effective_priority(agent, index)?)));
+        priorities
+            .reduce(|best, next| if next.1 > best.1 { next } else { best })
+            .map(|(index, _)| index)
     }
 
     /// Runs the default script, which goes round for ever.
@@ -179,7 +185,8 @@ impl Queues {
         let running = head.holds(agent, 0) && self.running(agent).is_none();
         agent.set(self.running, 0.0);
         for (mut progress, running) in [(head.progress(agent), running), Default::default()] {
-            if let Outcome::Running(packet) = script.advance(agent, packets, &mut progress, running)
+            if let ScriptStatus::Running(packet) =
+                script.advance(agent, packets, &mut progress, running)
             {
                 head.keep(agent, 0, progress, 0.0);
                 return Some(packet);

@@ -112,7 +112,7 @@ pub(crate) struct Progress {
     pub(crate) elapsed: f32,
 }
 
-pub(crate) enum Outcome {
+pub(crate) enum ScriptStatus {
     Running(usize),
     Ended,
     /// A pre-condition does not hold.
@@ -128,7 +128,7 @@ impl Script {
         packets: &Packets,
         progress: &mut Progress,
         mut running: bool,
-    ) -> Outcome {
+    ) -> ScriptStatus {
         while let Some(index) = self.0.get(progress.step) {
             let packet = &packets.0[*index];
             let over = packet.post.is_some_and(|post| agent.get(post) > 0.0)
@@ -139,11 +139,11 @@ impl Script {
                 (*progress, running) = (Progress { step: progress.step + 1, elapsed: 0.0 }, false);
             } else if running || packet.pre.is_none_or(|pre| agent.get(pre) > 0.0) {
                 progress.elapsed += agent.dt();
-                return Outcome::Running(*index);
+                return ScriptStatus::Running(*index);
             } else {
-                return Outcome::Blocked;
+                return ScriptStatus::Blocked;
             }
         }
-        Outcome::Ended
+        ScriptStatus::Ended
     }
 }

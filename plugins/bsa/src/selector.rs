@@ -1,7 +1,7 @@
 //! The selector: the queues choose a packet, and its patterns are synthesised into motion.
 
 use crate::params::{Level, Params};
-use crate::pattern::{Pattern, Repertoire};
+use crate::pattern::{ActionPatterns, Pattern};
 use crate::queue::Queues;
 use crate::script::{Packet, Packets};
 use crate::synthesis::{Synthesis, bearing};
@@ -9,7 +9,7 @@ use limbic_sdk::prelude::*;
 
 pub(crate) struct Bsa {
     patterns: Vec<Pattern>,
-    repertoire: Repertoire,
+    action_patterns: ActionPatterns,
     packets: Packets,
     queues: Queues,
     /// One more than the index of the packet that is running, or 0 for none.
@@ -31,7 +31,7 @@ impl Model for Bsa {
                 ["none".to_owned()].into_iter().chain(names).collect(),
             ),
             queues: Queues::new(&params, &packets, setup)?,
-            repertoire: Repertoire::new(&params, setup)?,
+            action_patterns: ActionPatterns::new(&params, setup)?,
             motor: Motor::new(setup),
             patterns,
             packets,
@@ -76,7 +76,7 @@ impl Bsa {
             let speed = pattern.speed.as_ref().map_or(0.0, |speed| agent.get(speed));
             (&*pattern.name, agent.get(&pattern.utility), speed, pattern.direction(agent, ahead))
         });
-        let cues = self.repertoire.pulls(agent, packet.action);
+        let cues = self.action_patterns.pulls(agent, packet.action);
         let all: Vec<_> =
             own.chain(cues.map(|(cue, pull)| (cue, pull.length(), 0.0, pull))).collect();
         let rows = all.iter().map(|(name, utility, speed, way)| {
@@ -101,7 +101,10 @@ impl Bsa {
         });
         [
             Panel::curves("Priorities", priorities),
-            Panel::curves("Responses and utilities", mappings.chain(self.repertoire.traces(agent))),
+            Panel::curves(
+                "Responses and utilities",
+                mappings.chain(self.action_patterns.traces(agent)),
+            ),
         ]
     }
 }
@@ -119,7 +122,7 @@ impl ActionSelector for Bsa {
         let (packet, ahead, mut synthesis) =
             (self.packet(agent), ahead(agent), Synthesis::default());
         if let Some(packet) = packet {
-            self.repertoire.propose(agent, packet.action, &mut synthesis);
+            self.action_patterns.propose(agent, packet.action, &mut synthesis);
             for pattern in &packet.active {
                 self.patterns[*pattern].propose(agent, ahead, &mut synthesis);
             }

@@ -49,14 +49,14 @@ impl Default for Params {
 
 const MOST_PATCHES: f32 = 16e6;
 /// Good and poor ground alternate over about this many patches.
-const GRAIN: f32 = 6.0;
+const NOISE_SCALE: f32 = 6.0;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "bytemuck")]
 #[repr(C)]
 struct Patch {
     /// From 0 for the best ground to 1 for the poorest.
-    poverty: f32,
+    infertility: f32,
     grass: f32,
     bite: f32,
 }
@@ -116,16 +116,16 @@ impl Pasture {
     }
 
     /// Ungrazed ground, whose quality varies smoothly between random corners.
-    fn sow(&self, seed: u64) -> Vec<Patch> {
+    fn generate(&self, seed: u64) -> Vec<Patch> {
         let patch = |index: usize| {
-            let at =
-                Vec2::new((index % self.cells[0]) as f32, (index / self.cells[0]) as f32) / GRAIN;
+            let at = Vec2::new((index % self.cells[0]) as f32, (index / self.cells[0]) as f32)
+                / NOISE_SCALE;
             let share = at.fract() * at.fract() * (3.0 - 2.0 * at.fract());
             let corner = |x, y| Random::keyed(seed, at.x as u32 + x, at.y as u64 + y, 0).unit();
             let [below, above] =
                 [0, 1].map(|y| corner(0, y) * (1.0 - share.x) + corner(1, y) * share.x);
-            let poverty = below * (1.0 - share.y) + above * share.y;
-            Patch { poverty, grass: 1.0 - self.patchiness * poverty, bite: 0.0 }
+            let infertility = below * (1.0 - share.y) + above * share.y;
+            Patch { infertility, grass: 1.0 - self.patchiness * infertility, bite: 0.0 }
         };
         (0..self.cells[0] * self.cells[1]).map(patch).collect()
     }
@@ -133,7 +133,7 @@ impl Pasture {
 
 /// The share of a full mouthful that each grazer gets, when together they would clear the patch `demand`
 /// times over if its grass were full and stayed so. They eat in proportion to what is left.
-fn mouthful(grass: f32, demand: f32) -> f32 {
+fn bite_share(grass: f32, demand: f32) -> f32 {
     if demand < 1e-6 { grass } else { -grass * libm::expm1f(-demand) / demand }
 }
 
@@ -141,24 +141,24 @@ impl Environment for Pasture {
     fn advance(&self, world: World<'_>, store: &mut Store<'_>) {
         let mut patches = store.take(self.patches);
         if patches.len() != self.cells[0] * self.cells[1] {
-            patches = self.sow(world.random().bits());
+            patches = self.generate(world.random().bits());
         }
         // Until each patch is settled below, its `bite` holds the demand on it.
         patches.iter_mut().for_each(|patch| patch.bite = 0.0);
         let area = self.size.element_product() / patches.len() as f32;
-        let appetite = world.get(self.bite) * world.dt() / area;
+        let demand_each = world.get(self.bite) * world.dt() / area;
         for (crowd, eating) in &self.grazers {
             let crowd = world.crowd(*crowd);
             let grazers =
                 crowd.positions(0).iter().zip(crowd.positions(1)).zip(crowd.values(*eating));
             for ((x, y), eating) in grazers.take(crowd.len()) {
-                patches[self.index(Vec2::new(*x, *y))].bite += appetite * eating.clamp(0.0, 1.0);
+                patches[self.index(Vec2::new(*x, *y))].bite += demand_each * eating.clamp(0.0, 1.0);
             }
         }
         let growth = math::smoothing_factor(world.get(self.regrowth), world.dt());
         for patch in &mut patches {
-            let (demand, full) = (patch.bite, 1.0 - self.patchiness * patch.poverty);
-            patch.bite = mouthful(patch.grass, demand);
+            let (demand, full) = (patch.bite, 1.0 - self.patchiness * patch.infertility);
+            patch.bite = bite_share(patch.grass, demand);
             let left = (patch.grass - patch.bite * demand).max(0.0);
             patch.grass = math::flush(left + (full - left) * growth);
         }
@@ -169,7 +169,7 @@ impl Environment for Pasture {
         let patches = store.get(self.patches);
         for (point, value) in points.iter().zip(values) {
             let read = |patch: &Patch| if field == self.grass { patch.grass } else { patch.bite };
-            // Before the first tick nothing has been sown.
+            // Before the first tick there are no patches.
             *value =
                 patches.get(self.index(point.truncate())).map_or(1.0 - self.patchiness / 2.0, read);
         }
@@ -182,8 +182,8 @@ mod tests {
 
     #[test]
     fn however_many_graze_a_patch_they_share_no_more_than_is_there() {
-        assert_eq!(mouthful(0.6, 0.0), 0.6);
-        assert!((mouthful(0.6, 2_f32.ln()) * 2_f32.ln() - 0.3).abs() < 1e-6);
-        assert!((mouthful(0.6, 1000.0) * 1000.0 - 0.6).abs() < 1e-6);
+        assert_eq!(bite_share(0.6, 0.0), 0.6);
+        assert!((bite_share(0.6, 2_f32.ln()) * 2_f32.ln() - 0.3).abs() < 1e-6);
+        assert!((bite_share(0.6, 1000.0) * 1000.0 - 0.6).abs() < 1e-6);
     }
 }

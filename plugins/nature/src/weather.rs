@@ -64,7 +64,7 @@ impl Default for Params {
 /// The standard atmosphere cools by this many degrees for each metre of height.
 const LAPSE_RATE: f32 = 0.0065;
 /// The half-life of a gust, in seconds.
-const GUST: f32 = 5.0;
+const GUST_HALF_LIFE: f32 = 5.0;
 
 impl Params {
     /// The temperature in °C at `hour`, when `elapsed` days of the year have passed.
@@ -139,7 +139,7 @@ impl Environment for Weather {
         world.set(self.rain.1, world.get(self.rain.0));
 
         // An Ornstein–Uhlenbeck process of unit variance, stepped exactly.
-        let kept = 1.0 - math::smoothing_factor(GUST, world.dt());
+        let kept = 1.0 - math::smoothing_factor(GUST_HALF_LIFE, world.dt());
         let mut random = world.random();
         let gust = self.gust.map(|register| {
             world.set(

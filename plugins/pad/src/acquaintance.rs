@@ -1,14 +1,14 @@
 //! What an agent remembers of whom it has met and what it has done, in memory of a fixed size.
 
-use crate::appraisal::Record;
+use crate::appraisal::EncounterCounts;
 use limbic_sdk::prelude::*;
 
 /// The value of a signal that names nobody.
 pub(crate) const NOBODY: f32 = 0.0;
 
 /// An agent's id as a signal. A signal holds whole numbers exactly only up to 2²⁴, so ids that far apart
-/// share a name.
-pub(crate) fn name_of(id: u32) -> f32 {
+/// share a value.
+pub(crate) fn id_signal(id: u32) -> f32 {
     (id % (1 << 24) + 1) as f32
 }
 
@@ -32,12 +32,12 @@ impl Acquaintances {
     }
 
     /// Counts an encounter, forgetting the longest unseen if there is no room. Gives the record before it.
-    pub(crate) fn meet(&self, agent: Agent<'_>, name: f32, cooperative: bool) -> Record {
+    pub(crate) fn meet(&self, agent: Agent<'_>, name: f32, cooperative: bool) -> EncounterCounts {
         let found = self.find(agent, name);
         let [helped, met]: [u16; 2] =
             bytemuck::cast(found.map_or(0.0, |index| agent.get(self.entries[index][1])));
         let Some(last) = found.or(self.entries.len().checked_sub(1)) else {
-            return Record::default();
+            return EncounterCounts::default();
         };
         for pair in self.entries[..=last].windows(2).rev() {
             (0..2).for_each(|part| agent.set(pair[1][part], agent.get(pair[0][part])));
@@ -47,7 +47,7 @@ impl Acquaintances {
             self.entries[0][1],
             bytemuck::cast([helped.saturating_add(cooperative.into()), met.saturating_add(1)]),
         );
-        Record { cooperative: helped.into(), total: met.into() }
+        EncounterCounts { cooperative: helped.into(), total: met.into() }
     }
 }
 

@@ -38,12 +38,12 @@ pub(crate) const PAPER: Weights = Weights {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[bytemuck(crate = "bytemuck")]
 #[repr(C)]
-pub(crate) struct Record {
+pub(crate) struct EncounterCounts {
     pub(crate) cooperative: f32,
     pub(crate) total: f32,
 }
 
-impl Record {
+impl EncounterCounts {
     /// The share that were cooperative. With no history it is even.
     pub(crate) fn ratio(self) -> f32 {
         if self.total > 0.0 { self.cooperative / self.total } else { 0.5 }
@@ -55,23 +55,23 @@ impl Record {
 }
 
 /// What there is to appraise.
-pub(crate) struct Event {
+pub(crate) struct AppraisedEvent {
     /// Metres to the goal.
     pub(crate) distance: f32,
     /// How often this action has been taken in this situation before.
     pub(crate) visits: f32,
     /// The paper's r/k: resources as a multiple of enough.
-    pub(crate) plenty: f32,
+    pub(crate) resource_ratio: f32,
     /// From 0 to 1. The paper has no such term.
     pub(crate) danger: f32,
-    pub(crate) meeting: Option<Meeting>,
+    pub(crate) meeting: Option<EndedEncounter>,
 }
 
 /// An encounter that has just ended. The records are of those before it.
-pub(crate) struct Meeting {
+pub(crate) struct EndedEncounter {
     pub(crate) cooperative: bool,
-    pub(crate) with_partner: Record,
-    pub(crate) with_anyone: Record,
+    pub(crate) with_partner: EncounterCounts,
+    pub(crate) with_anyone: EncounterCounts,
     pub(crate) partners_ratio: f32,
     pub(crate) partners_urgency: f32,
 }
@@ -89,8 +89,8 @@ pub(crate) struct Appraisals {
 
 impl Weights {
     /// Equations 3.2 to 3.7. The last is missing from the paper's text, and is built from its prose.
-    pub(crate) fn appraise(&self, event: &Event, mood: Vec3) -> Appraisals {
-        let coloured = |appraisal: f32, mood: f32| {
+    pub(crate) fn appraise(&self, event: &AppraisedEvent, mood: Vec3) -> Appraisals {
+        let with_mood = |appraisal: f32, mood: f32| {
             self.event * appraisal + (1.0 - self.event) * (mood + 1.0) / 2.0
         };
         let meeting = event.meeting.as_ref();
@@ -100,24 +100,24 @@ impl Weights {
         let strangeness = (fresh(event.visits)
             + fresh(meeting.map_or(event.visits, |meeting| meeting.with_partner.total)))
             / 2.0;
-        let need = libm::powf(self.urgency, event.plenty);
+        let need = libm::powf(self.urgency, event.resource_ratio);
 
-        let novelty = coloured(strangeness, mood.y);
-        let urgency = coloured(need + (1.0 - need) * event.danger, mood.y);
+        let novelty = with_mood(strangeness, mood.y);
+        let urgency = with_mood(need + (1.0 - need) * event.danger, mood.y);
         let power = meeting.map_or(0.0, |meeting| {
             (2.0 + (meeting.with_anyone.ratio() - meeting.partners_ratio)
                 + (meeting.partners_urgency - urgency))
                 / 4.0
         });
         Appraisals {
-            motivation: coloured(promise * (1.0 - event.danger), mood.x),
+            motivation: with_mood(promise * (1.0 - event.danger), mood.x),
             valence: meeting.map(|meeting| {
-                coloured(f32::from(meeting.cooperative) * meeting.with_anyone.ratio(), mood.x)
+                with_mood(f32::from(meeting.cooperative) * meeting.with_anyone.ratio(), mood.x)
             }),
             novelty,
             urgency,
-            control: coloured(1.0 - novelty, mood.z),
-            domination: coloured(power, mood.z),
+            control: with_mood(1.0 - novelty, mood.z),
+            domination: with_mood(power, mood.z),
         }
     }
 
@@ -180,18 +180,18 @@ mod tests {
     #[test]
     fn the_worked_encounter() {
         let (mood, personality) = (Vec3::new(0.2, -0.4, 0.6), Vec3::new(0.5, 0.1, -0.3));
-        let meeting = Meeting {
+        let meeting = EndedEncounter {
             cooperative: true,
-            with_partner: Record { cooperative: 3.0, total: 4.0 },
-            with_anyone: Record { cooperative: 6.0, total: 10.0 },
+            with_partner: EncounterCounts { cooperative: 3.0, total: 4.0 },
+            with_anyone: EncounterCounts { cooperative: 6.0, total: 10.0 },
             partners_ratio: 0.3,
             partners_urgency: 0.2,
         };
         let appraisals = PAPER.appraise(
-            &Event {
+            &AppraisedEvent {
                 distance: 0.0,
                 visits: 5.0,
-                plenty: 2.0 / 4.0,
+                resource_ratio: 2.0 / 4.0,
                 danger: 0.0,
                 meeting: Some(meeting),
             },
@@ -220,7 +220,13 @@ mod tests {
     fn alone_pleasure_is_nearness_to_the_goal_and_danger_makes_it_worse() {
         let alone = |distance, danger| {
             PAPER.appraise(
-                &Event { distance, visits: 0.0, plenty: 1.0, danger, meeting: None },
+                &AppraisedEvent {
+                    distance,
+                    visits: 0.0,
+                    resource_ratio: 1.0,
+                    danger,
+                    meeting: None,
+                },
                 Vec3::ZERO,
             )
         };

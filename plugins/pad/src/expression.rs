@@ -49,7 +49,7 @@ const STYLES: [(&str, Vec3); 5] = [
 ];
 const POSTURES: [&str; 3] = ["walking", "resting", "meeting"];
 /// Slower than this, in metres per second, is resting.
-pub(crate) const STANDSTILL: f32 = 0.2;
+pub(crate) const RESTING_SPEED: f32 = 0.2;
 
 pub(crate) struct Expression {
     mood: [Input; 3],
@@ -111,7 +111,7 @@ impl Sensor for Expression {
         let posture = if agent.get(self.encounter) > 0.0 {
             2
         } else {
-            usize::from(agent.velocity().length() < STANDSTILL)
+            usize::from(agent.velocity().length() < RESTING_SPEED)
         };
         agent.set(self.style, style as f32);
         agent.set(self.gait, (style * POSTURES.len() + posture) as f32);

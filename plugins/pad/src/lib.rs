@@ -19,7 +19,7 @@ limbic_sdk::export! {
     sensor "genome" => genome::Genome,
     sensor "prospect" => prospect::Prospect,
     sensor "situation" => situation::Situation,
-    affect "pad" => pad::Temperament,
+    affect "pad" => pad::PadModel,
     selector "markov" => markov::Markov,
     rule "trader" => trader::Trader,
 }

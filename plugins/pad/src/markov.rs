@@ -84,7 +84,7 @@ impl Default for Params {
 /// The most values that an agent may keep.
 const MOST_VALUES: usize = 65_536;
 /// The least motive that opens a state.
-const STIRRING: f32 = 0.05;
+const LEAST_MOTIVE: f32 = 0.05;
 /// The most rows of values that an explanation shows.
 const SHOWN: usize = 16;
 
@@ -96,14 +96,14 @@ struct Gate {
 }
 
 /// What picks the row of values.
-enum Row {
+enum RowKey {
     State,
     Situation(Input),
     Fear(Input),
 }
 
 pub(crate) struct Markov {
-    row: Row,
+    row: RowKey,
     /// A row of one for each action, after another. Each is kept as its distance from the expectation,
     /// so that all start equal.
     values: Vec<Register>,
@@ -126,7 +126,7 @@ impl Model for Markov {
         let mut gates = vec![Gate::default(); actions.max(1)];
         if params.states.is_empty() && setup.actions().iter().any(|action| action.motivated) {
             for (index, gate) in gates.iter_mut().enumerate() {
-                gate.when = Some((setup.motive(ActionId::new(index)), STIRRING));
+                gate.when = Some((setup.motive(ActionId::new(index)), LEAST_MOTIVE));
             }
         }
         for (name, state) in &params.states {
@@ -158,9 +158,9 @@ impl Model for Markov {
         let fear = setup
             .input(Port::new("fear", "Stands in for the situation where no sensor writes one"));
         let (row, rows) = match (params.given, setup.situations()) {
-            (Given::State, _) => (Row::State, actions),
-            (Given::Situation, 1) => (Row::Fear(fear), 2),
-            (Given::Situation, situations) => (Row::Situation(situation), situations),
+            (Given::State, _) => (RowKey::State, actions),
+            (Given::Situation, 1) => (RowKey::Fear(fear), 2),
+            (Given::Situation, situations) => (RowKey::Situation(situation), situations),
         };
         if rows * actions > MOST_VALUES {
             return Err(Problem::new(format!(
@@ -191,11 +191,11 @@ impl Model for Markov {
 impl Markov {
     fn row(&self, agent: Agent<'_>) -> usize {
         match self.row {
-            Row::State => agent.action().index(),
-            Row::Situation(situation) => {
+            RowKey::State => agent.action().index(),
+            RowKey::Situation(situation) => {
                 (agent.get(situation) as usize).min(self.values.len() / self.gates.len() - 1)
             }
-            Row::Fear(fear) => usize::from(agent.get(fear) > 0.3),
+            RowKey::Fear(fear) => usize::from(agent.get(fear) > 0.3),
         }
     }
 
@@ -219,7 +219,7 @@ impl Markov {
     fn learn(&self, agent: Agent<'_>, taken: Register) {
         let ahead =
             self.transitions(agent).map(|(.., value)| value).reduce(f32::max).unwrap_or(0.0);
-        let earned = worth(
+        let earned = learning_target(
             agent.get(self.reward) - agent.get(self.expectation),
             ahead,
             agent.get(self.discount),
@@ -248,14 +248,14 @@ impl Markov {
 
 /// What a transition turned out to be worth: its reward, and the best that can follow it. As a weighted
 /// mean, it stays on the scale of a reward whatever the discount, and so does the temperature.
-fn worth(reward: f32, ahead: f32, discount: f32) -> f32 {
+fn learning_target(reward: f32, ahead: f32, discount: f32) -> f32 {
     (1.0 - discount) * reward + discount * ahead
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "bytemuck")]
 #[repr(C)]
-pub(crate) struct Choice {
+pub(crate) struct MarkovMemory {
     /// One more than the index of the transition that is being tried. Zero if there is none.
     taken: u32,
     /// The row that it was chosen from.
@@ -263,9 +263,9 @@ pub(crate) struct Choice {
 }
 
 impl ActionSelector for Markov {
-    type Memory = Choice;
+    type Memory = MarkovMemory;
 
-    fn select(&self, agent: Agent<'_>, choice: &mut Choice) -> Intent {
+    fn select(&self, agent: Agent<'_>, choice: &mut MarkovMemory) -> Intent {
         if let Some((state, _)) = self.emergency.filter(|(_, when)| agent.get(*when) > 0.0) {
             choice.taken = 0;
             return Intent::only(state);
@@ -273,7 +273,7 @@ impl ActionSelector for Markov {
         let taken =
             choice.taken.checked_sub(1).and_then(|index| self.values.get(index as usize).copied());
         let row = self.row(agent) as u32;
-        let moved_on = !matches!(self.row, Row::State) && row != choice.row;
+        let moved_on = !matches!(self.row, RowKey::State) && row != choice.row;
         if taken.is_some()
             && self.episodes.closed(agent).is_none()
             && self.holds(agent, agent.action())
@@ -286,20 +286,20 @@ impl ActionSelector for Markov {
         let (state, taken) = self
             .draw(agent)
             .map_or((ActionId::default(), 0), |(state, index)| (state, index as u32 + 1));
-        *choice = Choice { taken, row };
+        *choice = MarkovMemory { taken, row };
         Intent::only(state)
     }
 
-    fn explain(&self, agent: Agent<'_>, choice: &Choice) -> Vec<Panel> {
+    fn explain(&self, agent: Agent<'_>, choice: &MarkovMemory) -> Vec<Panel> {
         let name = |row: usize| match self.row {
-            Row::State => format!("after {}", self.actions[row]),
-            Row::Situation(_) => format!("situation {row}"),
-            Row::Fear(_) => ["unafraid", "afraid"][row].to_owned(),
+            RowKey::State => format!("after {}", self.actions[row]),
+            RowKey::Situation(_) => format!("situation {row}"),
+            RowKey::Fear(_) => ["unafraid", "afraid"][row].to_owned(),
         };
         let value = |register: &Register| agent.get(*register) + agent.get(self.expectation);
         // By now the agent has left the state that it chose from.
         let now =
-            if matches!(self.row, Row::State) { choice.row as usize } else { self.row(agent) };
+            if matches!(self.row, RowKey::State) { choice.row as usize } else { self.row(agent) };
         let rows = self.values.chunks(self.gates.len()).enumerate();
         let tried = |row: &[Register]| row.iter().any(|register| agent.get(*register) != 0.0);
         let others =

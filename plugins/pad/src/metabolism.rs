@@ -3,7 +3,7 @@
 use limbic_sdk::prelude::*;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Chemistry {
+pub(crate) struct Metabolism {
     /// The energy that one unit of an agent's own resource gives. A full agent has 1.
     #[schemars(range(min = 0.0001, max = 1))]
     nourishment: f32,
@@ -18,7 +18,7 @@ pub(crate) struct Chemistry {
     pub(crate) store: f32,
 }
 
-impl Default for Chemistry {
+impl Default for Metabolism {
     fn default() -> Self {
         Self { nourishment: 0.1, burn: 0.5, recycle: [0.9, 0.3], store: 12.0 }
     }
@@ -26,62 +26,64 @@ impl Default for Chemistry {
 
 /// What one agent has.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Purse {
+pub(crate) struct Inventory {
     /// The index of the resource that it burns.
     pub(crate) class: usize,
     pub(crate) goods: [f32; 3],
     pub(crate) energy: f32,
 }
 
-impl Purse {
+impl Inventory {
     /// How much of a resource it can give away.
     pub(crate) fn spare(&self, resource: usize) -> f32 {
         if resource == self.class { 0.0 } else { self.goods[resource] }
     }
 }
 
-impl Chemistry {
+impl Metabolism {
     /// Spends `upkeep` a second, and burns food to make up for it.
-    pub(crate) fn live(&self, purse: &mut Purse, upkeep: f32, dt: f32) {
-        purse.energy -= upkeep * dt;
-        let burnt = purse.goods[purse.class]
+    pub(crate) fn metabolise(&self, inventory: &mut Inventory, upkeep: f32, dt: f32) {
+        inventory.energy -= upkeep * dt;
+        let burnt = inventory.goods[inventory.class]
             .min(self.burn * dt)
-            .min((1.0 - purse.energy) / self.nourishment);
-        purse.energy = (purse.energy + burnt * self.nourishment).clamp(0.0, 1.0);
-        purse.goods[purse.class] -= burnt;
+            .min((1.0 - inventory.energy) / self.nourishment);
+        inventory.energy = (inventory.energy + burnt * self.nourishment).clamp(0.0, 1.0);
+        inventory.goods[inventory.class] -= burnt;
         for (step, share) in [1, 2].into_iter().zip(self.recycle) {
-            let product = &mut purse.goods[(purse.class + step) % 3];
+            let product = &mut inventory.goods[(inventory.class + step) % 3];
             *product = (*product + burnt * share).min(self.store);
         }
     }
 
     /// What it has to live on, in units of its resource.
-    pub(crate) fn reserve(&self, purse: &Purse) -> f32 {
-        purse.goods[purse.class] + purse.energy / self.nourishment
+    pub(crate) fn reserve(&self, inventory: &Inventory) -> f32 {
+        inventory.goods[inventory.class] + inventory.energy / self.nourishment
     }
 
     /// How much more it would take to fill it.
-    fn need(&self, purse: &Purse) -> f32 {
-        (1.0 / self.nourishment - self.reserve(purse)).max(0.0)
+    fn need(&self, inventory: &Inventory) -> f32 {
+        (1.0 / self.nourishment - self.reserve(inventory)).max(0.0)
     }
 
     /// That need as a share of a full store of energy.
-    pub(crate) fn hunger(&self, purse: &Purse) -> f32 {
-        (self.need(purse) * self.nourishment).min(1.0)
+    pub(crate) fn hunger(&self, inventory: &Inventory) -> f32 {
+        (self.need(inventory) * self.nourishment).min(1.0)
     }
 
     /// What each of two agents needs that the other can give. Their sum is Σ(r, p) of equation 3.13.
-    pub(crate) fn terms(&self, purses: &[Purse; 2]) -> [f32; 2] {
-        [0, 1].map(|side| self.need(&purses[side]).min(purses[1 - side].spare(purses[side].class)))
+    pub(crate) fn trade_amounts(&self, inventories: &[Inventory; 2]) -> [f32; 2] {
+        [0, 1].map(|side| {
+            self.need(&inventories[side]).min(inventories[1 - side].spare(inventories[side].class))
+        })
     }
 }
 
-/// Hands over the `terms`.
-pub(crate) fn exchange(purses: &mut [Purse; 2], terms: [f32; 2]) {
-    for (side, amount) in terms.into_iter().enumerate() {
-        let resource = purses[side].class;
-        purses[1 - side].goods[resource] -= amount;
-        purses[side].goods[resource] += amount;
+/// Hands over the `trade_amounts`.
+pub(crate) fn exchange(inventories: &mut [Inventory; 2], trade_amounts: [f32; 2]) {
+    for (side, amount) in trade_amounts.into_iter().enumerate() {
+        let resource = inventories[side].class;
+        inventories[1 - side].goods[resource] -= amount;
+        inventories[side].goods[resource] += amount;
     }
 }
 
@@ -91,24 +93,27 @@ mod tests {
 
     #[test]
     fn each_takes_what_it_needs_as_far_as_the_other_can_spare_it() {
-        let mut purses = [
-            Purse { class: 0, goods: [1.0, 2.0, 5.0], energy: 0.5 },
-            Purse { class: 1, goods: [9.0, 0.0, 0.0], energy: 0.2 },
+        let mut inventories = [
+            Inventory { class: 0, goods: [1.0, 2.0, 5.0], energy: 0.5 },
+            Inventory { class: 1, goods: [9.0, 0.0, 0.0], energy: 0.2 },
         ];
-        let terms = Chemistry::default().terms(&purses);
-        assert_eq!(terms, [4.0, 2.0]);
-        exchange(&mut purses, terms);
-        assert_eq!([purses[0].goods, purses[1].goods], [[5.0, 0.0, 5.0], [5.0, 2.0, 0.0]]);
+        let trade_amounts = Metabolism::default().trade_amounts(&inventories);
+        assert_eq!(trade_amounts, [4.0, 2.0]);
+        exchange(&mut inventories, trade_amounts);
+        assert_eq!(
+            [inventories[0].goods, inventories[1].goods],
+            [[5.0, 0.0, 5.0], [5.0, 2.0, 0.0]]
+        );
     }
 
     #[test]
     fn food_becomes_energy_and_the_other_two_resources() {
-        let mut purse = Purse { class: 2, goods: [0.0, 0.0, 2.0], energy: 0.5 };
-        (0..100).for_each(|_| Chemistry::default().live(&mut purse, 0.01, 0.1));
+        let mut inventory = Inventory { class: 2, goods: [0.0, 0.0, 2.0], energy: 0.5 };
+        (0..100).for_each(|_| Metabolism::default().metabolise(&mut inventory, 0.01, 0.1));
         assert!(
-            (purse.energy - 0.6).abs() < 1e-4
-                && Vec3::from(purse.goods).abs_diff_eq(Vec3::new(1.8, 0.6, 0.0), 1e-4),
-            "{purse:?}"
+            (inventory.energy - 0.6).abs() < 1e-4
+                && Vec3::from(inventory.goods).abs_diff_eq(Vec3::new(1.8, 0.6, 0.0), 1e-4),
+            "{inventory:?}"
         );
     }
 }

@@ -1,7 +1,9 @@
 //! Sections 3.1 to 3.5: emotion, mood and personality, each a point in Mehrabian's space.
 
-use crate::acquaintance::{Acquaintances, Visits, name_of};
-use crate::appraisal::{Appraisals, Event, Meeting, PAPER, Record, Weights, from_big_five};
+use crate::acquaintance::{Acquaintances, Visits, id_signal};
+use crate::appraisal::{
+    Appraisals, AppraisedEvent, EncounterCounts, EndedEncounter, PAPER, Weights, from_big_five,
+};
 use crate::octant::{AXES, OCTANTS, octant, point};
 use limbic_sdk::prelude::*;
 
@@ -83,18 +85,18 @@ impl Default for Params {
 }
 
 /// A change of danger this large is appraised without waiting for the episode to close.
-const STARTLE: f32 = 0.1;
+const DANGER_CHANGE: f32 = 0.1;
 /// How far away a partner can still be read when an encounter ends, in metres.
-const PARTING: f32 = 5.0;
+const PARTNER_RANGE: f32 = 5.0;
 
-enum Birthright {
-    Temperament([Input; 3]),
+enum PersonalitySource {
+    Pad([Input; 3]),
     Traits([Input; 5]),
 }
 
-pub(crate) struct Temperament {
+pub(crate) struct PadModel {
     weights: Weights,
-    birthright: Birthright,
+    personality_source: PersonalitySource,
     episodes: Episodes,
     visits: Visits,
     acquaintances: Acquaintances,
@@ -104,7 +106,7 @@ pub(crate) struct Temperament {
     cooperation: Input,
     partner: Input,
     prospect: Input,
-    kin: CrowdId,
+    peers: CrowdId,
     /// The others' record and urgency.
     theirs: [Public; 2],
     personality: [Output; 3],
@@ -117,10 +119,10 @@ pub(crate) struct Temperament {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "bytemuck")]
 #[repr(C)]
-pub(crate) struct State {
+pub(crate) struct PadMemory {
     mood: Vec3,
     reward: f32,
-    record: Record,
+    record: EncounterCounts,
     /// How familiar the last episode was, and the danger that was last appraised.
     visits: f32,
     danger: f32,
@@ -128,7 +130,7 @@ pub(crate) struct State {
     engaged: f32,
 }
 
-impl Model for Temperament {
+impl Model for PadModel {
     type Params = Params;
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
@@ -141,7 +143,7 @@ impl Model for Temperament {
         setup.input(Port::new("threat", "Danger that the agent senses for itself"));
         setup.input(Port::new("alarm", "The fear of others, smelt"));
         setup.input(Port::new("hunger", "Its need for food").or(0.5));
-        let kin = setup.crowd(None, &Curve::constant(PARTING))?;
+        let peers = setup.crowd(None, &Curve::constant(PARTNER_RANGE))?;
         let mut layer = |layer: &str, help: &str| {
             AXES.map(|axis| {
                 setup.output(Port::new(format!("pad.{layer}.{axis}"), help).range(-1.0..=1.0))
@@ -158,7 +160,7 @@ impl Model for Temperament {
                     .or(0.5),
             ),
             known: setup.output(Port::new("pad.known", "1 if it remembers meeting its `prospect`")),
-            birthright: birthright(&params, setup)?,
+            personality_source: personality_source(&params, setup)?,
             episodes: Episodes::new(setup),
             visits: Visits::new(setup),
             acquaintances: Acquaintances::new(setup, params.acquaintances),
@@ -175,14 +177,17 @@ impl Model for Temperament {
             partner: setup.input(Port::new("partner", "Whom that encounter was with").unbounded()),
             prospect: setup.input(Port::new("prospect", "Whom it might meet next").unbounded()),
             theirs: ["pad.record", "pad.urgency"]
-                .map(|signal| setup.public(kin, signal, Some(0.5))),
-            kin,
+                .map(|signal| setup.public(peers, signal, Some(0.5))),
+            peers,
             weights: params.weights,
         })
     }
 }
 
-fn birthright(params: &Params, setup: &mut Setup<'_>) -> Result<Birthright, Problem> {
+fn personality_source(
+    params: &Params,
+    setup: &mut Setup<'_>,
+) -> Result<PersonalitySource, Problem> {
     let mut given =
         |curve: &Option<Curve>, otherwise: Curve| setup.curve(curve.as_ref().unwrap_or(&otherwise));
     match (&params.personality, &params.big_five) {
@@ -195,74 +200,76 @@ fn birthright(params: &Params, setup: &mut Setup<'_>) -> Result<Birthright, Prob
             Some(BigFive { openness, conscientiousness, extraversion, agreeableness, stability }),
         ) => {
             let traits = [openness, conscientiousness, extraversion, agreeableness, stability];
-            Ok(Birthright::Traits(traits.map(|curve| given(curve, Curve::constant(0.0)))))
+            Ok(PersonalitySource::Traits(traits.map(|curve| given(curve, Curve::constant(0.0)))))
         }
         (personality, None) => {
             let unstated = Personality::default();
             let Personality { pleasure, arousal, dominance } =
                 personality.as_ref().unwrap_or(&unstated);
-            Ok(Birthright::Temperament(
+            Ok(PersonalitySource::Pad(
                 [pleasure, arousal, dominance].map(|curve| given(curve, Curve::uniform(-0.3, 0.3))),
             ))
         }
     }
 }
 
-impl Temperament {
+impl PadModel {
     /// Enters the encounter that has just ended in the agent's records, and describes it.
-    fn remember_meeting(&self, agent: Agent<'_>, state: &mut State) -> Meeting {
+    fn remember_meeting(&self, agent: Agent<'_>, memory: &mut PadMemory) -> EndedEncounter {
         let (partner, cooperative) = (agent.get(self.partner), agent.get(self.cooperation) > 0.0);
-        let kin = agent.crowd(self.kin);
-        let seen = kin.nearest(agent.position(), PARTING, |other| name_of(other.id) == partner);
+        let peers = agent.crowd(self.peers);
+        let seen =
+            peers.nearest(agent.position(), PARTNER_RANGE, |other| id_signal(other.id) == partner);
         let [partners_ratio, partners_urgency] =
-            self.theirs.map(|signal| seen.map_or(0.5, |seen| kin.values(signal)[seen.index]));
-        let with_anyone = state.record;
-        state.record = with_anyone.after(cooperative);
-        agent.set(self.record, state.record.ratio());
+            self.theirs.map(|signal| seen.map_or(0.5, |seen| peers.values(signal)[seen.index]));
+        let with_anyone = memory.record;
+        memory.record = with_anyone.after(cooperative);
+        agent.set(self.record, memory.record.ratio());
         let with_partner = self.acquaintances.meet(agent, partner, cooperative);
-        Meeting { cooperative, with_partner, with_anyone, partners_ratio, partners_urgency }
+        EndedEncounter { cooperative, with_partner, with_anyone, partners_ratio, partners_urgency }
     }
 }
 
-impl AffectModel for Temperament {
-    type Memory = State;
+impl AffectModel for PadModel {
+    type Memory = PadMemory;
 
     fn labels(&self) -> Vec<String> {
         OCTANTS.map(|(name, _)| name.to_owned()).into()
     }
 
-    fn start(&self, agent: Agent<'_>, state: &mut State) {
-        state.mood = match self.birthright {
-            Birthright::Temperament(axes) => point(agent, axes),
-            Birthright::Traits(traits) => {
+    fn start(&self, agent: Agent<'_>, memory: &mut PadMemory) {
+        memory.mood = match self.personality_source {
+            PersonalitySource::Pad(axes) => point(agent, axes),
+            PersonalitySource::Traits(traits) => {
                 from_big_five(traits.map(|input| agent.get(input))).clamp(Vec3::NEG_ONE, Vec3::ONE)
             }
         };
-        state.reward = 0.5;
-        (0..3).for_each(|axis| agent.set(self.personality[axis], state.mood[axis]));
+        memory.reward = 0.5;
+        (0..3).for_each(|axis| agent.set(self.personality[axis], memory.mood[axis]));
     }
 
-    fn appraise(&self, agent: Agent<'_>, state: &mut State) -> Feeling {
+    fn appraise(&self, agent: Agent<'_>, memory: &mut PadMemory) -> Feeling {
         let [resources, enough, distance, danger] =
             self.circumstances.map(|input| agent.get(input));
         let engaged = f32::from(agent.get(self.encounter) > 0.0);
-        let parted = std::mem::replace(&mut state.engaged, engaged) > engaged;
+        let parted = std::mem::replace(&mut memory.engaged, engaged) > engaged;
         let closed = self.episodes.closed(agent);
-        if closed.is_some() || parted || (danger - state.danger).abs() > STARTLE {
-            state.visits = closed.map_or(state.visits, |episode| self.visits.count(agent, episode));
-            state.danger = danger;
-            let meeting = parted.then(|| self.remember_meeting(agent, state));
-            let event = Event {
+        if closed.is_some() || parted || (danger - memory.danger).abs() > DANGER_CHANGE {
+            memory.visits =
+                closed.map_or(memory.visits, |episode| self.visits.count(agent, episode));
+            memory.danger = danger;
+            let meeting = parted.then(|| self.remember_meeting(agent, memory));
+            let event = AppraisedEvent {
                 distance,
-                visits: state.visits,
-                plenty: resources / enough,
+                visits: memory.visits,
+                resource_ratio: resources / enough,
                 danger,
                 meeting,
             };
-            let appraisals = self.weights.appraise(&event, state.mood);
+            let appraisals = self.weights.appraise(&event, memory.mood);
             let emotion = appraisals.emotion();
-            state.reward = self.weights.reward(&appraisals);
-            state.mood = self.weights.mood(state.mood, emotion, point(agent, self.personality));
+            memory.reward = self.weights.reward(&appraisals);
+            memory.mood = self.weights.mood(memory.mood, emotion, point(agent, self.personality));
             self.appraisals
                 .into_iter()
                 .zip(appraisals.all())
@@ -274,13 +281,13 @@ impl AffectModel for Temperament {
         // reach it at all. Mood is too slow to flee by.
         let anxious = point(agent, self.emotion) * Vec3::new(-1.0, 1.0, -1.0);
         let fear = anxious.element_sum().min(2.0 * anxious.x).clamp(0.0, 1.0);
-        Feeling { pad: Pad(state.mood), fear, reward: state.reward, label: octant(state.mood) }
+        Feeling { pad: Pad(memory.mood), fear, reward: memory.reward, label: octant(memory.mood) }
     }
 
-    fn explain(&self, agent: Agent<'_>, state: &State) -> Vec<Panel> {
+    fn explain(&self, agent: Agent<'_>, memory: &PadMemory) -> Vec<Panel> {
         let layers = [
             Mark::landmark("personality", point(agent, self.personality).to_array(), &[]),
-            Mark::state("mood", state.mood.to_array()),
+            Mark::state("mood", memory.mood.to_array()),
             Mark::state("emotion", point(agent, self.emotion).to_array()),
         ];
         let appraisals = Appraisals::NAMES.into_iter().zip(self.appraisals);

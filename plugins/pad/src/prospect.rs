@@ -1,6 +1,6 @@
 //! Looking for someone worth meeting.
 
-use crate::acquaintance::{NOBODY, name_of};
+use crate::acquaintance::{NOBODY, id_signal};
 use limbic_sdk::prelude::*;
 
 /// Finds the nearest of the agent's own kind who shows what it wants, other than its last partner.
@@ -44,7 +44,7 @@ pub(crate) fn reach() -> Curve {
 }
 
 pub(crate) struct Prospect {
-    kin: CrowdId,
+    peers: CrowdId,
     showing: Public,
     wanted: Input,
     radius: Input,
@@ -61,10 +61,10 @@ impl Model for Prospect {
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         // The search starts close and widens, and in a crowd it seldom has to.
-        let (name, kin) = (setup.name(), setup.crowd(None, &params.reach)?);
+        let (name, peers) = (setup.name(), setup.crowd(None, &params.reach)?);
         Ok(Self {
-            kin,
-            showing: setup.public(kin, &params.showing, None),
+            peers,
+            showing: setup.public(peers, &params.showing, None),
             wanted: setup.curve(&params.wanted),
             radius: setup.curve(&params.radius),
             reach: setup.curve(&params.reach),
@@ -90,16 +90,16 @@ impl Sensor for Prospect {
     type Memory = ();
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let (kin, wanted, last) =
-            (agent.crowd(self.kin), agent.get(self.wanted) as u32, agent.get(self.partner));
+        let (peers, wanted, last) =
+            (agent.crowd(self.peers), agent.get(self.wanted) as u32, agent.get(self.partner));
         let (shown, radius, reach) =
-            (kin.values(self.showing), agent.get(self.radius), agent.get(self.reach));
+            (peers.values(self.showing), agent.get(self.radius), agent.get(self.reach));
         let suits = |other: &Neighbour| {
             shown[other.index] as u32 & wanted != 0
                 && other.id != agent.id()
-                && name_of(other.id) != last
+                && id_signal(other.id) != last
         };
-        let found = if wanted == 0 { None } else { kin.nearest(agent.position(), radius, suits) };
+        let found = if wanted == 0 { None } else { peers.nearest(agent.position(), radius, suits) };
         let (offset, distance) =
             found.map_or((Vec3::ZERO, radius), |other| (other.offset, other.offset.length()));
         agent.set_vector(
@@ -108,6 +108,6 @@ impl Sensor for Prospect {
         );
         agent.set(self.distance, distance);
         agent.set(self.near, f32::from(found.is_some() && distance <= reach));
-        agent.set(self.who, found.map_or(NOBODY, |other| name_of(other.id)));
+        agent.set(self.who, found.map_or(NOBODY, |other| id_signal(other.id)));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::cloud::{self, Cloud, Cohort};
 use crate::dispersal;
-use crate::ground::{Ground, Lattice, Slot, Tile};
+use crate::lattice::{DirectorySlot, Lattice, Tile, TileMap};
 use limbic_sdk::prelude::*;
 
 /// Clouds of pheromone that drift with the wind, expand, and thin out with height.
@@ -98,11 +98,11 @@ impl Params {
         &self,
         mut clouds: &'a [Cloud],
         cohorts: &[Cohort],
-        swelling: f32,
+        expansion_factor: f32,
     ) -> Vec<(f32, &'a [Cloud])> {
         let group = |cohort: &Cohort| {
             Some((
-                self.radius_at(cohort.age) * swelling,
+                self.radius_at(cohort.age) * expansion_factor,
                 clouds.split_off(..cohort.count as usize)?,
             ))
         };
@@ -124,13 +124,13 @@ struct Air {
     kelvin: f32,
 }
 
-struct Scent {
+struct OdourClouds {
     odour: Odour,
     field: Field,
     /// A cohort after another, oldest first, and then those released since the last redrawing.
     clouds: Buffer<Cloud>,
     cohorts: Buffer<Cohort>,
-    directory: Buffer<Slot>,
+    directory: Buffer<DirectorySlot>,
     tiles: Buffer<Tile>,
 }
 
@@ -143,7 +143,7 @@ pub(crate) struct Boltzmann {
     altitude: Input,
     wind: VectorInput,
     air: Buffer<Air>,
-    scents: Vec<Scent>,
+    scents: Vec<OdourClouds>,
 }
 
 impl Model for Boltzmann {
@@ -157,7 +157,7 @@ impl Model for Boltzmann {
                 .help(format!("keep them under {widest} m by lowering `lifetime` or `expansion`, or raise `radius`"))
                 .in_key());
         }
-        let scents = setup.odours().map(|(name, odour)| Scent {
+        let scents = setup.odours().map(|(name, odour)| OdourClouds {
             odour,
             field: dispersal::concentration(name, setup),
             clouds: setup.buffer(),
@@ -209,17 +209,20 @@ impl Environment for Boltzmann {
                     &mut cohorts,
                     self.ticks_per_drawing as f32 * world.dt(),
                 );
-                let swelling =
-                    cloud::swelling(air.kelvin, world.get(self.altitude).clamp(-500.0, 9000.0));
-                let mut ground = Ground {
+                let expansion_factor = cloud::expansion_factor(
+                    air.kelvin,
+                    world.get(self.altitude).clamp(-500.0, 9000.0),
+                );
+                let mut tile_map = TileMap {
                     directory: store.take(scent.directory),
                     tiles: store.take(scent.tiles),
                 };
-                ground.clear();
-                self.lattice.draw(&mut ground, &self.params.groups(&clouds, &cohorts, swelling));
+                tile_map.clear();
+                self.lattice
+                    .draw(&mut tile_map, &self.params.groups(&clouds, &cohorts, expansion_factor));
                 store.put(scent.cohorts, cohorts);
-                store.put(scent.directory, ground.directory);
-                store.put(scent.tiles, ground.tiles);
+                store.put(scent.directory, tile_map.directory);
+                store.put(scent.tiles, tile_map.tiles);
             }
             store.put(scent.clouds, clouds);
         }
@@ -233,12 +236,14 @@ impl Environment for Boltzmann {
         let Some(scent) = self.scents.iter().find(|scent| scent.field == field) else { return };
         let (directory, tiles) = (store.get(scent.directory), store.get(scent.tiles));
         let ([air], false) = (store.get(self.air), tiles.is_empty()) else { return };
-        let thinning = |height| cloud::thinning(self.params.molar_mass, height, air.kelvin);
-        let at_nose = (self.space.dimensions() == 2).then(|| thinning(self.params.height));
+        let boltzmann_factor =
+            |height| cloud::boltzmann_factor(self.params.molar_mass, height, air.kelvin);
+        let at_nose = (self.space.dimensions() == 2).then(|| boltzmann_factor(self.params.height));
         for (points, values) in points.chunks(BATCH).zip(values.chunks_mut(BATCH)) {
             self.lattice.sample(directory, tiles, points, air.drift, values);
             for (point, value) in points.iter().zip(values) {
-                *value *= at_nose.unwrap_or_else(|| thinning(point.z + self.space.size.z / 2.0));
+                *value *=
+                    at_nose.unwrap_or_else(|| boltzmann_factor(point.z + self.space.size.z / 2.0));
             }
         }
     }
@@ -250,7 +255,7 @@ mod tests {
 
     /// Releases from a flock of `count` on the move, for as long as a cloud lasts. Gives every cloud
     /// that was released with its age, and those that are kept after merging.
-    fn panic_of(count: u32, spread: f32) -> (Vec<(Cloud, f32)>, Vec<Cloud>, Vec<Cohort>) {
+    fn release_from(count: u32, spread: f32) -> (Vec<(Cloud, f32)>, Vec<Cloud>, Vec<Cohort>) {
         let params = Params::default();
         let (mut every, mut kept, mut cohorts) = (Vec::new(), Vec::new(), Vec::new());
         for drawing in 0..16 {
@@ -275,9 +280,9 @@ mod tests {
         let params = Params::default();
         let lattice = params.lattice(&Space { size: Vec3::new(200.0, 200.0, 0.0), wraps: false });
         for count in [1, 20, 200] {
-            let (every, kept, cohorts) = panic_of(count, 8.0);
-            let mut ground = Ground::default();
-            lattice.draw(&mut ground, &params.groups(&kept, &cohorts, 1.0));
+            let (every, kept, cohorts) = release_from(count, 8.0);
+            let mut tile_map = TileMap::default();
+            lattice.draw(&mut tile_map, &params.groups(&kept, &cohorts, 1.0));
             let (mut error, mut total, mut worst, mut highest) = (0.0, 0.0, 0.0_f32, 0.0_f32);
             for point in (0..1600)
                 .map(|index| Vec2::new((index % 40) as f32, (index / 40) as f32) * 1.23 - 24.0)
@@ -288,7 +293,7 @@ mod tests {
                         * cloud::profile(cloud.centre.distance_squared(point) / (radius * radius))
                 };
                 let exact: f32 = every.iter().map(share).sum();
-                let miss = (lattice.at(&ground, point) - exact).abs();
+                let miss = (lattice.at(&tile_map, point) - exact).abs();
                 (error, total, worst, highest) =
                     (error + miss, total + exact, worst.max(miss), highest.max(exact));
             }
@@ -299,7 +304,7 @@ mod tests {
 
     #[test]
     fn ten_times_the_flock_on_the_same_ground_does_not_double_the_clouds() {
-        let ((every, many, _), (_, few, _)) = (panic_of(5000, 8.0), panic_of(500, 8.0));
+        let ((every, many, _), (_, few, _)) = (release_from(5000, 8.0), release_from(500, 8.0));
         assert!(many.len() < 2 * few.len(), "{} against {}", many.len(), few.len());
         let mass =
             |clouds: &[Cloud]| clouds.iter().map(|cloud| f64::from(cloud.amount)).sum::<f64>();

@@ -55,7 +55,7 @@ struct Glomerulus {
     activity: Output,
 }
 
-pub(crate) struct Bulb {
+pub(crate) struct OlfactoryBulb {
     glomeruli: Vec<Glomerulus>,
     smells: Vec<(String, Mixture, Output)>,
     tolerance: Input,
@@ -79,7 +79,7 @@ fn pattern(shares: &IndexMap<String, Share>) -> Result<Mixture, Problem> {
     Ok(pattern)
 }
 
-impl Model for Bulb {
+impl Model for OlfactoryBulb {
     type Params = Params;
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
@@ -109,7 +109,7 @@ impl Model for Bulb {
 }
 
 /// 1 for a mixture in a pattern's proportions at any strength, falling to 0 at `tolerance` degrees from it.
-fn likeness(mixture: &Mixture, pattern: &Mixture, tolerance: f32) -> f32 {
+fn similarity(mixture: &Mixture, pattern: &Mixture, tolerance: f32) -> f32 {
     // Squares of concentrations are too small for single precision.
     let dot = |a: &Mixture, b: &Mixture| -> f64 {
         a.iter().zip(b).map(|(a, b)| f64::from(*a) * f64::from(*b)).sum()
@@ -122,7 +122,7 @@ fn likeness(mixture: &Mixture, pattern: &Mixture, tolerance: f32) -> f32 {
     (1.0 - angle / tolerance).max(0.0)
 }
 
-impl Sensor for Bulb {
+impl Sensor for OlfactoryBulb {
     type Memory = ();
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
@@ -135,7 +135,7 @@ impl Sensor for Bulb {
             }
         }
         for (_, pattern, smell) in &self.smells {
-            agent.set(*smell, strongest * likeness(&mixture, pattern, agent.get(self.tolerance)));
+            agent.set(*smell, strongest * similarity(&mixture, pattern, agent.get(self.tolerance)));
         }
     }
 
@@ -155,7 +155,7 @@ mod tests {
     #[test]
     fn a_smell_is_known_by_its_proportions_at_any_strength_and_not_by_one_part() {
         let mix = |musky, pungent| [0.0, musky, 0.0, 0.0, 0.0, pungent, 0.0];
-        let like = |mixture| likeness(&mixture, &mix(1.0, 1.0), 90.0);
+        let like = |mixture| similarity(&mixture, &mix(1.0, 1.0), 90.0);
         assert!(like(mix(3e-24, 3e-24)) > 0.999 && like(mix(5.0, 5.0)) > 0.999);
         assert!((like(mix(1.0, 0.0)) - 0.5).abs() < 1e-6);
         assert_eq!(like(mix(0.0, 0.0)), 0.0);

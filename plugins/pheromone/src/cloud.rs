@@ -4,9 +4,9 @@ use limbic_sdk::prelude::*;
 use std::f32::consts::PI;
 
 /// The standard atmosphere's temperature at sea level, in kelvin.
-const STANDARD: f32 = 288.15;
+const STANDARD_KELVIN: f32 = 288.15;
 /// The molar mass of air, in grams.
-const AIR: f32 = 28.964;
+const AIR_MOLAR_MASS: f32 = 28.964;
 
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[bytemuck(crate = "bytemuck")]
@@ -47,7 +47,7 @@ pub(crate) fn profile(squared: f32) -> f32 {
 }
 
 /// The Boltzmann distribution, n(y)/n₀ = exp(−mgy/kT), for a gas of `molar_mass` grams.
-pub(crate) fn thinning(molar_mass: f32, height: f32, kelvin: f32) -> f32 {
+pub(crate) fn boltzmann_factor(molar_mass: f32, height: f32, kelvin: f32) -> f32 {
     const GAS_CONSTANT: f32 = 8.314_463;
     const GRAVITY: f32 = 9.806_65;
     libm::expf(-molar_mass / 1000.0 * GRAVITY * height / (GAS_CONSTANT * kelvin))
@@ -55,8 +55,8 @@ pub(crate) fn thinning(molar_mass: f32, height: f32, kelvin: f32) -> f32 {
 
 /// How much wider a cloud is than in the standard atmosphere. By the gas law its volume goes as T/p,
 /// and the pressure falls with altitude by the same Boltzmann distribution.
-pub(crate) fn swelling(kelvin: f32, altitude: f32) -> f32 {
-    libm::cbrtf(kelvin / STANDARD / thinning(AIR, altitude, kelvin))
+pub(crate) fn expansion_factor(kelvin: f32, altitude: f32) -> f32 {
+    libm::cbrtf(kelvin / STANDARD_KELVIN / boltzmann_factor(AIR_MOLAR_MASS, altitude, kelvin))
 }
 
 /// Joins the clouds whose centres share a square of this `size`, at their centre of mass. Those that are
@@ -70,7 +70,7 @@ pub(crate) fn merge(peers: &mut [Cloud], size: f32) -> usize {
     let mut kept = 0;
     for index in 0..peers.len() {
         let (cloud, key) = (peers[index], square(&peers[index]));
-        let mut slot = ((u64::from(scramble(key)) * table.len() as u64) >> 32) as usize;
+        let mut slot = ((u64::from(hash_square(key)) * table.len() as u64) >> 32) as usize;
         while table[slot] != 0 && square(&peers[table[slot] as usize - 1]) != key {
             slot = if slot + 1 == table.len() { 0 } else { slot + 1 };
         }
@@ -78,9 +78,9 @@ pub(crate) fn merge(peers: &mut [Cloud], size: f32) -> usize {
             (peers[kept], table[slot]) = (cloud, kept as u32 + 1);
             kept += 1;
         } else {
-            let host = &mut peers[table[slot] as usize - 1];
-            host.amount += cloud.amount;
-            host.centre += (cloud.centre - host.centre) * (cloud.amount / host.amount);
+            let survivor = &mut peers[table[slot] as usize - 1];
+            survivor.amount += cloud.amount;
+            survivor.centre += (cloud.centre - survivor.centre) * (cloud.amount / survivor.amount);
         }
     }
     kept
@@ -88,7 +88,7 @@ pub(crate) fn merge(peers: &mut [Cloud], size: f32) -> usize {
 
 /// A hash of the coordinates of a square.
 #[inline(always)]
-pub(crate) fn scramble([x, y]: [u32; 2]) -> u32 {
+pub(crate) fn hash_square([x, y]: [u32; 2]) -> u32 {
     let mixed = x.wrapping_mul(0x9e37_79b1) ^ y.wrapping_mul(0x85eb_ca77);
     (mixed ^ (mixed >> 15)).wrapping_mul(0xc2b2_ae3d)
 }
@@ -99,7 +99,7 @@ mod tests {
 
     #[test]
     fn the_worked_values_for_androstenone() {
-        let at = |height| thinning(272.4, height, 288.15);
+        let at = |height| boltzmann_factor(272.4, height, 288.15);
         assert!((at(1000.0) - 0.32792).abs() < 1e-5);
         assert!((at(2.0) - 0.99777).abs() < 1e-5);
         assert!((at(896.86) - (-1.0_f32).exp()).abs() < 1e-5);
@@ -117,9 +117,9 @@ mod tests {
 
     #[test]
     fn volume_grows_with_temperature_and_altitude() {
-        assert_eq!(swelling(288.15, 0.0), 1.0);
-        assert!((swelling(576.3, 0.0).powi(3) - 2.0).abs() < 1e-5);
+        assert_eq!(expansion_factor(288.15, 0.0), 1.0);
+        assert!((expansion_factor(576.3, 0.0).powi(3) - 2.0).abs() < 1e-5);
         // An isothermal atmosphere at 15 °C has a scale height of 8,435 m.
-        assert!((swelling(288.15, 8435.0).powi(3) - 1.0_f32.exp()).abs() < 1e-3);
+        assert!((expansion_factor(288.15, 8435.0).powi(3) - 1.0_f32.exp()).abs() < 1e-3);
     }
 }

@@ -25,7 +25,7 @@ impl Thinning {
     }
 
     /// How many times faster than on a dry night at 15 °C scent thins.
-    fn haste(&self, rain: f32, temperature: f32, hour: f32) -> f32 {
+    fn rate_factor(&self, rain: f32, temperature: f32, hour: f32) -> f32 {
         let sun = libm::cosf(std::f32::consts::TAU * (hour - 12.0) / 24.0).max(0.0);
         (1.0 + rain / self.rain)
             * math::exp2((temperature - 15.0) / self.warmth)
@@ -60,8 +60,8 @@ impl Dispersal {
             return 1.0;
         }
         let [rain, temperature, hour] = self.conditions.map(|input| world.get(input));
-        let haste = self.thinning.haste(rain.max(0.0), temperature, hour);
-        1.0 - math::smoothing_factor(self.thinning.half_life, world.dt() * haste)
+        let rate_factor = self.thinning.rate_factor(rain.max(0.0), temperature, hour);
+        1.0 - math::smoothing_factor(self.thinning.half_life, world.dt() * rate_factor)
     }
 
     /// The paper's W(t): how far the air moves in this tick.
@@ -88,12 +88,13 @@ mod tests {
 
     #[test]
     fn rain_warmth_and_sun_each_thin_scent_faster() {
-        let haste = |rain, warmth, hour| Thinning::with_half_life(5.0).haste(rain, warmth, hour);
+        let rate_factor =
+            |rain, warmth, hour| Thinning::with_half_life(5.0).rate_factor(rain, warmth, hour);
         let found = [
-            haste(0.0, 15.0, 2.0),
-            haste(2.0, 15.0, 2.0),
-            haste(0.0, 30.0, 2.0),
-            haste(0.0, 15.0, 12.0),
+            rate_factor(0.0, 15.0, 2.0),
+            rate_factor(2.0, 15.0, 2.0),
+            rate_factor(0.0, 30.0, 2.0),
+            rate_factor(0.0, 15.0, 12.0),
         ];
         assert_eq!(found, [1.0, 2.0, 2.0, 1.5]);
     }

@@ -53,7 +53,7 @@ impl Default for Params {
 const USUAL_CELLS: usize = 1 << 20;
 const MOST_CELLS: usize = 1 << 24;
 
-struct Scent {
+struct OdourGrid {
     odour: Odour,
     field: Field,
     total: Output,
@@ -69,7 +69,7 @@ pub(crate) struct ScentGrid {
     dispersal: Dispersal,
     /// The part of a cell by which the lattice has moved.
     offset: Buffer<Vec3>,
-    scents: Vec<Scent>,
+    scents: Vec<OdourGrid>,
 }
 
 impl Model for ScentGrid {
@@ -93,7 +93,7 @@ impl Model for ScentGrid {
                 .at("cell"));
         }
         let voxels = voxels(cell);
-        let scents = setup.odours().map(|(name, odour)| Scent {
+        let scents = setup.odours().map(|(name, odour)| OdourGrid {
             odour,
             field: dispersal::concentration(name, setup),
             total: dispersal::total(name, setup),
@@ -132,7 +132,11 @@ impl Environment for ScentGrid {
                     amounts[node] += share * emission.intensity * world.dt();
                 }
             }
-            self.voxels.stir(&mut amounts, shift, world.get(self.diffusivity) * world.dt());
+            self.voxels.shift_and_diffuse(
+                &mut amounts,
+                shift,
+                world.get(self.diffusivity) * world.dt(),
+            );
             let total: f64 = amounts.iter().copied().map(f64::from).sum();
             world.set(scent.total, total as f32 * self.release);
             store.put(scent.amounts, if total > 0.0 { amounts } else { Vec::new() });

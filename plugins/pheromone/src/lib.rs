@@ -11,7 +11,7 @@ mod dispersal;
 mod emitter;
 mod gland;
 mod grid;
-mod ground;
+mod lattice;
 mod nose;
 mod particles;
 mod receptor;
@@ -22,6 +22,6 @@ limbic_sdk::export! {
     environment "scent-grid" => grid::ScentGrid,
     environment "scent-particles" => particles::ScentParticles,
     batch_sensor "nose" => nose::Nose,
-    sensor "olfactory-bulb" => bulb::Bulb,
+    sensor "olfactory-bulb" => bulb::OlfactoryBulb,
     batch_rule "gland" => gland::Gland,
 }

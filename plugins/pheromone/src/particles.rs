@@ -45,7 +45,7 @@ impl Default for Params {
     }
 }
 
-struct Scent {
+struct OdourParticles {
     odour: Odour,
     field: Field,
     total: Output,
@@ -54,7 +54,7 @@ struct Scent {
     particles: Buffer<Particle>,
 }
 
-impl Scent {
+impl OdourParticles {
     /// The strip of the world that a point is in, and how far along it.
     fn place(&self, point: Vec3) -> (i32, f32) {
         ((point.y / self.emitter.widest()).floor() as i32, point.x)
@@ -83,7 +83,7 @@ pub(crate) struct ScentParticles {
     release: f32,
     most: usize,
     dispersal: Dispersal,
-    scents: Vec<Scent>,
+    scents: Vec<OdourParticles>,
 }
 
 impl Model for ScentParticles {
@@ -99,7 +99,7 @@ impl Model for ScentParticles {
             };
             checked.map_err(|problem| problem.under(&["emitters", name]))?;
         }
-        let scents = setup.odours().map(|(name, odour)| Scent {
+        let scents = setup.odours().map(|(name, odour)| OdourParticles {
             odour,
             field: dispersal::concentration(name, setup),
             total: dispersal::total(name, setup),
@@ -118,7 +118,13 @@ impl Model for ScentParticles {
 
 impl ScentParticles {
     /// Adds the particles of this tick.
-    fn emit(&self, scent: &Scent, world: World<'_>, random: &mut Random, to: &mut Vec<Particle>) {
+    fn emit(
+        &self,
+        scent: &OdourParticles,
+        world: World<'_>,
+        random: &mut Random,
+        to: &mut Vec<Particle>,
+    ) {
         let emissions = world.emissions(scent.odour);
         let wanted = |intensity| scent.emitter.rate(intensity) * world.dt();
         let all: f32 = emissions.iter().map(|emission| wanted(emission.intensity)).sum();
@@ -156,8 +162,8 @@ impl ScentParticles {
 fn coarsen(particles: &mut Vec<Particle>, random: &mut Random) {
     let merged = particles.chunks(2).map(|pair| {
         let amount = pair.iter().map(|particle| particle.amount).sum::<f32>();
-        let heir = if random.unit() * amount < pair[0].amount { 0 } else { pair.len() - 1 };
-        Particle { amount, ..pair[heir] }
+        let survivor = if random.unit() * amount < pair[0].amount { 0 } else { pair.len() - 1 };
+        Particle { amount, ..pair[survivor] }
     });
     *particles = merged.collect();
 }

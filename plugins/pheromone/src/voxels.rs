@@ -71,7 +71,7 @@ impl Voxels {
 
     /// Shifts the amounts by whole cells, and lets them diffuse. `spread` is the diffusivity times the
     /// length of the step, in square metres.
-    pub(crate) fn stir(&self, amounts: &mut [f32], shift: [i64; 3], spread: f32) {
+    pub(crate) fn shift_and_diffuse(&self, amounts: &mut [f32], shift: [i64; 3], spread: f32) {
         let mut stride = 1;
         for (axis, count) in self.nodes.into_iter().enumerate().take(self.space.dimensions()) {
             let ratio = f64::from(spread) / f64::from(self.spacing[axis] * self.spacing[axis]);
@@ -87,7 +87,7 @@ impl Voxels {
                         line.rotate_right(shift[axis].rem_euclid(count as i64) as usize);
                         diffuse_round(&mut line, ratio);
                     } else {
-                        self.blow(&mut line, shift[axis]);
+                        self.shift_between_walls(&mut line, shift[axis]);
                         diffuse_between_walls(&mut line, ratio, &pivots);
                     }
                     let nodes = slab[first..].iter_mut().step_by(stride);
@@ -99,7 +99,7 @@ impl Voxels {
     }
 
     /// Shifts a line that ends at walls.
-    fn blow(&self, line: &mut [f64], shift: i64) {
+    fn shift_between_walls(&self, line: &mut [f64], shift: i64) {
         let steps = shift.unsigned_abs().min(line.len() as u64) as usize;
         let last = line.len() - 1;
         let (vacated, wall) =
@@ -176,7 +176,7 @@ mod tests {
             let (mut amounts, mut offset) = (puff(&voxels, size * 0.3), Vec3::ZERO);
             for _ in 0..20 {
                 let shift = voxels.drift(&mut offset, wind * dt);
-                voxels.stir(&mut amounts, shift, diffusivity * dt);
+                voxels.shift_and_diffuse(&mut amounts, shift, diffusivity * dt);
             }
             assert!(amounts.iter().all(|amount| (0.0..=1.0001).contains(amount)), "case {case}");
             let total: f64 = amounts.iter().copied().map(f64::from).sum();
@@ -192,7 +192,7 @@ mod tests {
             let (mut amounts, mut offset) = (puff(&voxels, Vec3::ZERO), Vec3::ZERO);
             for _ in 0..steps {
                 let shift = voxels.drift(&mut offset, Vec3::X * -7.5 / steps as f32);
-                voxels.stir(&mut amounts, shift, 10.0 / steps as f32);
+                voxels.shift_and_diffuse(&mut amounts, shift, 10.0 / steps as f32);
             }
             let moment = |power: i32| -> f32 {
                 let x = |node: usize| (node % voxels.nodes[0]) as f32 - 101.0 + offset.x + 7.5;
@@ -207,7 +207,7 @@ mod tests {
         let voxels =
             Voxels::new(Space { size: Vec3::new(20.0, 20.0, 0.0), wraps: false }, 1.0, false);
         let mut amounts = puff(&voxels, Vec3::ZERO);
-        voxels.stir(&mut amounts, [0, 15, 0], 0.0);
+        voxels.shift_and_diffuse(&mut amounts, [0, 15, 0], 0.0);
         assert!(amounts.iter().all(|amount| *amount == 0.0));
     }
 }

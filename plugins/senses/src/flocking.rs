@@ -1,6 +1,6 @@
 //! The three cues of Reynolds's "Flocks, herds, and schools", from one pass over the neighbours.
 
-use crate::kernel::{self, Gaze};
+use crate::kernel::{self, NeighbourQuery};
 use fearless_simd::Level;
 use limbic_sdk::prelude::*;
 
@@ -39,7 +39,7 @@ impl Default for Params {
 }
 
 pub(crate) struct Flocking {
-    processor: Level,
+    simd_level: Level,
     flocks: Vec<CrowdId>,
     /// 1 if the agent is itself among them, and otherwise 0.
     itself: f32,
@@ -61,7 +61,7 @@ impl Model for Flocking {
         let flocks = setup.crowds(params.with.as_ref(), &params.radius);
         let flocks = flocks.map_err(|problem| problem.at("with"))?;
         Ok(Self {
-            processor: if math::plain_vectors() { Level::baseline() } else { Level::new() },
+            simd_level: if math::plain_vectors() { Level::baseline() } else { Level::new() },
             itself: flocks.iter().any(|flock| setup.is_own(*flock)).into(),
             flocks,
             radius: setup.curve(&params.radius),
@@ -90,29 +90,29 @@ impl Model for Flocking {
 
 impl BatchModel for Flocking {
     fn step_batch(&self, batch: &Batch<'_>) {
-        let mut gazes = [Gaze::default(); BATCH];
+        let mut queries = [NeighbourQuery::default(); BATCH];
         let [radius, personal_space, pace, enough] =
             [self.radius, self.personal_space, self.pace, self.enough]
                 .map(|input| batch.column(input));
         let [positions, velocities] =
             [Batch::POSITION, Batch::VELOCITY].map(|input| batch.vectors(input));
-        for (row, gaze) in gazes[..batch.len()].iter_mut().enumerate() {
-            *gaze = Gaze {
+        for (row, query) in queries[..batch.len()].iter_mut().enumerate() {
+            *query = NeighbourQuery {
                 position: positions.get(row),
                 radius: radius.get(row),
                 personal_space: personal_space.get(row),
             };
         }
-        let survey = |flock: &CrowdId| {
-            kernel::survey(
-                self.processor,
+        let sum_neighbours = |flock: &CrowdId| {
+            kernel::sum_neighbours(
+                self.simd_level,
                 &batch.crowd(*flock),
                 batch.space(),
-                &gazes[..batch.len()],
+                &queries[..batch.len()],
             )
         };
-        let mut sums = survey(&self.flocks[0]);
-        self.flocks[1..].iter().for_each(|flock| sums.add(&survey(flock)));
+        let mut sums = sum_neighbours(&self.flocks[0]);
+        self.flocks[1..].iter().for_each(|flock| sums.add(&sum_neighbours(flock)));
 
         // Taking the agent out of the sums here is cheaper than looking for it among its neighbours.
         let ([cx, cy, cz], [ax, ay, az], itself) =

@@ -10,13 +10,14 @@ use std::array::from_fn;
 
 /// Who is looking, and how far.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Gaze {
+pub(crate) struct NeighbourQuery {
     pub(crate) position: Vec3,
     pub(crate) radius: f32,
     pub(crate) personal_space: f32,
 }
 
-/// For each gaze of a batch, totals over everyone in sight, the gazer included. Vectors have a column for each axis.
+/// For each query of a batch, totals over everyone in range, the agent itself included.
+/// Vectors have a column for each axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sums {
     pub(crate) count: [f32; BATCH],
@@ -36,25 +37,34 @@ impl Sums {
     }
 }
 
-pub(crate) fn survey(processor: Level, crowd: &Crowd<'_>, space: &Space, gazes: &[Gaze]) -> Sums {
+pub(crate) fn sum_neighbours(
+    simd_level: Level,
+    crowd: &Crowd<'_>,
+    space: &Space,
+    queries: &[NeighbourQuery],
+) -> Sums {
     let zero = [0.0; BATCH];
     let mut sums =
         Sums { count: zero, offset: [zero; 3], velocity: [zero; 3], repulsion: [zero; 3] };
     match space.dimensions() {
         _ if crowd.is_empty() => {}
-        2 => dispatch!(processor, simd => survey_in::<_, 2>(simd, crowd, space, gazes, &mut sums)),
-        _ => dispatch!(processor, simd => survey_in::<_, 3>(simd, crowd, space, gazes, &mut sums)),
+        2 => {
+            dispatch!(simd_level, simd => sum_neighbours_in::<_, 2>(simd, crowd, space, queries, &mut sums))
+        }
+        _ => {
+            dispatch!(simd_level, simd => sum_neighbours_in::<_, 3>(simd, crowd, space, queries, &mut sums))
+        }
     }
     sums
 }
 
-/// A survey in `D` dimensions.
+/// The same in `D` dimensions.
 #[inline(always)]
-fn survey_in<S: Simd, const D: usize>(
+fn sum_neighbours_in<S: Simd, const D: usize>(
     simd: S,
     crowd: &Crowd<'_>,
     space: &Space,
-    gazes: &[Gaze],
+    queries: &[NeighbourQuery],
     sums: &mut Sums,
 ) {
     // With one length for every column, one check of bounds serves them all.
@@ -64,26 +74,26 @@ fn survey_in<S: Simd, const D: usize>(
         velocities: from_fn(|axis| &crowd.velocities(axis)[..len]),
     };
     crowd.blocks(
-        gazes.iter().map(|gaze| (gaze.position, gaze.radius)),
+        queries.iter().map(|query| (query.position, query.radius)),
         #[inline(always)]
         |row, blocks| {
-            let gaze = &gazes[row];
-            let tally = match space.sees_seam(gaze.position, gaze.radius) {
-                true => Tally::of::<true>(simd, &columns, blocks, space, gaze),
-                false => Tally::of::<false>(simd, &columns, blocks, space, gaze),
+            let query = &queries[row];
+            let lanes = match space.sees_seam(query.position, query.radius) {
+                true => LaneSums::of::<true>(simd, &columns, blocks, space, query),
+                false => LaneSums::of::<false>(simd, &columns, blocks, space, query),
             };
-            sums.count[row] = tally.count.reduce_sum();
+            sums.count[row] = lanes.count.reduce_sum();
             for axis in 0..D {
-                sums.offset[axis][row] = tally.offset[axis].reduce_sum();
-                sums.velocity[axis][row] = tally.velocity[axis].reduce_sum();
-                sums.repulsion[axis][row] = tally.repulsion[axis].reduce_sum();
+                sums.offset[axis][row] = lanes.offset[axis].reduce_sum();
+                sums.velocity[axis][row] = lanes.velocity[axis].reduce_sum();
+                sums.repulsion[axis][row] = lanes.repulsion[axis].reduce_sum();
             }
         },
     );
 }
 
 /// For each number of lanes that a block has in use, 1 in those and 0 in the rest.
-static WANTED: [[f32; LANES]; 16] = {
+static LANE_MASKS: [[f32; LANES]; 16] = {
     let (mut table, mut cell) = ([[0.0; LANES]; 16], 0);
     while cell < 16 * LANES {
         table[cell / LANES][cell % LANES] = if cell % LANES < cell / LANES { 1.0 } else { 0.0 };
@@ -97,14 +107,14 @@ struct Columns<'a, const D: usize> {
     velocities: [&'a [f32]; D],
 }
 
-struct Tally<S: Simd, const D: usize> {
+struct LaneSums<S: Simd, const D: usize> {
     count: f32x8<S>,
     offset: [f32x8<S>; D],
     velocity: [f32x8<S>; D],
     repulsion: [f32x8<S>; D],
 }
 
-impl<S: Simd, const D: usize> Tally<S, D> {
+impl<S: Simd, const D: usize> LaneSums<S, D> {
     /// Offsets need wrapping only for an agent that can see a `SEAM` of the world.
     #[inline(always)]
     fn of<const SEAM: bool>(
@@ -112,19 +122,19 @@ impl<S: Simd, const D: usize> Tally<S, D> {
         columns: &Columns<'_, D>,
         blocks: &[Block],
         space: &Space,
-        gaze: &Gaze,
+        query: &NeighbourQuery,
     ) -> Self {
         let zero = f32x8::splat(simd, 0.0);
-        let personal = gaze.personal_space;
+        let personal = query.personal_space;
         // Repulsion stops growing this close in, so that it stays finite.
         let (core, edge) = (personal * personal * 0.0025, 1.0 / personal);
-        let mut tally =
+        let mut lanes =
             Self { count: zero, offset: [zero; D], velocity: [zero; D], repulsion: [zero; D] };
-        let centre = gaze.position;
-        let range = f32x8::splat(simd, gaze.radius * gaze.radius);
+        let centre = query.position;
+        let range = f32x8::splat(simd, query.radius * query.radius);
         // Only those beyond the nearer edge can be over half the world away.
         let half: [_; D] = from_fn(|axis| f32x8::splat(simd, space.size[axis] * 0.5));
-        let lap: [_; D] =
+        let period: [_; D] =
             from_fn(|axis| f32x8::splat(simd, space.size[axis].copysign(centre[axis])));
         for [first, left] in blocks {
             let block = *first as usize..*first as usize + LANES;
@@ -133,26 +143,26 @@ impl<S: Simd, const D: usize> Tally<S, D> {
                 *along =
                     f32x8::from_slice(simd, &columns.positions[axis][block.clone()]) - centre[axis];
                 if SEAM {
-                    *along = along.abs().simd_gt(half[axis]).select(*along + lap[axis], *along);
+                    *along = along.abs().simd_gt(half[axis]).select(*along + period[axis], *along);
                 }
             }
             let mut squared = offset[0] * offset[0];
             for along in &offset[1..] {
                 squared += *along * *along;
             }
-            let wanted = f32x8::from_slice(simd, &WANTED[*left as usize % WANTED.len()]);
+            let wanted = f32x8::from_slice(simd, &LANE_MASKS[*left as usize % LANE_MASKS.len()]);
             let weight = squared.simd_le(range).select(wanted, zero);
             let push = (f32x8::splat(simd, personal) / squared.max(core) - edge).max(zero);
-            tally.count += weight;
+            lanes.count += weight;
             for (axis, along) in offset.into_iter().enumerate() {
                 let along = along * weight;
-                tally.offset[axis] += along;
-                tally.velocity[axis] +=
+                lanes.offset[axis] += along;
+                lanes.velocity[axis] +=
                     f32x8::from_slice(simd, &columns.velocities[axis][block.clone()]) * weight;
-                tally.repulsion[axis] -= along * push;
+                lanes.repulsion[axis] -= along * push;
             }
         }
-        tally
+        lanes
     }
 }
 
@@ -161,21 +171,21 @@ mod tests {
     use super::*;
     use limbic_core::host::{CellSort, Grid};
 
-    /// Surveys a cluster in a corner of the world, where each agent's velocity equals its position.
-    fn corner(space: Space, processor: Level) -> (Vec<Gaze>, Sums) {
+    /// Sums over a cluster in a corner of the world, where each agent's velocity equals its position.
+    fn corner(space: Space, simd_level: Level) -> (Vec<NeighbourQuery>, Sums) {
         let mut random = Random::keyed(1, 0, 0, 0);
         let mut point = || {
             space.confine(
                 space.size * 0.45 + Vec3::from_array([(); 3].map(|()| random.between(-9.0, 9.0))),
             )
         };
-        let gazes: Vec<_> = (0..250)
-            .map(|_| Gaze { position: point(), radius: 6.0, personal_space: 2.0 })
+        let queries: Vec<_> = (0..250)
+            .map(|_| NeighbourQuery { position: point(), radius: 6.0, personal_space: 2.0 })
             .collect();
         let mut sort = CellSort::default();
         let (grid, dimensions) = (Grid::new(&space, 6.0, 1000), space.dimensions());
         let axes =
-            [0, 1, 2].map(|axis| Vec::from_iter(gazes.iter().map(|gaze| gaze.position[axis])));
+            [0, 1, 2].map(|axis| Vec::from_iter(queries.iter().map(|query| query.position[axis])));
         grid.cells_of(
             &space,
             &axes.each_ref().map(Vec::as_slice)[..dimensions],
@@ -186,11 +196,11 @@ mod tests {
         for (column, axis) in columns.zip((0..space.dimensions()).cycle()) {
             places
                 .iter()
-                .zip(&gazes)
-                .for_each(|(place, gaze)| column[*place as usize] = gaze.position[axis]);
+                .zip(&queries)
+                .for_each(|(place, query)| column[*place as usize] = query.position[axis]);
         }
-        let sums = survey(processor, &sort.parts().crowd(space), &space, &gazes);
-        (gazes, sums)
+        let sums = sum_neighbours(simd_level, &sort.parts().crowd(space), &space, &queries);
+        (queries, sums)
     }
 
     fn spaces() -> impl Iterator<Item = Space> {
@@ -202,11 +212,11 @@ mod tests {
     #[test]
     fn the_sums_are_those_of_a_plain_loop_over_everyone() {
         for space in spaces() {
-            let (gazes, sums) = corner(space, Level::new());
-            for (row, gaze) in gazes.iter().enumerate() {
-                let others = gazes.iter();
+            let (queries, sums) = corner(space, Level::new());
+            for (row, query) in queries.iter().enumerate() {
+                let others = queries.iter();
                 let seen = others
-                    .map(|other| (space.offset(gaze.position, other.position), other.position));
+                    .map(|other| (space.offset(query.position, other.position), other.position));
                 let seen: Vec<_> =
                     seen.filter(|(offset, _)| offset.length_squared() <= 36.0).collect();
                 let push = |offset: Vec3| {

@@ -55,7 +55,9 @@ impl BatchModel for Proximity {
     fn step_batch(&self, batch: &Batch<'_>) {
         batch.fill(self.nearness, [0.0; BATCH]);
         let Some(field_of_view) = self.field_of_view else {
-            return self.target.sightings(batch, |agent, sighting| self.note(agent, sighting));
+            return self
+                .target
+                .sightings(batch, |agent, sighting| self.write_nearness(agent, sighting));
         };
         for agent in batch.agents() {
             let view = agent.get(field_of_view);
@@ -64,14 +66,14 @@ impl BatchModel for Proximity {
                 view >= 360.0 || offset.dot(agent.heading()) >= offset.length() * edge
             };
             if let Some(sighting) = self.target.nearest_where(agent, visible) {
-                self.note(agent, sighting);
+                self.write_nearness(agent, sighting);
             }
         }
     }
 }
 
 impl Proximity {
-    fn note(&self, agent: Agent<'_>, sighting: Sighting) {
+    fn write_nearness(&self, agent: Agent<'_>, sighting: Sighting) {
         let nearness = 1.0 - sighting.distance / self.target.radius(agent).max(f32::MIN_POSITIVE);
         agent.set(self.nearness, nearness.max(0.0));
     }

@@ -4,7 +4,7 @@ use limbic_sdk::prelude::*;
 
 // What all cues about a target share.
 #[derive(Deserialize, JsonSchema)]
-pub(crate) struct Quarry {
+pub(crate) struct TargetParams {
     /// A population or place, or a list of them. The nearest counts.
     target: Names,
     /// How far the agent senses it, in metres.
@@ -21,7 +21,7 @@ pub(crate) fn two() -> Curve {
     Curve::constant(2.0)
 }
 
-impl Quarry {
+impl TargetParams {
     /// The target, and the cue that is named after the sensor.
     pub(crate) fn connect(
         &self,
@@ -37,7 +37,7 @@ impl Quarry {
 /// Where the sighted thing will be when the agent could reach it, looking no more than `lookahead`
 /// seconds on.
 pub(crate) fn predicted(sighting: &Sighting, own_speed: f32, lookahead: f32) -> Vec3 {
-    // Allowing for both speeds stops a quarry that comes head-on from being predicted behind the agent.
+    // Allowing for both speeds stops a target that comes head-on from being predicted behind the agent.
     let closing = own_speed + sighting.velocity.length();
     sighting.offset
         + sighting.velocity * (sighting.distance / closing.max(1e-6)).min(lookahead) * 0.99
@@ -54,7 +54,7 @@ pub(crate) fn predicted(sighting: &Sighting, own_speed: f32, lookahead: f32) -> 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct SeekParams {
     #[serde(flatten)]
-    quarry: Quarry,
+    target: TargetParams,
 }
 
 pub(crate) struct Seek {
@@ -66,7 +66,7 @@ impl Model for Seek {
     type Params = SeekParams;
 
     fn configure(params: SeekParams, setup: &mut Setup<'_>) -> Result<Self, Problem> {
-        let (target, cue) = params.quarry.connect(setup, "Straight at the target")?;
+        let (target, cue) = params.target.connect(setup, "Straight at the target")?;
         Ok(Self { target, cue })
     }
 }
@@ -91,7 +91,7 @@ impl Sensor for Seek {
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct ArriveParams {
     #[serde(flatten)]
-    quarry: Quarry,
+    target: TargetParams,
     /// The distance at which the cue starts to fade, in metres.
     #[serde(default = "two")]
     #[schemars(range(min = 0.001))]
@@ -109,7 +109,7 @@ impl Model for Arrive {
 
     fn configure(params: ArriveParams, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         let (target, cue) =
-            params.quarry.connect(setup, "Toward the target, weaker close to it")?;
+            params.target.connect(setup, "Toward the target, weaker close to it")?;
         Ok(Self { target, slowing: setup.curve(&params.slowing), cue })
     }
 }
@@ -137,7 +137,7 @@ impl Sensor for Arrive {
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct PursueParams {
     #[serde(flatten)]
-    quarry: Quarry,
+    target: TargetParams,
     /// How far ahead the agent predicts, in seconds.
     #[serde(default = "two")]
     #[schemars(range(min = 0, max = 3600))]
@@ -154,7 +154,7 @@ impl Model for Pursue {
     type Params = PursueParams;
 
     fn configure(params: PursueParams, setup: &mut Setup<'_>) -> Result<Self, Problem> {
-        let (target, cue) = params.quarry.connect(setup, "At where the target will be")?;
+        let (target, cue) = params.target.connect(setup, "At where the target will be")?;
         Ok(Self { target, lookahead: setup.curve(&params.lookahead), cue })
     }
 }
@@ -180,13 +180,13 @@ mod tests {
     }
 
     #[test]
-    fn a_crossing_quarry_is_led_by_no_more_than_the_lookahead() {
+    fn a_crossing_target_is_led_by_no_more_than_the_lookahead() {
         let aim = predicted(&ahead(Vec3::Y), 1.0, 2.0);
         assert!(aim.abs_diff_eq(Vec3::new(10.0, 2.0, 0.0), 0.03), "{aim}");
     }
 
     #[test]
-    fn a_charging_quarry_is_never_predicted_behind() {
+    fn a_charging_target_is_never_predicted_behind() {
         assert!(predicted(&ahead(Vec3::NEG_X * 20.0), 0.0, 5.0).x > 0.0);
     }
 }

@@ -1,6 +1,6 @@
 //! Cues that lead away from something, and go on doing so after it is out of sight.
 
-use crate::approach::{Quarry, predicted, two};
+use crate::approach::{TargetParams, predicted, two};
 use limbic_sdk::prelude::*;
 use std::marker::PhantomData;
 
@@ -18,7 +18,7 @@ use std::marker::PhantomData;
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Flee {
     #[serde(flatten)]
-    quarry: Quarry,
+    target: TargetParams,
     /// The half-life of the cue once the target is out of range, in seconds.
     #[serde(default = "two")]
     #[schemars(range(min = 0))]
@@ -66,7 +66,7 @@ impl<P: Into<Evade> + serde::de::DeserializeOwned + JsonSchema + 'static> Model 
     fn configure(params: P, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         let Evade { flee, lookahead } = params.into();
         let (target, cue) =
-            flee.quarry.connect(setup, "Away from the target, or from where it last was")?;
+            flee.target.connect(setup, "Away from the target, or from where it last was")?;
         Ok(Self {
             target,
             forgetting: setup.smoothing_factor(&flee.memory),

@@ -62,35 +62,35 @@ impl Model for Home {
 
 /// What an agent remembers of its home.
 #[memory]
-pub(crate) struct Settled {
+pub(crate) struct HomeMemory {
     at: [f32; 3],
     /// 0 until it has settled. Then 1 for a bare spot, or 2 more than the index of its place.
     place: f32,
 }
 
 impl Home {
-    fn settle(&self, agent: Agent<'_>) -> Settled {
+    fn settle(&self, agent: Agent<'_>) -> HomeMemory {
         let space = agent.space();
         let nearest = self.places.as_ref().and_then(|places| places.nearest(agent));
         let at = agent.position() + nearest.map_or(Vec3::ZERO, |sighting| sighting.offset);
         // Only the scenario's own places keep their indices for good.
         let mut places = self.places.iter().flat_map(Target::places).take(self.named);
         let index = places.position(|place| space.offset(at, place.at).length() < 0.01);
-        Settled {
+        HomeMemory {
             at: space.confine(at).to_array(),
             place: index.map_or(1.0, |index| index as f32 + 2.0),
         }
     }
 
-    fn place(&self, home: &Settled) -> Option<&Place> {
+    fn place(&self, home: &HomeMemory) -> Option<&Place> {
         self.places.as_ref()?.places().get((home.place as usize).checked_sub(2)?)
     }
 }
 
 impl Sensor for Home {
-    type Memory = Settled;
+    type Memory = HomeMemory;
 
-    fn sense(&self, agent: Agent<'_>, home: &mut Settled) {
+    fn sense(&self, agent: Agent<'_>, home: &mut HomeMemory) {
         let space = agent.space();
         if home.place == 0.0 {
             *home = self.settle(agent);

@@ -3,12 +3,12 @@
 //! Each cue is a sensor that writes a vector of about unit length, under the name of its own table. An
 //! action then gives those names weights, and the steering model adds them up.
 
-mod agility;
 mod approach;
 mod avoid;
 mod compass;
 mod escape;
 mod home;
+mod limits;
 mod path;
 mod reynolds;
 mod unicycle;

@@ -1,6 +1,6 @@
 //! Equations 2 and 3 of Delgado-Mata and Aylett, "Fear and the behaviour of virtual flocking animals".
 
-use crate::agility::{Agility, CREEP};
+use crate::limits::{CREEP_SPEED, MotionLimits};
 use limbic_sdk::prelude::*;
 
 /// Adds up the cues of the active actions, scales the four flocking cues by emotion, and limits the
@@ -68,9 +68,9 @@ pub(crate) struct Reynolds {
     factors: Vec<(&'static str, Plotted)>,
     speed_factor: Input,
     /// The share of the gap to the wanted velocity that closes in this tick.
-    uptake: Input,
+    smoothing: Input,
     /// None unless there is a limit, so that a body without one pays nothing.
-    agility: Option<Agility>,
+    limits: Option<MotionLimits>,
 }
 
 impl Model for Reynolds {
@@ -97,23 +97,24 @@ impl Model for Reynolds {
         let speed = setup.plotted(speed);
         let speed_factor = (&speed).into();
         factors.push(("speed", speed));
-        let limits = [params.turn_rate.as_ref(), params.climb_rate.as_ref()];
+        let rates = [params.turn_rate.as_ref(), params.climb_rate.as_ref()];
         Ok(Self {
             wish,
             factors,
             speed_factor,
-            uptake: setup.smoothing_factor(&params.response),
-            agility: limits.iter().any(Option::is_some).then(|| Agility::new(limits, setup)),
+            smoothing: setup.smoothing_factor(&params.response),
+            limits: rates.iter().any(Option::is_some).then(|| MotionLimits::new(rates, setup)),
         })
     }
 
     fn prepare(&self, batch: &Batch<'_>) {
         self.wish.prepare(batch);
-        if let Some(agility) = &self.agility {
-            return agility.prepare(batch);
+        if let Some(limits) = &self.limits {
+            return limits.prepare(batch);
         }
         let (wish, speed, facing) = self.wish.columns(batch);
-        let [factor, uptake] = [self.speed_factor, self.uptake].map(|input| batch.column(input));
+        let [factor, smoothing] =
+            [self.speed_factor, self.smoothing].map(|input| batch.column(input));
         let [velocity, heading] =
             [Batch::VELOCITY, Batch::HEADING].map(|input| batch.vectors(input));
         batch.steer(
@@ -121,13 +122,13 @@ impl Model for Reynolds {
             |row| {
                 let now = Motion { velocity: velocity.get(row), heading: heading.get(row) };
                 let wanted = limit(wish.get(row), speed.get(row) * factor.get(row));
-                follow(now, wanted, uptake.get(row), facing.get(row))
+                follow(now, wanted, smoothing.get(row), facing.get(row))
             },
         );
     }
 
     fn prepares_all(&self) -> bool {
-        self.agility.is_none()
+        self.limits.is_none()
     }
 }
 
@@ -139,8 +140,8 @@ impl Steering for Reynolds {
         let now = Motion { velocity: agent.velocity(), heading: agent.heading() };
         let wanted =
             limit(self.wish.velocity(agent), self.wish.speed(agent) * agent.get(self.speed_factor));
-        let motion = follow(now, wanted, agent.get(self.uptake), self.wish.facing(agent));
-        self.agility.as_ref().map_or(motion, |agility| agility.limit(agent, motion))
+        let motion = follow(now, wanted, agent.get(self.smoothing), self.wish.facing(agent));
+        self.limits.as_ref().map_or(motion, |limits| limits.limit(agent, motion))
     }
 
     fn explain(&self, agent: Agent<'_>, (): &()) -> Vec<Panel> {
@@ -151,14 +152,14 @@ impl Steering for Reynolds {
 
 /// Takes a share of the way to the `wanted` velocity.
 #[inline(always)]
-fn follow(now: Motion, wanted: Vec3, uptake: f32, facing: Vec3) -> Motion {
-    let velocity = now.velocity.lerp(wanted, uptake);
+fn follow(now: Motion, wanted: Vec3, smoothing: f32, facing: Vec3) -> Motion {
+    let velocity = now.velocity.lerp(wanted, smoothing);
     // A slowing agent comes to rest, rather than creeping for ever at a vanishing speed.
     let rests = (velocity.length_squared() < 1e-6) & (wanted.length_squared() < 1e-6);
     let velocity = if rests { Vec3::ZERO } else { velocity };
-    let aim = velocity + facing * CREEP;
+    let aim = velocity + facing * CREEP_SPEED;
     let (along, turns) =
-        (aim * (1.0 / math::length(aim)), aim.length_squared() > CREEP * CREEP / 16.0);
+        (aim * (1.0 / math::length(aim)), aim.length_squared() > CREEP_SPEED * CREEP_SPEED / 16.0);
     Motion { velocity, heading: if turns { along } else { now.heading } }
 }
 

@@ -1,6 +1,6 @@
 //! A body with the two motor channels of Delgado and Aylett's sheep: it translates and it rotates.
 
-use crate::agility::{Agility, CREEP};
+use crate::limits::{CREEP_SPEED, MotionLimits};
 use limbic_sdk::prelude::*;
 
 /// Moves only the way that it faces: it turns toward what its selector wants, and slows while it does.
@@ -34,7 +34,7 @@ impl Default for Params {
 
 pub(crate) struct Unicycle {
     wish: Wish,
-    agility: Agility,
+    limits: MotionLimits,
     acceleration: Input,
 }
 
@@ -44,14 +44,14 @@ impl Model for Unicycle {
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         Ok(Self {
             wish: Wish::new(setup),
-            agility: Agility::new([Some(&params.turn_rate), params.climb_rate.as_ref()], setup),
+            limits: MotionLimits::new([Some(&params.turn_rate), params.climb_rate.as_ref()], setup),
             acceleration: setup.curve(&params.acceleration),
         })
     }
 
     fn prepare(&self, batch: &Batch<'_>) {
         self.wish.prepare(batch);
-        self.agility.prepare(batch);
+        self.limits.prepare(batch);
     }
 }
 
@@ -61,14 +61,14 @@ impl Steering for Unicycle {
     fn steer(&self, agent: Agent<'_>, (): &mut ()) -> Motion {
         let wanted = self.wish.velocity(agent).clamp_length_max(self.wish.speed(agent));
         let (level, ahead) = (wanted.truncate(), agent.heading().truncate().normalize_or(Vec2::X));
-        let aim = level + self.wish.facing(agent).truncate() * CREEP;
+        let aim = level + self.wish.facing(agent).truncate() * CREEP_SPEED;
         // It makes only as much way as takes it where it wants to go.
         let goal = Vec2::new(level.dot(ahead).max(0.0), wanted.z);
         let now = Vec2::new(agent.velocity().truncate().length(), agent.velocity().z);
         let [speed, rise] =
             now.move_towards(goal, agent.get(self.acceleration) * agent.dt()).into();
         let velocity = (ahead * speed).extend(rise);
-        self.agility.limit(agent, Motion { velocity, heading: aim.extend(0.0) })
+        self.limits.limit(agent, Motion { velocity, heading: aim.extend(0.0) })
     }
 
     fn explain(&self, agent: Agent<'_>, (): &()) -> Vec<Panel> {

@@ -32,7 +32,7 @@ impl Default for Params {
 }
 
 /// The half-life of a climb or a dive, in seconds.
-const LEVELLING: f32 = 2.0;
+const SLOPE_HALF_LIFE: f32 = 2.0;
 
 pub(crate) struct Wander {
     turning: Input,
@@ -51,7 +51,7 @@ impl Model for Wander {
             turning: setup.curve(&params.turning),
             yielding: setup.smoothing_factor(&params.yielding),
             climbing: setup.curve(&params.climbing),
-            persistence: 1.0 - math::smoothing_factor(LEVELLING, setup.dt()),
+            persistence: 1.0 - math::smoothing_factor(SLOPE_HALF_LIFE, setup.dt()),
             cue: setup.vector_output(Port::new(setup.name(), "A unit vector that drifts")),
         })
     }

@@ -19,9 +19,9 @@ use limbic_sdk::prelude::*;
 #[serde(default)]
 pub(crate) struct Params {
     /// The hypothalamus: nodes for the body's needs.
-    drives: IndexMap<String, Node>,
+    drives: IndexMap<String, NeuronSpec>,
     /// The sensorial cortex: nodes that hold and combine sensor data.
-    senses: IndexMap<String, Node>,
+    senses: IndexMap<String, NeuronSpec>,
     /// The amygdala itself.
     emotions: Emotions,
     /// The strongest emotion gives the affect its name once it passes this level. Below it the agent is calm.
@@ -30,7 +30,7 @@ pub(crate) struct Params {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-struct Node {
+struct NeuronSpec {
     /// The level that the node moves toward.
     #[schemars(range(min = 0, max = 1))]
     input: Curve,
@@ -55,17 +55,17 @@ fn zero() -> Curve {
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Emotions {
     /// Also the shared signal `fear`.
-    fear: Node,
-    anger: Node,
-    disgust: Node,
-    surprise: Node,
-    happiness: Node,
-    sadness: Node,
+    fear: NeuronSpec,
+    anger: NeuronSpec,
+    disgust: NeuronSpec,
+    surprise: NeuronSpec,
+    happiness: NeuronSpec,
+    sadness: NeuronSpec,
 }
 
 impl Default for Params {
     fn default() -> Self {
-        let node = |input, rise, fall| Node {
+        let node = |input, rise, fall| NeuronSpec {
             input,
             rise: Curve::constant(rise),
             fall: Curve::constant(fall),
@@ -131,8 +131,8 @@ pub(crate) struct Amygdala {
 }
 
 /// A node, the signal that it writes, and where the scenario has it.
-struct Placed<'a> {
-    node: &'a Node,
+struct DeclaredNode<'a> {
+    node: &'a NeuronSpec,
     signal: String,
     path: [&'a str; 2],
     level: Output,
@@ -152,9 +152,9 @@ impl Model for Amygdala {
         let nodes = (felt.map(|((name, ..), node)| (["emotions", name], node)))
             .chain(params.drives.iter().map(|(name, node)| (["drives", name], node)))
             .chain(params.senses.iter().map(|(name, node)| (["senses", name], node)));
-        let mut placed: Vec<Placed<'_>> = Vec::new();
+        let mut declared: Vec<DeclaredNode<'_>> = Vec::new();
         for (path @ [module, name], node) in nodes {
-            if let Some(first) = placed.iter().find(|other| other.path[1] == name) {
+            if let Some(first) = declared.iter().find(|other| other.path[1] == name) {
                 let problem =
                     Problem::new(format!("`{name}` is already a node in `{}`", first.path[0]));
                 return Err(problem.help("give each node its own name").under(&path).in_key());
@@ -162,12 +162,12 @@ impl Model for Amygdala {
             let signal = format!("amygdala.{name}");
             let level =
                 setup.output(Port::new(&signal, format!("The level of this node of `{module}`")));
-            placed.push(Placed { node, signal, path, level });
+            declared.push(DeclaredNode { node, signal, path, level });
         }
 
-        let emotions = std::array::from_fn(|index| placed[index].level);
-        let network =
-            feed_forward(&placed)?.into_iter().map(|Placed { node, level, path, .. }| Neuron {
+        let emotions = std::array::from_fn(|index| declared[index].level);
+        let network = feed_forward(&declared)?.into_iter().map(
+            |DeclaredNode { node, level, path, .. }| Neuron {
                 name: path[1].to_owned(),
                 reads: node.input.signals().into_iter().map(String::from).collect(),
                 input: setup.formula(&node.input),
@@ -175,7 +175,8 @@ impl Model for Amygdala {
                 fall: setup.smoothing_factor(&node.fall),
                 start: setup.curve(&node.start),
                 level: *level,
-            });
+            },
+        );
         let (network, threshold) = (network.collect(), setup.curve(&params.threshold));
         Ok(Self { network, emotions, threshold, feelings: Feelings::new(setup, labels()) })
     }
@@ -248,8 +249,8 @@ fn labels() -> Vec<String> {
 }
 
 /// Orders the nodes so that each comes after those that it reads.
-fn feed_forward<'a>(nodes: &'a [Placed<'a>]) -> Result<Vec<&'a Placed<'a>>, Problem> {
-    let reads = |node: &Placed<'_>, other: &Placed<'_>| {
+fn feed_forward<'a>(nodes: &'a [DeclaredNode<'a>]) -> Result<Vec<&'a DeclaredNode<'a>>, Problem> {
+    let reads = |node: &DeclaredNode<'_>, other: &DeclaredNode<'_>| {
         node.node.input.signals().contains(&other.signal.as_str())
     };
     in_order_of_need(nodes.len(), |node, other| reads(&nodes[node], &nodes[other]))

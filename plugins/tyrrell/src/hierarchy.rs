@@ -18,11 +18,11 @@ use limbic_sdk::prelude::*;
 #[serde(default)]
 pub(crate) struct Params {
     /// The systems: what the animal needs.
-    top: IndexMap<String, Node>,
+    top: IndexMap<String, UnitSpec>,
     /// Ways of meeting those needs.
-    intermediate: IndexMap<String, Node>,
+    intermediate: IndexMap<String, UnitSpec>,
     /// The actions.
-    bottom: IndexMap<String, Node>,
+    bottom: IndexMap<String, UnitSpec>,
     /// How far positive preferences add up. At 0 only the strongest counts.
     #[schemars(range(min = 0, max = 1000))]
     alpha: f32,
@@ -59,7 +59,7 @@ impl Default for Params {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-struct Node {
+struct UnitSpec {
     /// What the node takes straight from senses and emotions.
     stimulus: Option<Curve>,
     /// The weight that it gives each node above it. A negative weight inhibits.
@@ -212,10 +212,10 @@ impl Tyrrell {
         for (index, leaf) in self.leaves.iter().enumerate() {
             let (action, leaf) = (index as f32, batch.column(*leaf));
             for row in 0..batch.len() {
-                let bid =
+                let score =
                     leaf.get(row) + commitment.get(row) * f32::from(current.get(row) == action);
-                chosen[row] += (action - chosen[row]) * f32::from(bid > highest[row]);
-                highest[row] = highest[row].max(bid);
+                chosen[row] += (action - chosen[row]) * f32::from(score > highest[row]);
+                highest[row] = highest[row].max(score);
             }
         }
         batch.choose(&chosen);
@@ -224,7 +224,7 @@ impl Tyrrell {
 
 fn unit(
     (name, level): (&str, usize),
-    node: &Node,
+    node: &UnitSpec,
     above: &IndexMap<&str, Input>,
     penalties: [Input; 2],
     setup: &mut Setup<'_>,

@@ -9,7 +9,7 @@ const ACTIONS: [&str; 3] = ["graze", "bunch", "flee"];
 const AFFECTS: [&str; 3] = ["calm", "uneasy", "afraid"];
 const SITUATIONS: usize = 4;
 /// How many ticks each input lasts, so that a model has time to answer it.
-const HOLD: u64 = 3;
+const HOLD_TICKS: u64 = 3;
 /// How far a port with no end is pushed.
 const FAR: f32 = 1e6;
 
@@ -27,7 +27,7 @@ pub(super) enum Inputs {
 enum Crowding {
     Scattered,
     /// All on one point.
-    Heaped,
+    OnePoint,
     /// In the corners of the world.
     Cornered,
 }
@@ -46,7 +46,7 @@ pub(super) struct Conditions {
     crowding: Crowding,
     actions: usize,
     /// Whether there are obstacles, places and affects.
-    furnished: bool,
+    has_scenery: bool,
     motor: bool,
 }
 
@@ -63,7 +63,7 @@ impl Conditions {
             counts: [20, 600],
             crowding: Crowding::Scattered,
             actions: ACTIONS.len(),
-            furnished: true,
+            has_scenery: true,
             motor: false,
         };
         let space = Space { size: Vec3::new(60.0, 60.0, 12.0), wraps: true };
@@ -86,7 +86,7 @@ impl Conditions {
                 counts,
                 actions,
                 inputs: Inputs::Zero,
-                furnished: false,
+                has_scenery: false,
                 ..brief
             })
         };
@@ -103,7 +103,7 @@ impl Conditions {
         let sized = |about, scale: f32| {
             brief(about).map(|usual| Self {
                 space: Space { size: usual.space.size * scale, ..usual.space },
-                furnished: false,
+                has_scenery: false,
                 ..usual
             })
         };
@@ -111,7 +111,7 @@ impl Conditions {
             brief("inputs at the ends of their ranges")
                 .map(|usual| Self { inputs: Inputs::Ends, ..usual }),
             brief("everyone on one point")
-                .map(|usual| Self { crowding: Crowding::Heaped, ..usual }),
+                .map(|usual| Self { crowding: Crowding::OnePoint, ..usual }),
             brief("everyone in a corner")
                 .map(|usual| Self { crowding: Crowding::Cornered, ..usual }),
             brief("ticks of 0.0001 s").map(|usual| Self { dt: 1e-4, ..usual }),
@@ -156,7 +156,7 @@ impl Conditions {
         // A model is told only what those before it in the tick have settled.
         context.situations = if info.role > Role::Sensor { SITUATIONS } else { 1 };
         context.motor = self.motor && info.role > Role::Selector;
-        if self.furnished {
+        if self.has_scenery {
             context.affects = AFFECTS
                 .iter()
                 .filter(|_| info.role > Role::Affect)
@@ -200,7 +200,7 @@ impl Conditions {
             rig.state.populations.iter_mut().flatten().chain([&mut rig.state.world])
         {
             // Agents take turns, so that something changes in every tick.
-            let mut random = Random::keyed(0, *id, (tick + u64::from(*id)) / HOLD, 2);
+            let mut random = Random::keyed(0, *id, (tick + u64::from(*id)) / HOLD_TICKS, 2);
             let (place, way) = (self.position(&mut random), random.bearing());
             let before = values[position..velocity].to_vec();
             for (value, signal) in
@@ -230,7 +230,7 @@ impl Conditions {
         let anywhere = Vec3::from_array([(); 3].map(|()| random.between(-0.5, 0.5)));
         match self.crowding {
             Crowding::Scattered => self.space.size * anywhere,
-            Crowding::Heaped => Vec3::ZERO,
+            Crowding::OnePoint => Vec3::ZERO,
             Crowding::Cornered => self.space.size * anywhere.signum() * 0.5,
         }
     }
@@ -240,7 +240,7 @@ impl Conditions {
         // The shared signals that count, and how far.
         let count = match signal.name.as_str() {
             "action" | "episode.action" => Some(self.actions),
-            "affect" => Some(if self.furnished { AFFECTS.len() } else { 1 }),
+            "affect" => Some(if self.has_scenery { AFFECTS.len() } else { 1 }),
             "situation" | "episode.situation" => Some(situations),
             "episode.closed" | "encounter" | "cooperation" => Some(2),
             "partner" | "prospect" | "neighbours" => Some(self.counts.iter().sum::<usize>() + 1),

@@ -179,7 +179,7 @@ impl Cost {
             own.filter(|signal| signal.written && !(signal.vector && signal.name.ends_with(".z")));
         let words = match role {
             Role::Environment => {
-                rig.state.buffers.iter().map(<[u32]>::len).sum::<usize>() / headcount(rig)
+                rig.state.buffers.iter().map(<[u32]>::len).sum::<usize>() / agent_count(rig)
             }
             _ => stored.count(),
         };
@@ -187,7 +187,7 @@ impl Cost {
     }
 }
 
-fn headcount(rig: &Rig) -> usize {
+fn agent_count(rig: &Rig) -> usize {
     rig.state.populations.last().map_or(0, Vec::len).max(1)
 }
 
@@ -252,7 +252,7 @@ fn tick(rig: &mut Rig, conditions: &Conditions, schedule: Schedule) -> Result<f6
             rig.breed([one, other])?;
         }
     }
-    let agents = headcount(rig);
+    let agents = agent_count(rig);
     rig.nanoseconds.store(0, Ordering::Relaxed);
     rig.step(schedule)?;
     inspect(rig).map(|()| rig.nanoseconds.load(Ordering::Relaxed) as f64 / agents as f64)

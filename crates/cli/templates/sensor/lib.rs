@@ -14,7 +14,7 @@ fn ten_metres() -> Curve {
 }
 
 struct Loneliness {
-    kin: CrowdId,
+    peers: CrowdId,
     radius: Input,
     level: Output,
 }
@@ -24,7 +24,7 @@ impl Model for Loneliness {
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         Ok(Self {
-            kin: setup.crowd(None, &params.radius)?,
+            peers: setup.crowd(None, &params.radius)?,
             radius: setup.curve(&params.radius),
             // The signal takes the name of the sensor's table.
             level: setup.output(Port::new(setup.name(), "How lonely it is")),
@@ -36,8 +36,8 @@ impl Sensor for Loneliness {
     type Memory = ();
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let (kin, radius) = (agent.crowd(self.kin), agent.get(self.radius));
-        let nearest = kin.nearest(agent.position(), radius, |other| other.id != agent.id());
+        let (peers, radius) = (agent.crowd(self.peers), agent.get(self.radius));
+        let nearest = peers.nearest(agent.position(), radius, |other| other.id != agent.id());
         let distance = nearest.map_or(radius, |other| other.offset.length());
         agent.set(self.level, distance / radius);
     }

@@ -48,16 +48,17 @@ pub(crate) enum Leaf {
     Draw { distribution: Distribution, path: Vec<String> },
 }
 
-/// A curve with what its surroundings know about it. The parameter reader wraps each curve in one.
+/// A curve with its path in the scenario and the range that it must keep to. The parameter reader wraps each curve in one.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Placed {
-    pub(crate) placed_curve: Value,
+pub(crate) struct LocatedCurve {
+    #[serde(rename = "placed_curve")]
+    pub(crate) written: Value,
     pub(crate) path: Vec<String>,
     pub(crate) range: RangeInclusive<f32>,
 }
 
-impl Placed {
+impl LocatedCurve {
     pub(crate) fn of(value: &Value) -> Option<Self> {
         value.get("placed_curve").and_then(|_| Self::deserialize(value).ok())
     }
@@ -159,19 +160,19 @@ impl Curve {
         names
     }
 
-    pub(crate) fn placed(placed: Placed) -> Result<Self, Problem> {
-        let Placed { placed_curve: written, path, range } = placed;
+    pub(crate) fn located(located: LocatedCurve) -> Result<Self, Problem> {
+        let LocatedCurve { written, path, range } = located;
         let term = parse::term(&written, &range).map_err(|problem| problem.under(&path))?;
         Ok(Self { written, term, path, range })
     }
 
-    fn loose(written: Value) -> Result<Self, Problem> {
-        Self::placed(Placed { placed_curve: written, path: Vec::new(), range: f32::MIN..=f32::MAX })
+    fn unlocated(written: Value) -> Result<Self, Problem> {
+        Self::located(LocatedCurve { written, path: Vec::new(), range: f32::MIN..=f32::MAX })
     }
 
     /// Curves built in code go through the same reader, so `describe` can print them as TOML.
     fn written(written: Value) -> Self {
-        Self::loose(written)
+        Self::unlocated(written)
             .unwrap_or_else(|problem| panic!("a curve built in code is invalid: {problem}"))
     }
 
@@ -193,8 +194,8 @@ impl Serialize for Curve {
         if self.path.is_empty() {
             return self.written.serialize(serializer);
         }
-        Placed {
-            placed_curve: self.written.clone(),
+        LocatedCurve {
+            written: self.written.clone(),
             path: self.path.clone(),
             range: self.range.clone(),
         }
@@ -205,7 +206,7 @@ impl Serialize for Curve {
 impl<'de> Deserialize<'de> for Curve {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
-        let curve = Placed::of(&value).map_or_else(|| Self::loose(value), Self::placed);
+        let curve = LocatedCurve::of(&value).map_or_else(|| Self::unlocated(value), Self::located);
         curve.map_err(serde::de::Error::custom)
     }
 }

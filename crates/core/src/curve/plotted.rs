@@ -26,7 +26,7 @@ impl Plotted {
     /// The curve as it stands for this agent, unless it depends on no signal.
     pub fn trace(&self, label: impl Into<String>, agent: Agent<'_>) -> Option<Trace> {
         let (named, shape) = pivot(&self.curve.term);
-        let input = Some(spelt(named)).filter(|_| !self.curve.signals().is_empty())?;
+        let input = Some(summary(named)).filter(|_| !self.curve.signals().is_empty())?;
         let (whole, (varied, _)) = (&self.formula.0, pivot(&self.formula.0));
         let now = value(varied, agent, None);
         let [low, high] = domain(shape);
@@ -103,14 +103,14 @@ fn value(term: &Term<Input>, agent: Agent<'_>, held: Option<(&Term<Input>, f32)>
 }
 
 /// A term in a few words, without its weights and shapes.
-fn spelt(term: &Term<Leaf>) -> String {
+fn summary(term: &Term<Leaf>) -> String {
     match term {
         Term::Constant(constant) => constant.to_string(),
         Term::Leaf(Leaf::Signal { name, .. }) => name.clone(),
         Term::Leaf(Leaf::Draw { .. }) => "a draw".to_owned(),
-        Term::Shaped(_, inner) => spelt(inner),
+        Term::Shaped(_, inner) => summary(inner),
         Term::Fold(fold, terms) => {
-            let parts = terms.iter().map(spelt);
+            let parts = terms.iter().map(summary);
             let parts: Vec<_> = parts
                 .map(|part| if part.contains(' ') { format!("({part})") } else { part })
                 .collect();

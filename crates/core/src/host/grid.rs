@@ -6,7 +6,7 @@
 //! A world with more cells than its agents warrant is folded onto a smaller table, as if cut into
 //! tiles and stacked. Memory then follows the number of agents rather than the size of the world,
 //! while a dense flock in a vast world still gets small cells. Agents from other tiles fail the
-//! distance check like any other stranger.
+//! distance check like any other that is too far away.
 
 use crate::Space;
 use crate::math::with_simd;
@@ -123,7 +123,7 @@ impl Grid {
 
     /// The common case in 3D, made quick: a ball no wider than a cell meets three rows in each of three
     /// layers. This gives the first cell and the end of a run in each, trimmed to the chord that the ball
-    /// has there, which spares a third of the strangers. It is `None` in any other case.
+    /// has there, which spares a third of the candidates. It is `None` in any other case.
     #[inline(always)]
     pub(crate) fn nine_runs(
         &self,
@@ -143,8 +143,8 @@ impl Grid {
         if !(unbroken && reach[1] <= 1.0 && reach[2] <= 1.0 && space.contains(point)) {
             return None;
         }
-        let (row, row_gaps) = self.three(1, exact[1]);
-        let (layer, layer_gaps) = self.three(2, exact[2]);
+        let (row, row_gaps) = self.three_cells(1, exact[1]);
+        let (layer, layer_gaps) = self.three_cells(2, exact[2]);
         let mut runs = [[0; 9]; 2];
         for run in 0..9 {
             let squared = radius * radius - row_gaps[run % 3] - layer_gaps[run / 3];
@@ -158,7 +158,7 @@ impl Grid {
     }
 
     /// The same for a flat world, with no branch, so that a loop over many balls is vectorised. It gives
-    /// the first cell and the end of a run in each of three rows, and whether those are right.
+    /// the first cell and the end of a run in each of three rows, and whether those are valid.
     #[inline(always)]
     pub(crate) fn three_runs(
         &self,
@@ -175,7 +175,7 @@ impl Grid {
         let unbroken = (!space.wraps & (self.world[0] == columns))
             | ((exact[0] >= reach) & (exact[0] + reach < columns as f32));
         let inside = (exact[1] >= 0.0) & (exact[1] <= self.world[1] as f32) & (row < rows as u32);
-        let right = unbroken & inside & (rows >= 3) & (radius * self.scale[1] <= 1.0);
+        let valid = unbroken & inside & (rows >= 3) & (radius * self.scale[1] <= 1.0);
 
         let (last, within) = (rows as u32 - 1, exact[1] - row as i32 as f32);
         let neighbours =
@@ -190,12 +190,12 @@ impl Grid {
             runs[0][run] = start.wrapping_add(whole_part(exact[0] - half, columns));
             runs[1][run] = start.wrapping_add(whole_part(exact[0] + half, columns) + 1);
         }
-        (runs, right)
+        (runs, valid)
     }
 
     /// Along one axis, the cell at `exact` with the one on either side, and the squared distance to each.
     #[inline(always)]
-    fn three(&self, axis: usize, exact: f32) -> ([i32; 3], [f32; 3]) {
+    fn three_cells(&self, axis: usize, exact: f32) -> ([i32; 3], [f32; 3]) {
         let cell = (exact as i32).min(self.world[axis] - 1);
         let (middle, last) = (self.folded(axis, cell), self.table[axis] - 1);
         let before = if middle == 0 { last } else { middle - 1 };

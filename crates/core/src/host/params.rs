@@ -3,7 +3,7 @@
 //! Serde alone stops at types. The schema also knows the keys, ranges and defaults, which is what a
 //! message needs in order to name the remedy.
 
-use crate::curve::{Placed, SOURCES};
+use crate::curve::{LocatedCurve, SOURCES};
 use crate::{Curve, Problem};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Problem> {
         let default = default.or(schema.get("default"));
         if schema["format"] == Curve::FORMAT {
-            return self.place_curve(schema, value);
+            return self.locate_curve(schema, value);
         }
         if let Some(target) = self.referent(schema) {
             self.check(target, value, default)?;
@@ -84,16 +84,16 @@ impl<'a> Reader<'a> {
         self.root.pointer(schema["$ref"].as_str()?.strip_prefix('#')?)
     }
 
-    fn place_curve(&self, schema: &Value, value: &mut Value) -> Result<(), Problem> {
+    fn locate_curve(&self, schema: &Value, value: &mut Value) -> Result<(), Problem> {
         let end = |key: &str, open: f32| schema[key].as_f64().map_or(open, |end| end as f32);
         let range = end("minimum", f32::MIN)..=end("maximum", f32::MAX);
-        let placed = Placed::of(value).unwrap_or_else(|| Placed {
-            placed_curve: value.take(),
+        let located = LocatedCurve::of(value).unwrap_or_else(|| LocatedCurve {
+            written: value.take(),
             path: self.path.clone(),
             range,
         });
-        *value = serde_json::json!(placed);
-        Curve::placed(placed).map(drop)
+        *value = serde_json::json!(located);
+        Curve::located(located).map(drop)
     }
 
     fn choose(

@@ -9,11 +9,11 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 /// A population, sorted by cell, and which of its columns holds each signal that the model reads.
-pub(super) struct Seen(CellSort, Vec<u32>);
+pub(super) struct SortedCrowd(CellSort, Vec<u32>);
 
 impl Rig {
     /// Each crowd that the model watches, as it stands.
-    pub(super) fn look(&self) -> Vec<Seen> {
+    pub(super) fn sort_crowds(&self) -> Vec<SortedCrowd> {
         let space: Space = self.context().space;
         let axes = 0..space.dimensions();
         let watches = self.declaration.watches.iter().zip(&self.wiring.publics);
@@ -55,7 +55,7 @@ impl Rig {
                     .zip(values)
                     .for_each(|(place, value)| sorted[*place as usize] = *value);
             }
-            Seen(sort, (2 * axes.end as u32..columns.len() as u32).collect())
+            SortedCrowd(sort, (2 * axes.end as u32..columns.len() as u32).collect())
         });
         sort.collect()
     }
@@ -64,15 +64,15 @@ impl Rig {
     pub(super) fn call<T>(
         &self,
         rows: &mut [Row],
-        crowds: &[Seen],
+        crowds: &[SortedCrowd],
         enter: impl FnOnce(Call<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let ids: Vec<_> = rows.iter().map(|row| row.id).collect();
         // What a model must not rely on differs from batch to batch, so that relying on it shows.
-        let litter = Random::keyed(0, ids[0], self.state.tick, ids.len() as u64).unit();
+        let garbage = Random::keyed(0, ids[0], self.state.tick, ids.len() as u64).unit();
         let fresh = |value: f32| -> Column { std::array::from_fn(|_| Cell::new(value)) };
         let stored = |column: usize| {
-            let cells = fresh(litter);
+            let cells = fresh(garbage);
             cells.iter().zip(&*rows).for_each(|(cell, row)| cell.set(row.values[column]));
             cells
         };
@@ -80,7 +80,7 @@ impl Rig {
         let working = self.wiring.sources.iter().map(|source| match source {
             Source::Signal(_) => None,
             Source::Constant(value) => Some(Box::new(fresh(*value))),
-            Source::Scratch => Some(Box::new(fresh(litter))),
+            Source::Scratch => Some(Box::new(fresh(garbage))),
         });
         let working: Vec<_> = working.collect();
         let columns =
@@ -90,8 +90,9 @@ impl Rig {
             });
         let columns: Vec<_> = columns.collect();
         let crowds = (0..self.declaration.watches.len()).map(|index| {
-            let parts =
-                crowds.get(index).map(|Seen(sort, publics)| CrowdParts { publics, ..sort.parts() });
+            let parts = crowds
+                .get(index)
+                .map(|SortedCrowd(sort, publics)| CrowdParts { publics, ..sort.parts() });
             parts.unwrap_or_default()
         });
         let crowds: Vec<_> = crowds.collect();

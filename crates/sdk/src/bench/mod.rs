@@ -144,7 +144,7 @@ impl Bench {
         for (population, positions) in self.positions.iter().enumerate().rev() {
             rig.add(population, positions.iter().copied());
         }
-        settle(rig.start());
+        or_panic(rig.start());
         Trial { rig, subject: 0 }
     }
 }
@@ -182,7 +182,7 @@ impl Trial {
     /// Runs one tick. Agents move if the model steers them, and a rule's meetings, deaths and births happen.
     #[track_caller]
     pub fn step(&mut self) -> &mut Self {
-        settle(self.rig.step(Schedule::InOrder));
+        or_panic(self.rig.step(Schedule::InOrder));
         self
     }
 
@@ -228,7 +228,7 @@ impl Trial {
     /// The panels that the inspector would show for the next tick. Asking changes nothing.
     #[track_caller]
     pub fn explain(&self) -> Vec<Panel> {
-        settle(self.rig.explain(self.row()))
+        or_panic(self.rig.explain(self.row()))
     }
 
     #[track_caller]
@@ -247,7 +247,7 @@ impl Trial {
 }
 
 #[track_caller]
-fn settle<T>(outcome: Result<T, Fault>) -> T {
+fn or_panic<T>(outcome: Result<T, Fault>) -> T {
     match outcome {
         Ok(value) => value,
         Err(fault) => panic!("the model {}", fault.message),

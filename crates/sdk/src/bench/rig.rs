@@ -1,7 +1,7 @@
 //! A small host for one model, which the bench and `limbic plugin verify` share. It keeps a row for each
 //! agent, so it can hand them over in any order, which the engine never would.
 
-use super::call::Seen;
+use super::call::SortedCrowd;
 use super::wiring::{POSITION, Signal, VELOCITY, Wiring, vector};
 use limbic_core::host::{
     Buffers, Context, Declaration, Fault, Instance, Phase, Request, Role, outcome,
@@ -147,7 +147,7 @@ impl Rig {
 
     /// Runs one tick.
     pub fn step(&mut self, schedule: Schedule) -> Result<(), Fault> {
-        let crowds = self.look();
+        let crowds = self.sort_crowds();
         if self.role == Role::Environment {
             let mut buffers = std::mem::take(&mut self.state.buffers);
             let (mut world, emissions) = ([self.state.world.clone()], self.emissions());
@@ -187,7 +187,7 @@ impl Rig {
 
     /// The model's account of the next tick, for a copy of one agent.
     pub fn explain(&self, row: &Row) -> Result<Vec<Panel>, Fault> {
-        self.call(&mut [row.clone()], &self.look(), |call| self.instance.explain(call))
+        self.call(&mut [row.clone()], &self.sort_crowds(), |call| self.instance.explain(call))
     }
 
     fn own(&mut self) -> &mut Vec<Row> {
@@ -203,7 +203,7 @@ impl Rig {
         Row { id, values }
     }
 
-    fn run(&self, phase: Phase, rows: &mut [Row], crowds: &[Seen]) -> Result<(), Fault> {
+    fn run(&self, phase: Phase, rows: &mut [Row], crowds: &[SortedCrowd]) -> Result<(), Fault> {
         self.call(rows, crowds, |call| self.instance.run(phase, call))
     }
 
@@ -246,7 +246,7 @@ impl Rig {
     }
 
     /// Grants a rule's proposals in order of id, one meeting to an agent, and then sees to births and deaths.
-    fn settle_outcomes(&mut self, column: usize, crowds: &[Seen]) -> Result<(), Fault> {
+    fn settle_outcomes(&mut self, column: usize, crowds: &[SortedCrowd]) -> Result<(), Fault> {
         let dying = self.own().iter().filter(|row| row.values[column] == outcome::DIE);
         let mut dead: BTreeSet<u32> = dying.map(|row| row.id).collect();
         let mut busy = dead.clone();
@@ -259,12 +259,12 @@ impl Rig {
                 continue;
             }
             busy.extend([agent.id, partner]);
-            let kin = self.own().iter().position(|row| row.id == partner);
+            let partner_index = self.own().iter().position(|row| row.id == partner);
             agent.values[column] =
-                if kin.is_some() { outcome::MET_KIN } else { outcome::MET_STRANGER };
-            let mut pair = [agent, self.own()[kin.unwrap_or(index)].clone()];
+                if partner_index.is_some() { outcome::MET_KIN } else { outcome::MET_STRANGER };
+            let mut pair = [agent, self.own()[partner_index.unwrap_or(index)].clone()];
             self.run(Phase::Meet, &mut pair, crowds)?;
-            self.own()[kin.unwrap_or(index)] = pair[1].clone();
+            self.own()[partner_index.unwrap_or(index)] = pair[1].clone();
             self.own()[index] = pair[0].clone();
             match pair[0].values[column] {
                 outcome::KILL => drop(dead.insert(partner)),

@@ -32,8 +32,8 @@ const AFFECTS: [&str; 8] =
 
 /// Where Mehrabian's anxious octant is taken to centre.
 const ANXIOUS: Vec3 = Vec3::new(-0.6, 0.6, -0.4);
-/// The half-life of a whim, in seconds.
-const WHIM: f32 = 2.0;
+/// The half-life of the noise that startles an insecure animal, in seconds.
+const NOISE_HALF_LIFE: f32 = 2.0;
 
 struct Meter {
     stimulus: Plotted,
@@ -124,10 +124,10 @@ fn feeling(levels: [f32; 9], threshold: f32) -> Feeling {
         0.4 * security - 0.2,
     );
     let pad = Pad(unafraid.lerp(ANXIOUS, fear));
-    let urges =
+    let strengths =
         [threshold, hunger, sleep, 1.0 - security, fear, excitability, curiosity, happiness];
-    let strongest =
-        (1..urges.len()).fold(0, |best, next| if urges[next] > urges[best] { next } else { best });
+    let strongest = (1..strengths.len())
+        .fold(0, |best, next| if strengths[next] > strengths[best] { next } else { best });
     // Excitability always runs ahead of fear, and would otherwise hide it.
     let label = if fear > threshold { 1 + FEAR } else { strongest };
     Feeling { pad, fear, reward: pad.reward(), label }
@@ -136,39 +136,39 @@ fn feeling(levels: [f32; 9], threshold: f32) -> Feeling {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "bytemuck")]
 #[repr(C)]
-pub(crate) struct State {
+pub(crate) struct DrivesMemory {
     /// Noise of unit variance that lasts a few seconds.
-    whim: f32,
+    noise: f32,
     /// 1 after its first tick, before which there is neither an hour nor a neighbour to go by.
-    awake: f32,
+    started: f32,
 }
 
 impl AffectModel for Drives {
-    type Memory = State;
+    type Memory = DrivesMemory;
 
     fn labels(&self) -> Vec<String> {
         AFFECTS.map(String::from).into()
     }
 
-    fn appraise(&self, agent: Agent<'_>, state: &mut State) -> Feeling {
+    fn appraise(&self, agent: Agent<'_>, memory: &mut DrivesMemory) -> Feeling {
         let level = |index: usize| agent.get(self.meters[index].level);
         // A newborn is already in the mood of its time and place.
-        let settled = std::mem::replace(&mut state.awake, 1.0);
+        let settled = std::mem::replace(&mut memory.started, 1.0);
         let (sluggishness, temper) = (level(SLUGGISHNESS), level(TEMPER));
         let sensitivity = 1.0 - agent.get(self.dullness) * sluggishness;
         let delay = (1.0 + (agent.get(self.slowness) - 1.0) * sluggishness)
             / (1.0 + (agent.get(self.quickness) - 1.0) * temper);
         agent.set(self.sensitivity, sensitivity);
 
-        let kept = 1.0 - math::smoothing_factor(WHIM, agent.dt());
+        let kept = 1.0 - math::smoothing_factor(NOISE_HALF_LIFE, agent.dt());
         let shock = agent.random().between(-1.0, 1.0) * (3.0 * (1.0 - kept * kept)).sqrt();
-        state.whim = state.whim * kept + shock;
+        memory.noise = memory.noise * kept + shock;
 
         for (index, meter) in self.meters.iter().enumerate() {
             let target = meter.target(agent, agent.get(self.hour));
-            let start = agent.get(self.jumpiness) * (1.0 - level(SECURITY)) * state.whim;
+            let startle = agent.get(self.jumpiness) * (1.0 - level(SECURITY)) * memory.noise;
             match index {
-                FEAR | EXCITABILITY => meter.follow(agent, target * sensitivity + start, delay),
+                FEAR | EXCITABILITY => meter.follow(agent, target * sensitivity + startle, delay),
                 CURIOSITY => meter.follow(agent, target * sensitivity, delay),
                 _ => meter.follow(agent, target, settled),
             }
@@ -176,7 +176,7 @@ impl AffectModel for Drives {
         feeling(std::array::from_fn(level), agent.get(self.threshold))
     }
 
-    fn explain(&self, agent: Agent<'_>, _: &State) -> Vec<Panel> {
+    fn explain(&self, agent: Agent<'_>, _: &DrivesMemory) -> Vec<Panel> {
         let bar = |index: usize| Bar::new(NAMES[index], agent.get(self.meters[index].level));
         let sensitivity = Bar::new("sensitivity", agent.get(self.sensitivity));
         let meters = self.meters.iter().zip(NAMES);

@@ -2,30 +2,30 @@
 
 mod params;
 
-use crate::acquaintance::name_of;
+use crate::acquaintance::id_signal;
 use crate::encounter::interaction;
-use crate::expression::STANDSTILL;
-use crate::metabolism::{Chemistry, Purse, exchange};
+use crate::expression::RESTING_SPEED;
+use crate::metabolism::{Inventory, Metabolism, exchange};
 use crate::octant::{mood_inputs, point};
 use limbic_sdk::prelude::*;
-use params::{Params, Pursuit};
+use params::{EncounterParams, Params};
 
 const TRADING: usize = 0;
 const MATING: usize = 1;
 const ACTIVITIES: [&str; 5] = ["trading", "mating", "walking", "resting", "leaving"];
 
 /// One of the two reasons for meeting.
-struct Errand {
+struct EncounterKind {
     verb: Verb,
     whom: Input,
     length: Input,
 }
 
 pub(crate) struct Trader {
-    chemistry: Chemistry,
-    errands: [Errand; 2],
+    metabolism: Metabolism,
+    kinds: [EncounterKind; 2],
     exit: Option<Target>,
-    kin: CrowdId,
+    peers: CrowdId,
     /// The others' `encounter` and `partner`.
     theirs: [Public; 2],
     inputs: Inputs,
@@ -67,10 +67,10 @@ struct Signals {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "bytemuck")]
 #[repr(C)]
-pub(crate) struct Diary {
+pub(crate) struct TraderMemory {
     class: u32,
-    /// The errand of the latest encounter, and how many seconds of it are left.
-    errand: u32,
+    /// The kind of the latest encounter, and how many seconds of it are left.
+    kind: u32,
     remaining: f32,
     /// Ticks until it can meet anyone again. The gap lets every model see the end of an encounter.
     pause: u32,
@@ -84,17 +84,17 @@ impl Model for Trader {
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         setup.breeds();
         let (mood, signals) = (mood_inputs(setup), Signals::declare(setup));
-        let kin = setup.crowd(None, &params.reach)?;
-        let mut errand = |key: &str, pursuit: &Pursuit| {
+        let peers = setup.crowd(None, &params.reach)?;
+        let mut kind = |key: &str, encounter: &EncounterParams| {
             let verb =
-                setup.verb(&pursuit.verb).map_err(|problem| problem.under(&[key, "verb"]))?;
-            Ok::<_, Problem>(Errand {
+                setup.verb(&encounter.verb).map_err(|problem| problem.under(&[key, "verb"]))?;
+            Ok::<_, Problem>(EncounterKind {
                 verb,
-                whom: setup.curve(&pursuit.whom),
-                length: setup.curve(&pursuit.length),
+                whom: setup.curve(&encounter.whom),
+                length: setup.curve(&encounter.length),
             })
         };
-        let errands = [errand("trade", &params.trade)?, errand("mate", &params.mate)?];
+        let kinds = [kind("trade", &params.trade)?, kind("mate", &params.mate)?];
         let exit = params.exit.as_ref().map(|exit| {
             setup.target(exit, &Curve::constant(0.5)).map_err(|problem| problem.at("exit"))
         });
@@ -110,12 +110,12 @@ impl Model for Trader {
             refusal: setup.curve(&params.refusal),
             linger: setup.curve(&params.linger),
         };
-        let theirs = ["encounter", "partner"].map(|signal| setup.public(kin, signal, None));
+        let theirs = ["encounter", "partner"].map(|signal| setup.public(peers, signal, None));
         Ok(Self {
-            chemistry: params.metabolism,
-            errands,
+            metabolism: params.metabolism,
+            kinds,
             exit: exit.transpose()?,
-            kin,
+            peers,
             theirs,
             inputs,
             signals,
@@ -164,132 +164,133 @@ impl Signals {
 }
 
 impl Trader {
-    fn purse(&self, agent: Agent<'_>, diary: &Diary) -> Purse {
-        Purse {
-            class: diary.class as usize,
+    fn inventory(&self, agent: Agent<'_>, memory: &TraderMemory) -> Inventory {
+        Inventory {
+            class: memory.class as usize,
             goods: self.signals.goods.map(|goods| agent.get(goods)),
             energy: agent.get(self.signals.energy),
         }
     }
 
-    fn is_free(&self, agent: Agent<'_>, diary: &Diary) -> bool {
-        diary.remaining <= 0.0 && diary.pause == 0 && agent.get(self.signals.dying) == 0.0
+    fn is_free(&self, agent: Agent<'_>, memory: &TraderMemory) -> bool {
+        memory.remaining <= 0.0 && memory.pause == 0 && agent.get(self.signals.dying) == 0.0
     }
 
-    /// Writes the purse, and all that follows from it and the diary.
-    fn show(&self, agent: Agent<'_>, diary: &Diary, purse: &Purse) {
+    /// Writes the inventory, and all that follows from it and the memory.
+    fn write_signals(&self, agent: Agent<'_>, memory: &TraderMemory, inventory: &Inventory) {
         let signals = &self.signals;
-        let (free, reserve) = (self.is_free(agent, diary), self.chemistry.reserve(purse));
+        let (free, reserve) = (self.is_free(agent, memory), self.metabolism.reserve(inventory));
         signals
             .goods
             .into_iter()
-            .zip(purse.goods)
+            .zip(inventory.goods)
             .for_each(|(output, amount)| agent.set(output, amount));
-        agent.set(signals.energy, purse.energy);
+        agent.set(signals.energy, inventory.energy);
         agent.set(signals.reserve, reserve);
-        agent.set(signals.hunger, self.chemistry.hunger(purse));
-        agent.set(signals.wants, (1 << purse.class) as f32);
+        agent.set(signals.hunger, self.metabolism.hunger(inventory));
+        agent.set(signals.wants, (1 << inventory.class) as f32);
         agent.set(
             signals.offers,
             (0..3)
-                .filter(|resource| free && purse.spare(*resource) >= 1.0)
+                .filter(|resource| free && inventory.spare(*resource) >= 1.0)
                 .map(|resource| 1 << resource)
                 .sum::<u32>() as f32,
         );
         agent.set(signals.fertile, f32::from(free && agent.get(signals.libido) >= 0.5));
-        agent.set(signals.encounter, f32::from(diary.remaining > 0.0));
-        let activity = match diary.remaining > 0.0 {
-            true => diary.errand,
+        agent.set(signals.encounter, f32::from(memory.remaining > 0.0));
+        let activity = match memory.remaining > 0.0 {
+            true => memory.kind,
             false if agent.get(signals.dying) > 0.0 => 4,
-            false => 2 + u32::from(agent.velocity().length() < STANDSTILL),
+            false => 2 + u32::from(agent.velocity().length() < RESTING_SPEED),
         };
         agent.set(signals.activity, activity as f32);
     }
 
     /// Counts an encounter down. It is cut short if either side starves, dies or walks off.
-    fn attend(&self, agent: Agent<'_>, diary: &mut Diary) {
-        let kin = agent.crowd(self.kin);
-        let [engaged, partners] = self.theirs.map(|signal| kin.values(signal));
-        let (partner, own) = (agent.get(self.signals.partner), name_of(agent.id()));
+    fn advance_encounter(&self, agent: Agent<'_>, memory: &mut TraderMemory) {
+        let peers = agent.crowd(self.peers);
+        let [engaged, partners] = self.theirs.map(|signal| peers.values(signal));
+        let (partner, own) = (agent.get(self.signals.partner), id_signal(agent.id()));
         let attends = |other: &Neighbour| {
-            name_of(other.id) == partner
+            id_signal(other.id) == partner
                 && engaged[other.index] > 0.0
                 && partners[other.index] == own
         };
-        let seen = kin.nearest(agent.position(), 3.0 * agent.get(self.inputs.reach), attends);
-        diary.remaining -= agent.dt();
-        if seen.is_none() || diary.remaining <= 0.0 || agent.get(self.signals.dying) > 0.0 {
-            (diary.remaining, diary.pause) = (0.0, 2);
+        let seen = peers.nearest(agent.position(), 3.0 * agent.get(self.inputs.reach), attends);
+        memory.remaining -= agent.dt();
+        if seen.is_none() || memory.remaining <= 0.0 || agent.get(self.signals.dying) > 0.0 {
+            (memory.remaining, memory.pause) = (0.0, 2);
         }
         let toward = seen
-            .filter(|_| diary.remaining > 0.0)
+            .filter(|_| memory.remaining > 0.0)
             .map(|partner| partner.offset.normalize_or_zero());
         agent.set_vector(self.signals.facing, toward.unwrap_or_default());
     }
 
-    /// The errand that the agent's action is on.
-    fn errand(&self, agent: Agent<'_>) -> Option<usize> {
-        self.errands.iter().position(|errand| agent.does(&errand.verb))
+    /// The kind of encounter that the agent's action asks for.
+    fn kind(&self, agent: Agent<'_>) -> Option<usize> {
+        self.kinds.iter().position(|kind| agent.does(&kind.verb))
     }
 
     fn propose(&self, agent: Agent<'_>) -> Option<u32> {
-        let whom = agent.get(self.errands[self.errand(agent)?].whom);
+        let whom = agent.get(self.kinds[self.kind(agent)?].whom);
         agent
-            .crowd(self.kin)
+            .crowd(self.peers)
             .nearest(agent.position(), agent.get(self.inputs.reach), |other| {
-                name_of(other.id) == whom
+                id_signal(other.id) == whom
             })
             .map(|other| other.id)
     }
 }
 
 impl Rule for Trader {
-    type Memory = Diary;
+    type Memory = TraderMemory;
 
-    fn start(&self, agent: Agent<'_>, diary: &mut Diary) {
-        diary.class = (agent.get(self.inputs.class) as u32).min(2);
-        let mut purse = Purse {
-            class: diary.class as usize,
+    fn start(&self, agent: Agent<'_>, memory: &mut TraderMemory) {
+        memory.class = (agent.get(self.inputs.class) as u32).min(2);
+        let mut inventory = Inventory {
+            class: memory.class as usize,
             goods: [0.0; 3],
             energy: (2.0 * agent.get(self.inputs.birth_cost)).min(1.0),
         };
         // Founders start at all stages of life, so that they do not all grow hungry at once.
         if agent.parents().is_none() {
             let mut random = agent.random();
-            purse.energy = agent.get(self.inputs.endowment);
+            inventory.energy = agent.get(self.inputs.endowment);
             [1, 2].into_iter().for_each(|step| {
-                purse.goods[(purse.class + step) % 3] = self.chemistry.store * random.unit()
+                inventory.goods[(inventory.class + step) % 3] =
+                    self.metabolism.store * random.unit()
             });
             agent.set(self.signals.libido, random.unit());
         }
-        self.show(agent, diary, &purse);
+        self.write_signals(agent, memory, &inventory);
     }
 
-    fn apply(&self, agent: Agent<'_>, diary: &mut Diary) -> RuleOutcome {
-        let (signals, mut purse) = (&self.signals, self.purse(agent, diary));
+    fn apply(&self, agent: Agent<'_>, memory: &mut TraderMemory) -> RuleOutcome {
+        let (signals, mut inventory) = (&self.signals, self.inventory(agent, memory));
         let dying = agent.get(signals.dying) > 0.0;
         if !dying {
-            self.chemistry.live(&mut purse, agent.get(self.inputs.upkeep), agent.dt());
-            agent.set(signals.dying, f32::from(purse.energy == 0.0));
+            self.metabolism.metabolise(&mut inventory, agent.get(self.inputs.upkeep), agent.dt());
+            agent.set(signals.dying, f32::from(inventory.energy == 0.0));
             agent.set(
                 signals.libido,
                 (agent.get(signals.libido) + agent.get(self.inputs.desire) * agent.dt()).min(1.0),
             );
         }
-        diary.pause = diary.pause.saturating_sub(1);
-        if diary.remaining > 0.0 {
-            self.attend(agent, diary);
+        memory.pause = memory.pause.saturating_sub(1);
+        if memory.remaining > 0.0 {
+            self.advance_encounter(agent, memory);
         }
         agent.set(signals.began, 0.0);
-        self.show(agent, diary, &purse);
+        self.write_signals(agent, memory, &inventory);
 
         if dying {
-            diary.starved += agent.dt();
+            memory.starved += agent.dt();
             let gone = self.exit.as_ref().is_none_or(|exit| exit.nearest(agent).is_some())
-                || diary.starved > agent.get(self.inputs.linger);
+                || memory.starved > agent.get(self.inputs.linger);
             return if gone { RuleOutcome::Die } else { RuleOutcome::None };
         }
-        self.is_free(agent, diary)
+        self.is_free(agent, memory)
             .then(|| self.propose(agent))
             .flatten()
             .map_or(RuleOutcome::None, RuleOutcome::Propose)
@@ -298,10 +299,10 @@ impl Rule for Trader {
     fn meet(
         &self,
         agent: Agent<'_>,
-        diary: &mut Diary,
-        partner: Partner<'_, Diary>,
+        memory: &mut TraderMemory,
+        partner: Partner<'_, TraderMemory>,
     ) -> MeetingOutcome {
-        let (Partner::Kin(other, theirs), Some(errand)) = (partner, self.errand(agent)) else {
+        let (Partner::Kin(other, theirs), Some(kind)) = (partner, self.kind(agent)) else {
             return MeetingOutcome::Part;
         };
         if !self.is_free(other, theirs) {
@@ -309,39 +310,39 @@ impl Rule for Trader {
         }
         let pair = [agent, other];
         let mean = |input: Input| (agent.get(input) + other.get(input)) / 2.0;
-        let mut purses = [self.purse(agent, diary), self.purse(other, theirs)];
-        let terms = self.chemistry.terms(&purses);
-        let amount = if errand == TRADING {
-            terms[0] + terms[1]
+        let mut inventories = [self.inventory(agent, memory), self.inventory(other, theirs)];
+        let trade_amounts = self.metabolism.trade_amounts(&inventories);
+        let amount = if kind == TRADING {
+            trade_amounts[0] + trade_amounts[1]
         } else {
             agent.get(self.signals.libido).min(other.get(self.signals.libido))
         };
         let cooperative = interaction(pair.map(|side| point(side, self.inputs.mood)), amount) > 0.0;
 
         let mut outcome = MeetingOutcome::Part;
-        if cooperative && errand == TRADING {
-            exchange(&mut purses, terms);
+        if cooperative && kind == TRADING {
+            exchange(&mut inventories, trade_amounts);
         }
-        if cooperative && errand == MATING {
+        if cooperative && kind == MATING {
             pair.into_iter().for_each(|side| side.set(self.signals.libido, 0.0));
             let cost = mean(self.inputs.birth_cost);
-            if purses.iter().all(|purse| purse.energy > cost)
+            if inventories.iter().all(|inventory| inventory.energy > cost)
                 && agent.random().unit() < mean(self.inputs.fertility)
             {
-                purses.iter_mut().for_each(|purse| purse.energy -= cost);
+                inventories.iter_mut().for_each(|inventory| inventory.energy -= cost);
                 outcome = MeetingOutcome::Conceive;
             }
         }
 
-        let length = mean(self.errands[errand].length)
+        let length = mean(self.kinds[kind].length)
             * if cooperative { 1.0 } else { mean(self.inputs.refusal) };
-        for (side, diary) in [diary, theirs].into_iter().enumerate() {
-            (diary.errand, diary.remaining) = (errand as u32, length.max(agent.dt()));
-            pair[side].set(self.signals.partner, name_of(pair[1 - side].id()));
+        for (side, memory) in [memory, theirs].into_iter().enumerate() {
+            (memory.kind, memory.remaining) = (kind as u32, length.max(agent.dt()));
+            pair[side].set(self.signals.partner, id_signal(pair[1 - side].id()));
             pair[side].set(self.signals.cooperation, cooperative.into());
             pair[side].set(self.signals.began, 1.0);
-            pair[side].set(self.signals.length, diary.remaining);
-            self.show(pair[side], diary, &purses[side]);
+            pair[side].set(self.signals.length, memory.remaining);
+            self.write_signals(pair[side], memory, &inventories[side]);
         }
         outcome
     }

@@ -1,6 +1,6 @@
 //! The keys of a trader's table.
 
-use crate::metabolism::Chemistry;
+use crate::metabolism::Metabolism;
 use limbic_sdk::prelude::*;
 
 /// A life of trade: resources burnt for energy, encounters to trade or to mate, children, and starvation.
@@ -27,7 +27,7 @@ pub(crate) struct Params {
     #[schemars(range(min = 0, max = 1))]
     pub(super) endowment: Curve,
     /// How resources turn into energy and into each other.
-    pub(super) metabolism: Chemistry,
+    pub(super) metabolism: Metabolism,
     /// How much libido rises each second.
     #[schemars(range(min = 0, max = 1))]
     pub(super) desire: Curve,
@@ -38,9 +38,9 @@ pub(crate) struct Params {
     #[schemars(range(min = 0, max = 0.5))]
     pub(super) birth_cost: Curve,
     /// Encounters for trade.
-    pub(super) trade: Pursuit,
+    pub(super) trade: EncounterParams,
     /// Encounters for mating.
-    pub(super) mate: Pursuit,
+    pub(super) mate: EncounterParams,
     /// The share of its length that an encounter lasts if they do not cooperate.
     #[schemars(range(min = 0, max = 10))]
     pub(super) refusal: Curve,
@@ -55,7 +55,7 @@ pub(crate) struct Params {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub(super) struct Pursuit {
+pub(super) struct EncounterParams {
     /// The verb of the actions that ask for one.
     pub(super) verb: String,
     /// Whom to ask, as a `prospect` sensor names them.
@@ -68,7 +68,7 @@ pub(super) struct Pursuit {
 impl Default for Params {
     fn default() -> Self {
         // The cheerful and the placid linger.
-        let pursuit = |verb: &str, whom, usual: f32| Pursuit {
+        let encounter = |verb: &str, whom, usual: f32| EncounterParams {
             verb: verb.to_owned(),
             whom: Curve::signal(whom),
             length: Curve::sum(&[("pleasure", 1.0), ("arousal", -1.0)])
@@ -79,12 +79,12 @@ impl Default for Params {
             class: Curve::uniform(0.0, 3.0),
             upkeep: Curve::constant(0.003),
             endowment: Curve::uniform(0.6, 1.0),
-            metabolism: Chemistry::default(),
+            metabolism: Metabolism::default(),
             desire: Curve::constant(0.004),
             fertility: Curve::constant(0.1),
             birth_cost: Curve::constant(0.3),
-            trade: pursuit("trade", "prey.who", 12.0),
-            mate: pursuit("mate", "mate.who", 20.0),
+            trade: encounter("trade", "prey.who", 12.0),
+            mate: encounter("mate", "mate.who", 20.0),
             refusal: Curve::constant(0.6),
             reach: crate::prospect::reach(),
             exit: None,

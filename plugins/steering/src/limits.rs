@@ -3,18 +3,18 @@
 use limbic_sdk::prelude::*;
 
 /// Below this speed in metres per second, where an agent faces is more its own choice than its course.
-pub(crate) const CREEP: f32 = 0.2;
+pub(crate) const CREEP_SPEED: f32 = 0.2;
 /// Below this level speed in metres per second, a rising body no longer tilts any further.
-const HOVER: f32 = 0.2;
+const HOVER_SPEED: f32 = 0.2;
 
-pub(crate) struct Agility {
+pub(crate) struct MotionLimits {
     turn_rate: Input,
     climb_rate: Input,
     /// The cosine and sine of the most that it can turn in one tick.
     widest: [Register; 2],
 }
 
-impl Agility {
+impl MotionLimits {
     /// From its rates of turning and of climbing, either of which may have no limit.
     pub(crate) fn new(rates: [Option<&Curve>; 2], setup: &mut Setup<'_>) -> Self {
         let [turn_rate, climb_rate] =
@@ -48,7 +48,7 @@ fn limited(wanted: Motion, heading: Vec3, widest: Vec2, climb_rate: f32) -> Moti
     let rise = wanted.velocity.z.max(-climb_rate).min(climb_rate);
     Motion {
         velocity: (way * level).extend(rise),
-        heading: (way * level.max(rise.abs()).max(HOVER)).extend(rise).normalize(),
+        heading: (way * level.max(rise.abs()).max(HOVER_SPEED)).extend(rise).normalize(),
     }
 }
 

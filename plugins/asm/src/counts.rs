@@ -8,12 +8,12 @@ use limbic_sdk::prelude::*;
 use std::array::from_fn;
 
 /// The vector instructions to use.
-pub(crate) fn processor() -> Level {
+pub(crate) fn simd_level() -> Level {
     if math::plain_vectors() { Level::baseline() } else { Level::new() }
 }
 
 /// A population whose members sway the agent, and what it sees of them.
-pub(crate) struct Roll {
+pub(crate) struct WatchedCrowd {
     pub(crate) crowd: CrowdId,
     pub(crate) affect: Public,
     pub(crate) authority: Public,
@@ -21,14 +21,14 @@ pub(crate) struct Roll {
 
 /// Who is looking, and how far.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Gaze {
+pub(crate) struct Observer {
     pub(crate) id: u32,
     pub(crate) position: Vec3,
     pub(crate) vision: f32,
 }
 
-/// For each gaze, how many neighbours are in each of a run of affects, and the sum of their authority.
-pub(crate) struct Census {
+/// For each observer, how many neighbours are in each of a run of affects, and the sum of their authority.
+pub(crate) struct AffectCounts {
     pub(crate) counts: [[f32; BATCH]; Self::AFFECTS],
     pub(crate) authority: [f32; BATCH],
 }
@@ -36,37 +36,41 @@ pub(crate) struct Census {
 /// A lane counts in four bits for each affect, so it must be emptied after this many neighbours.
 const LANE_CAPACITY: usize = 15;
 
-impl Census {
-    /// How many affects one census covers.
+impl AffectCounts {
+    /// How many affects one count covers.
     pub(crate) const AFFECTS: usize = 8;
 
     /// Counts the neighbours whose affect is among those from `first` on.
-    pub(crate) fn take(
-        processor: Level,
+    pub(crate) fn count(
+        simd_level: Level,
         batch: &Batch<'_>,
-        roll: &Roll,
-        gazes: &[Gaze],
+        watched: &WatchedCrowd,
+        observers: &[Observer],
         first: usize,
     ) -> Self {
-        let mut census = Self { counts: [[0.0; BATCH]; Self::AFFECTS], authority: [0.0; BATCH] };
-        let (crowd, space) = (batch.crowd(roll.crowd), *batch.space());
+        let mut counted = Self { counts: [[0.0; BATCH]; Self::AFFECTS], authority: [0.0; BATCH] };
+        let (crowd, space) = (batch.crowd(watched.crowd), *batch.space());
         if crowd.is_empty() {
-            return census;
+            return counted;
         }
-        let view = View {
+        let columns = CrowdColumns {
             ids: crowd.ids(),
             // A flat world reads x again for z, and never uses it.
             positions: from_fn(|axis| crowd.positions(axis % space.dimensions())),
-            affects: crowd.values(roll.affect),
-            authority: crowd.values(roll.authority),
+            affects: crowd.values(watched.affect),
+            authority: crowd.values(watched.authority),
             first: first as i32,
             space,
         };
         match space.dimensions() {
-            2 => dispatch!(processor, simd => census.fill::<_, 2>(simd, &crowd, &view, gazes)),
-            _ => dispatch!(processor, simd => census.fill::<_, 3>(simd, &crowd, &view, gazes)),
+            2 => {
+                dispatch!(simd_level, simd => counted.fill::<_, 2>(simd, &crowd, &columns, observers))
+            }
+            _ => {
+                dispatch!(simd_level, simd => counted.fill::<_, 3>(simd, &crowd, &columns, observers))
+            }
         }
-        census
+        counted
     }
 
     #[inline(always)]
@@ -74,20 +78,20 @@ impl Census {
         &mut self,
         simd: S,
         crowd: &Crowd<'_>,
-        view: &View<'_>,
-        gazes: &[Gaze],
+        columns: &CrowdColumns<'_>,
+        observers: &[Observer],
     ) {
         crowd.blocks(
-            gazes.iter().map(|gaze| (gaze.position, gaze.vision)),
+            observers.iter().map(|observer| (observer.position, observer.vision)),
             #[inline(always)]
             |row, blocks| {
-                let gaze = &gazes[row];
-                let seam = view.space.sees_seam(gaze.position, gaze.vision);
+                let observer = &observers[row];
+                let seam = columns.space.sees_seam(observer.position, observer.vision);
                 let (mut counts, mut authority) = (u32x8::splat(simd, 0), f32x8::splat(simd, 0.0));
                 for blocks in blocks.chunks(LANE_CAPACITY) {
                     let (tallies, weights) = match seam {
-                        true => view.tally::<S, D, true>(simd, gaze, blocks),
-                        false => view.tally::<S, D, false>(simd, gaze, blocks),
+                        true => columns.tally::<S, D, true>(simd, observer, blocks),
+                        false => columns.tally::<S, D, false>(simd, observer, blocks),
                     };
                     counts += Self::totals(simd, tallies);
                     authority += weights;
@@ -114,7 +118,7 @@ impl Census {
 }
 
 /// The columns of a crowd.
-struct View<'a> {
+struct CrowdColumns<'a> {
     ids: &'a [u32],
     positions: [&'a [f32]; 3],
     affects: &'a [f32],
@@ -123,14 +127,14 @@ struct View<'a> {
     space: Space,
 }
 
-impl View<'_> {
+impl CrowdColumns<'_> {
     /// In each lane, the neighbours of each affect in its four bits, and the sum of their authority.
     /// Offsets need wrapping only for an agent that can see a `SEAM` of the world.
     #[inline(always)]
     fn tally<S: Simd, const D: usize, const SEAM: bool>(
         &self,
         simd: S,
-        gaze: &Gaze,
+        observer: &Observer,
         blocks: &[Block],
     ) -> (u32x8<S>, f32x8<S>) {
         let lanes = i32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]);
@@ -139,9 +143,11 @@ impl View<'_> {
         let len = self.ids.len();
         let positions: [_; D] = from_fn(|axis| &self.positions[axis][..len]);
         let (affects, authorities) = (&self.affects[..len], &self.authority[..len]);
-        let centre: [_; D] = from_fn(|axis| f32x8::splat(simd, gaze.position[axis]));
-        let (range, own) =
-            (f32x8::splat(simd, gaze.vision * gaze.vision), u32x8::splat(simd, gaze.id));
+        let centre: [_; D] = from_fn(|axis| f32x8::splat(simd, observer.position[axis]));
+        let (range, own) = (
+            f32x8::splat(simd, observer.vision * observer.vision),
+            u32x8::splat(simd, observer.id),
+        );
         let first = i32x8::splat(simd, self.first);
         for [start, left] in blocks {
             let block = *start as usize..*start as usize + LANES;
@@ -156,13 +162,13 @@ impl View<'_> {
             }
             let affect: i32x8<S> = f32x8::from_slice(simd, &affects[block.clone()]).to_int();
             let shift: u32x8<S> = ((affect - first) << 2).bitcast();
-            let counted = squared.simd_le(range)
+            let included = squared.simd_le(range)
                 & lanes.simd_lt(*left as i32)
                 & u32x8::from_slice(simd, &self.ids[block.clone()]).simd_ne(own)
                 & shift.simd_lt(32);
-            tallies = counted.select(tallies + (u32x8::splat(simd, 1) << (shift & 31)), tallies);
-            authority =
-                counted.select(authority + f32x8::from_slice(simd, &authorities[block]), authority);
+            tallies = included.select(tallies + (u32x8::splat(simd, 1) << (shift & 31)), tallies);
+            authority = included
+                .select(authority + f32x8::from_slice(simd, &authorities[block]), authority);
         }
         (tallies, authority)
     }

@@ -1,11 +1,11 @@
-//! The sum of all clouds at ground level, on a lattice, so that a sniff costs the same however many
+//! The sum of all clouds at ground level, on a lattice, so that a sample costs the same however many
 //! clouds there are.
 //!
 //! The lattice is kept in square tiles, and only those that some cloud touches exist. Memory follows
 //! the area that smells, not the size of the world. A wide cloud is drawn on a coarser lattice, which is
 //! then added to the finer, so that it costs no more than a small one.
 
-use crate::cloud::{Cloud, scramble};
+use crate::cloud::{Cloud, hash_square};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use limbic_sdk::prelude::*;
@@ -23,7 +23,7 @@ pub(crate) type Tile = [[f32; NODES]; NODES];
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "bytemuck")]
 #[repr(C)]
-pub(crate) struct Slot {
+pub(crate) struct DirectorySlot {
     key: [i32; 2],
     /// One more than the tile's index. Zero marks a free slot.
     tile: u32,
@@ -32,8 +32,8 @@ pub(crate) struct Slot {
 /// The slot that holds `key`, or the free one where it belongs. The directory is a power of two long,
 /// and never full.
 #[inline]
-fn probe(directory: &[Slot], key: [i32; 2]) -> usize {
-    let mut index = (scramble(key.map(i32::cast_unsigned)) >> 8) as usize;
+fn probe(directory: &[DirectorySlot], key: [i32; 2]) -> usize {
+    let mut index = (hash_square(key.map(i32::cast_unsigned)) >> 8) as usize;
     loop {
         index &= directory.len() - 1;
         if directory[index].tile == 0 || directory[index].key == key {
@@ -87,7 +87,7 @@ impl Lattice {
     }
 
     /// Adds some groups of clouds, each group with its radius.
-    pub(crate) fn draw(&self, ground: &mut Ground, groups: &[(f32, &[Cloud])]) {
+    pub(crate) fn draw(&self, tile_map: &mut TileMap, groups: &[(f32, &[Cloud])]) {
         let is_wide = |radius: f32| {
             self.doublings > 0 && radius >= 2.0 * FEWEST_STEPS * self.spacing.max_element()
         };
@@ -95,20 +95,20 @@ impl Lattice {
             groups.iter().partition(|(radius, _)| is_wide(*radius));
         if !wide.is_empty() {
             let period = self.period.map(|period| period.map(|tiles| tiles / 2));
-            let mut coarse = Ground::default();
+            let mut coarse = TileMap::default();
             Self { spacing: self.spacing * 2.0, period, doublings: self.doublings - 1 }
                 .draw(&mut coarse, &wide);
-            ground.refine(&coarse);
+            tile_map.refine(&coarse);
         }
-        let processor = if math::plain_vectors() { Level::baseline() } else { Level::new() };
+        let simd_level = if math::plain_vectors() { Level::baseline() } else { Level::new() };
         for (radius, clouds) in narrow {
-            dispatch!(processor, simd => self.lay(simd, ground, radius, clouds));
+            dispatch!(simd_level, simd => self.add_clouds(simd, tile_map, radius, clouds));
         }
     }
 
     /// Adds the [profile](crate::cloud::profile) of each cloud, a row of a tile at a time.
     #[inline(always)]
-    fn lay<S: Simd>(&self, simd: S, ground: &mut Ground, radius: f32, clouds: &[Cloud]) {
+    fn add_clouds<S: Simd>(&self, simd: S, tile_map: &mut TileMap, radius: f32, clouds: &[Cloud]) {
         let (scale, reach) = (self.spacing.recip(), radius / self.spacing);
         let (step, nodes) = (reach.recip(), f32x16::from_fn(simd, |node| node as f32));
         for cloud in clouds {
@@ -123,7 +123,7 @@ impl Lattice {
                 for tile_x in first[0].div_euclid(CELLS)..last[0].div_euclid(CELLS) + 1 {
                     let across = (nodes + ((tile_x * CELLS) as f32 - centre.x)) * step.x;
                     let room = f32x16::splat(simd, 1.0) - across * across;
-                    let tile = ground.tile(self.key([tile_x, tile_y]));
+                    let tile = tile_map.tile(self.key([tile_x, tile_y]));
                     for (row, along) in tile[from..to].iter_mut().zip(&along.as_slice()[from..to]) {
                         let inside = (room - *along).max(0.0);
                         (f32x16::from_slice(simd, row) + inside * inside * peak).store_slice(row);
@@ -137,7 +137,7 @@ impl Lattice {
     /// around each. Taking each step for all of them lets the waits for memory overlap.
     pub(crate) fn sample(
         &self,
-        directory: &[Slot],
+        directory: &[DirectorySlot],
         tiles: &[Tile],
         points: &[Vec3],
         drift: Vec2,
@@ -179,21 +179,27 @@ impl Lattice {
     }
 
     #[cfg(test)]
-    pub(crate) fn at(&self, ground: &Ground, point: Vec2) -> f32 {
+    pub(crate) fn at(&self, tile_map: &TileMap, point: Vec2) -> f32 {
         let mut value = [0.0];
-        self.sample(&ground.directory, &ground.tiles, &[point.extend(0.0)], Vec2::ZERO, &mut value);
+        self.sample(
+            &tile_map.directory,
+            &tile_map.tiles,
+            &[point.extend(0.0)],
+            Vec2::ZERO,
+            &mut value,
+        );
         value[0]
     }
 }
 
 /// The tiles of one odour. With no clouds, both lists are empty.
 #[derive(Default)]
-pub(crate) struct Ground {
-    pub(crate) directory: Vec<Slot>,
+pub(crate) struct TileMap {
+    pub(crate) directory: Vec<DirectorySlot>,
     pub(crate) tiles: Vec<Tile>,
 }
 
-impl Ground {
+impl TileMap {
     pub(crate) fn clear(&mut self) {
         self.directory.clear();
         self.tiles.clear();
@@ -232,7 +238,7 @@ impl Ground {
     #[cold]
     fn add_tile(&mut self, key: [i32; 2]) -> u32 {
         if self.directory.len() <= 4 * self.tiles.len() {
-            let larger = vec![Slot::zeroed(); (2 * self.directory.len()).max(16)];
+            let larger = vec![DirectorySlot::zeroed(); (2 * self.directory.len()).max(16)];
             for slot in std::mem::replace(&mut self.directory, larger) {
                 if slot.tile != 0 {
                     let index = probe(&self.directory, slot.key);
@@ -242,7 +248,7 @@ impl Ground {
         }
         self.tiles.push(Tile::zeroed());
         let index = probe(&self.directory, key);
-        self.directory[index] = Slot { key, tile: self.tiles.len() as u32 };
+        self.directory[index] = DirectorySlot { key, tile: self.tiles.len() as u32 };
         self.tiles.len() as u32
     }
 }
@@ -254,10 +260,10 @@ mod tests {
     #[test]
     fn a_cloud_by_a_wrapping_edge_is_smelt_across_it() {
         let space = Space { size: Vec3::new(100.0, 100.0, 0.0), wraps: true };
-        let (lattice, mut ground) = (Lattice::new(&space, 0.25, 2.0), Ground::default());
+        let (lattice, mut tile_map) = (Lattice::new(&space, 0.25, 2.0), TileMap::default());
         let cloud = Cloud { centre: Vec2::new(48.0, 0.0), amount: 1.0 };
-        lattice.draw(&mut ground, &[(8.0, &[Cloud { amount: 1.0 / cloud.peak(8.0), ..cloud }])]);
-        let smell = |x| lattice.at(&ground, Vec2::new(x, 0.0));
+        lattice.draw(&mut tile_map, &[(8.0, &[Cloud { amount: 1.0 / cloud.peak(8.0), ..cloud }])]);
+        let smell = |x| lattice.at(&tile_map, Vec2::new(x, 0.0));
         assert!((smell(44.0) - 0.5625).abs() < 0.01);
         assert!((smell(-48.0) - 0.5625).abs() < 0.01);
         assert_eq!(smell(0.0), 0.0);
