@@ -17,7 +17,7 @@ pub(crate) fn text(panel: &Panel) -> String {
     let header = |columns: &mut dyn Iterator<Item = String>| {
         vec![[String::new()].into_iter().chain(columns).collect::<Vec<_>>()]
     };
-    let (rows, left): (Vec<Vec<String>>, _) = match &panel.view {
+    let (rows, left_aligned): (Vec<Vec<String>>, _) = match &panel.view {
         View::Bars(bars) => (
             bars.iter()
                 .map(|bar| vec![name(&bar.label), bar_text(bar), number(bar.value)])
@@ -59,7 +59,7 @@ pub(crate) fn text(panel: &Panel) -> String {
         }
         _ => (Vec::new(), 0),
     };
-    format!("{}\n{}", panel.title, table(&rows, left))
+    format!("{}\n{}", panel.title, table(&rows, left_aligned))
 }
 
 fn number(value: f32) -> String {
@@ -70,7 +70,8 @@ fn number(value: f32) -> String {
 fn bar_text(bar: &Bar) -> String {
     let [low, high] = bar.range;
     let cell = |value: f32| ((value - low) / (high - low) * WIDTH as f32).round() as usize;
-    let (zero, end) = (cell(0.0).min(WIDTH), cell(bar.value).min(WIDTH));
+    let zero = cell(0.0).min(WIDTH);
+    let end = cell(bar.value).min(WIDTH);
     (0..WIDTH)
         .map(|at| if (zero.min(end)..zero.max(end)).contains(&at) { '█' } else { '·' })
         .collect()
@@ -89,7 +90,8 @@ fn sources(node: usize, nodes: &[GraphNode], links: &[(usize, usize, f32)]) -> S
 fn sparkline(trace: &Trace) -> String {
     const HEIGHTS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let heights = || trace.points.iter().map(|point| point[1]);
-    let (low, high) = (heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max));
+    let low = heights().fold(f32::MAX, f32::min);
+    let high = heights().fold(f32::MIN, f32::max);
     let last = trace.points.len().saturating_sub(1);
     let points = (0..WIDTH).filter_map(|at| trace.points.get(at * last / (WIDTH - 1)));
     points

@@ -20,22 +20,23 @@ struct ProfileRow {
 impl Profile {
     /// For a run whose ticks took `elapsed` by the clock.
     pub(crate) fn of(simulation: &Simulation, agent_steps: u64, elapsed: Duration) -> Self {
-        let costs = simulation.costs().into_iter();
-        let mut parts: Vec<_> = costs.map(|cost| (cost.part, cost.place, cost.time)).collect();
-        let timed: Duration = parts.iter().map(|(.., time)| *time).sum();
-        // On several threads the parts add up to more than the clock, and what is left cannot be told.
-        parts.extend(
-            elapsed.checked_sub(timed).map(|rest| ("(the rest)".to_owned(), String::new(), rest)),
-        );
+        let costs = simulation.costs();
+        let timed: Duration = costs.iter().map(|cost| cost.time).sum();
         let total = timed.max(elapsed).as_secs_f64().max(1e-9);
-        let row = |(part, place, time): (_, _, Duration)| ProfileRow {
+        let row = |part, place, time: Duration| ProfileRow {
             part,
             place,
             seconds: time.as_secs_f64(),
             share: time.as_secs_f64() / total,
             nanoseconds_per_agent_step: time.as_nanos() as f64 / agent_steps.max(1) as f64,
         };
-        Self(parts.into_iter().map(row).collect())
+        let mut rows: Vec<_> =
+            costs.into_iter().map(|cost| row(cost.part, cost.place, cost.time)).collect();
+        // On several threads the parts add up to more than the clock, and what is left cannot be told.
+        if let Some(rest) = elapsed.checked_sub(timed) {
+            rows.push(row("(the rest)".to_owned(), String::new(), rest));
+        }
+        Self(rows)
     }
 
     pub(crate) fn table(&self) -> String {

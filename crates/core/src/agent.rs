@@ -140,8 +140,17 @@ impl<'a> Agent<'a> {
     /// The action with the highest `score`. The first in the scenario wins a tie.
     #[inline]
     pub fn best_action(self, score: impl Fn(ActionId) -> f32) -> ActionId {
-        let scored = self.actions().map(|action| (action, score(action)));
-        scored.reduce(|best, next| if next.1 > best.1 { next } else { best }).unwrap_or_default().0
+        let mut actions = self.actions();
+        let Some(mut best) = actions.next() else { return ActionId::default() };
+        let mut highest = score(best);
+        for action in actions {
+            let score = score(action);
+            if score > highest {
+                best = action;
+                highest = score;
+            }
+        }
+        best
     }
 
     /// How far `action` governs its steering, from 0 to 1.

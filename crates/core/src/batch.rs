@@ -105,7 +105,9 @@ impl<'a> Batch<'a> {
                 #[expect(clippy::needless_range_loop, reason = "`row` indexes the inner arrays")]
                 for row in 0..self.len() {
                     let values = each(row);
-                    (0..N).for_each(|index| columns[index][row] = values[index]);
+                    for index in 0..N {
+                        columns[index][row] = values[index];
+                    }
                 }
                 for (output, values) in outputs.iter().zip(&columns) {
                     self.fill(*output, values.iter().copied());
@@ -151,11 +153,13 @@ impl<'a> Batch<'a> {
     /// cost far less.
     pub fn noise(&self) -> [[f32; BATCH]; 2] {
         let tick_key = Random::tick_key(self.call.seed, self.call.tick, self.constants.purpose);
-        let [mut first, mut second] = [[0.0; BATCH]; 2];
+        let signed_unit = |bits: u64| bits as i32 as f32 / (1_u32 << 31) as f32;
+        let mut first = [0.0; BATCH];
+        let mut second = [0.0; BATCH];
         for ((first, second), id) in first.iter_mut().zip(&mut second).zip(self.call.ids) {
             let bits = Random::key(tick_key, *id);
-            [*first, *second] =
-                [bits >> 32, bits].map(|bits| bits as i32 as f32 / (1_u32 << 31) as f32);
+            *first = signed_unit(bits >> 32);
+            *second = signed_unit(bits);
         }
         [first, second]
     }
@@ -169,7 +173,8 @@ impl<'a> Batch<'a> {
             #[inline(always)]
             || (0..self.len()).for_each(|row| passed[row] = test(row).into()),
         );
-        let (mut rows, mut count) = ([0_u8; BATCH], 0);
+        let mut rows = [0_u8; BATCH];
+        let mut count = 0;
         if passed[..self.len()].iter().fold(0, |any, passed| any | passed) != 0 {
             for (row, passed) in passed[..self.len()].iter().enumerate() {
                 rows[count % BATCH] = row as u8;

@@ -21,23 +21,32 @@ impl Crowd<'_> {
         mut balls: impl Iterator<Item = (Vec3, f32)>,
         mut visit: impl FnMut(usize, &[Block]),
     ) {
-        let (mut list, flat) = (vec![[0; 2]; 512], self.space.dimensions() == 2);
+        let mut list = vec![[0; 2]; 512];
+        let flat = self.space.dimensions() == 2;
         for first in (0..).step_by(GROUP) {
-            let (mut group, mut count) = ([[0.0; GROUP]; 4], 0);
+            let mut centres = [[0.0; GROUP]; 3];
+            let mut radii = [0.0; GROUP];
+            let mut count = 0;
             for (index, (centre, radius)) in (0..GROUP).zip(&mut balls) {
-                (0..3).for_each(|axis| group[axis][index] = centre[axis]);
-                (group[3][index], count) = (radius, count + 1);
+                for axis in 0..3 {
+                    centres[axis][index] = centre[axis];
+                }
+                radii[index] = radius;
+                count += 1;
             }
-            let (mut rows, mut valid) = ([[[0; GROUP]; 3]; 2], [0_u32; GROUP]);
+            let mut first_cells = [[0; GROUP]; 3];
+            let mut end_cells = [[0; GROUP]; 3];
+            let mut valid = [0_u32; GROUP];
             for index in 0..if flat { GROUP } else { 0 } {
                 let ([firsts, ends], holds) = self.grid.three_runs(
                     &self.space,
-                    group[0][index],
-                    group[1][index],
-                    group[3][index],
+                    centres[0][index],
+                    centres[1][index],
+                    radii[index],
                 );
                 for run in 0..3 {
-                    [rows[0][run][index], rows[1][run][index]] = [firsts[run], ends[run]];
+                    first_cells[run][index] = firsts[run];
+                    end_cells[run][index] = ends[run];
                 }
                 valid[index] = holds.into();
             }
@@ -46,15 +55,14 @@ impl Crowd<'_> {
             for index in 0..count {
                 let mut len = ends[index];
                 if valid[index] != 0 {
-                    let [firsts, ends] = &rows;
-                    for (firsts, ends) in firsts.iter().zip(ends) {
+                    for (firsts, ends) in first_cells.iter().zip(&end_cells) {
                         let span =
                             self.starts[firsts[index] as usize]..self.starts[ends[index] as usize];
                         len = list_span(span, &mut list, len);
                     }
                 } else {
-                    let centre = Vec3::new(group[0][index], group[1][index], group[2][index]);
-                    len = self.list_ball(centre, group[3][index], &mut list, len);
+                    let centre = Vec3::new(centres[0][index], centres[1][index], centres[2][index]);
+                    len = self.list_ball(centre, radii[index], &mut list, len);
                 }
                 ends[index + 1] = len;
             }
@@ -101,7 +109,8 @@ fn list_span(span: Range<u32>, list: &mut Vec<Block>, len: usize) -> usize {
     if list.len() < len + whole + BURST {
         grow(list, len + whole + BURST);
     }
-    let (room, mut written) = (&mut list[len..][..whole + BURST], 0);
+    let room = &mut list[len..][..whole + BURST];
+    let mut written = 0;
     loop {
         // Adding to both halves of a block at once lets the compiler write several in one go.
         let first: u64 = bytemuck::cast([span.start + (written * LANES) as u32, LANES as u32]);
@@ -137,7 +146,8 @@ mod tests {
                 size: if seed % 5 < 2 { size.with_z(0.0) } else { size },
                 wraps: seed % 2 == 0,
             };
-            let (cell, spread) = (random.between(1.0, 4.0), random.between(0.1, 0.6));
+            let cell = random.between(1.0, 4.0);
+            let spread = random.between(0.1, 0.6);
             // A third lie on whole metres, and so on walls and at exactly the radius.
             let point = |index: u32| {
                 let point = size
@@ -148,7 +158,8 @@ mod tests {
             let radius = |index: usize| [cell.floor(), cell, cell * 0.3, cell * 1.7][index % 4];
             let mut sort = CellSort::default();
             sort.sort_points(&space, cell, &points);
-            let (crowd, mut visited) = (sort.parts().crowd(space), 0);
+            let crowd = sort.parts().crowd(space);
+            let mut visited = 0;
             crowd.blocks((0..400).map(|index| (points[index], radius(index))), |index, blocks| {
                 let near = |id: &u32| {
                     space.offset(points[index], points[*id as usize]).length_squared()

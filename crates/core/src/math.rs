@@ -58,7 +58,8 @@ pub fn smoothing_factor(half_life: f32, dt: f32) -> f32 {
     let halvings = dt / half_life.abs();
     // For a slow decay, subtracting from 1 would lose most digits, so the series is used.
     let x = halvings * std::f32::consts::LN_2;
-    let (slow, fast) = (x * (1.0 - x * (0.5 - x / 6.0)), 1.0 - exp2(-halvings));
+    let slow = x * (1.0 - x * (0.5 - x / 6.0));
+    let fast = 1.0 - exp2(-halvings);
     if x < 0.03 { slow } else { fast }
 }
 
@@ -107,9 +108,11 @@ fn sin_cos(angle: f32) -> (f32, f32) {
     let half_turns = angle * std::f32::consts::FRAC_1_PI + ROUNDER;
     let rest = angle - (half_turns - ROUNDER) * std::f32::consts::PI;
     let sign = f32::from_bits(1.0_f32.to_bits() | half_turns.to_bits() << 31);
-    let (mut sine, mut cosine) = (SINE[0], COSINE[0]);
+    let mut sine = SINE[0];
+    let mut cosine = COSINE[0];
     for term in 1..SINE.len() {
-        (sine, cosine) = (sine * (rest * rest) + SINE[term], cosine * (rest * rest) + COSINE[term]);
+        sine = sine * (rest * rest) + SINE[term];
+        cosine = cosine * (rest * rest) + COSINE[term];
     }
     (sign * rest * sine, sign * cosine)
 }
@@ -145,7 +148,8 @@ mod tests {
     #[test]
     fn sine_and_cosine_match_the_double_precision_functions() {
         for angle in (-13_000..=13_000).map(|step| step as f32 * 0.001) {
-            let ((sin, cos), (exact_sin, exact_cos)) = (sin_cos(angle), f64::from(angle).sin_cos());
+            let (sin, cos) = sin_cos(angle);
+            let (exact_sin, exact_cos) = f64::from(angle).sin_cos();
             assert!(
                 (f64::from(sin) - exact_sin).abs().max((f64::from(cos) - exact_cos).abs()) < 2e-6,
                 "{angle}"

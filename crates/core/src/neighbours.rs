@@ -96,7 +96,8 @@ impl<'a> Crowd<'a> {
     /// The indices of those within `reach` of `point` along each axis, in order of id, if there are no more
     /// than `most`.
     pub(crate) fn few_within(&self, point: Vec3, reach: Vec3, most: usize) -> Option<FewIndices> {
-        let (mut few, mut looked_at) = (FewIndices::new(), 0);
+        let mut few = FewIndices::new();
+        let mut looked_at = 0;
         if !self.is_empty() {
             self.grid.runs(&self.space, point, reach, |cells| {
                 let span = self.starts[cells.start] as usize..self.starts[cells.end] as usize;

@@ -193,7 +193,8 @@ mod tests {
         let space = Space { wraps: true, ..FIELD };
         let mut solids = Vec::new();
         for _ in 0..100 {
-            let (at, other) = (anywhere(), anywhere());
+            let at = anywhere();
+            let other = anywhere();
             solids.push(Solid::Round { at: anywhere(), radius: 1.5 });
             solids.push(Solid::Block { at: anywhere(), size: other.abs() * 0.4 });
             solids.push(Solid::Fence { from: at.truncate(), to: other.truncate() });

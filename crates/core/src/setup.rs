@@ -77,7 +77,10 @@ impl<'a> Setup<'a> {
         if let Some(name) = self.bindings.keys().find(|name| !ports().any(|port| port == *name)) {
             return Err(Problem::unknown("port", name, ports()).under(&["inputs", name]).in_key());
         }
-        self.fault.map_or(Ok((self.declaration, self.formulas)), Err)
+        match self.fault {
+            Some(fault) => Err(fault),
+            None => Ok((self.declaration, self.formulas)),
+        }
     }
 
     /// The name of the model's table, such as `threat` in `sensors.threat`. Sensors and rules name
@@ -234,7 +237,10 @@ impl<'a> Setup<'a> {
 
     /// Three such columns.
     pub(crate) fn vector_scratch(&mut self) -> VectorOutput {
-        VectorOutput([(); 3].map(|()| self.slot(Slot::Scratch))[0])
+        let first = self.slot(Slot::Scratch);
+        self.slot(Slot::Scratch);
+        self.slot(Slot::Scratch);
+        VectorOutput(first)
     }
 
     /// An input that holds the value of `curve` at the start of each call.
@@ -314,12 +320,13 @@ impl<'a> Setup<'a> {
         let Some(names) = names.map(Names::as_slice) else {
             return Ok(vec![self.crowd(None, radius)?]);
         };
-        (names.iter().enumerate())
-            .filter(|(index, name)| !names[..*index].contains(name))
-            .map(|(index, name)| {
-                self.crowd(Some(name), radius).map_err(|problem| problem.at(index))
-            })
-            .collect()
+        let mut crowds = Vec::new();
+        for (index, name) in names.iter().enumerate() {
+            if !names[..index].contains(name) {
+                crowds.push(self.crowd(Some(name), radius).map_err(|problem| problem.at(index))?);
+            }
+        }
+        Ok(crowds)
     }
 
     /// Asks to read a signal of a crowd's members. If they have none of that name it reads as `default`,

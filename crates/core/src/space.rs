@@ -106,7 +106,8 @@ mod tests {
 
     #[test]
     fn the_short_way_crosses_a_wrapping_edge() {
-        let (west, east) = (Vec3::new(-49.0, 0.0, 0.0), Vec3::new(49.0, 3.0, 0.0));
+        let west = Vec3::new(-49.0, 0.0, 0.0);
+        let east = Vec3::new(49.0, 3.0, 0.0);
         assert_eq!(TORUS.offset(west, east), Vec3::new(-2.0, 3.0, 0.0));
         assert_eq!(Space { wraps: false, ..TORUS }.offset(west, east), Vec3::new(98.0, 3.0, 0.0));
     }

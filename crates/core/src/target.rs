@@ -78,8 +78,12 @@ impl Target {
             Some((crowd, crowd.few_within(centre, reach, FEW)?))
         });
         let Some((crowd, few)) = sparse else {
-            let seen = batch.agents().filter_map(|agent| Some((agent, self.nearest(agent)?)));
-            return seen.for_each(|(agent, sighting)| visit(agent, sighting));
+            for agent in batch.agents() {
+                if let Some(sighting) = self.nearest(agent) {
+                    visit(agent, sighting);
+                }
+            }
+            return;
         };
         let mut nearest = Nearest { squared: [f32::INFINITY; BATCH], index: [0; BATCH] };
         for index in few {
@@ -105,7 +109,8 @@ impl Target {
     /// The centre and half the size of a box that holds all that a batch can sense.
     fn sensed_box(&self, batch: &Batch<'_>) -> (Vec3, Vec3) {
         let ends = [0, 1, 2].map(|axis| extremes(batch, Batch::POSITION.axis(axis)));
-        let [low, high] = [0, 1].map(|end| Vec3::from_array(ends.map(|ends| ends[end])));
+        let low = Vec3::from_array(ends.map(|[least, _]| least));
+        let high = Vec3::from_array(ends.map(|[_, most]| most));
         // The margin covers rounding.
         let reach = extremes(batch, self.radius)[1] + batch.space().size.max_element() * 1e-5;
         (low.midpoint(high), (high - low) * 0.5 + reach)
@@ -118,7 +123,8 @@ impl Target {
         agent: Agent<'_>,
         visible: impl Fn(Vec3) -> bool,
     ) -> Option<Sighting> {
-        let (position, radius) = (agent.position(), self.radius(agent));
+        let position = agent.position();
+        let radius = self.radius(agent);
         let mut best: Option<Sighting> = None;
         let mut consider = |next: Sighting| {
             if best.is_none_or(|best| next.distance < best.distance) {
@@ -179,12 +185,13 @@ impl Nearest {
             || {
                 let mut squares = [0.0; BATCH];
                 for axis in 0..space.dimensions() {
-                    let (period, at) =
-                        (if space.wraps { space.size[axis] } else { f32::INFINITY }, at[axis]);
+                    let period = if space.wraps { space.size[axis] } else { f32::INFINITY };
+                    let at = at[axis];
                     for (square, own) in
                         squares.iter_mut().zip(batch.values(Batch::POSITION.axis(axis)))
                     {
-                        let (direct, round) = ((at - own).abs(), period - (at - own).abs());
+                        let direct = (at - own).abs();
+                        let round = period - (at - own).abs();
                         let shortest = if round < direct { round } else { direct };
                         *square += shortest * shortest;
                     }

@@ -30,7 +30,9 @@ impl Motor {
     /// Asks for a level speed, a turn to the left in degrees, and a rate of climb.
     #[inline]
     pub fn set(&self, agent: Agent<'_>, forward: f32, turn: f32, climb: f32) {
-        self.0.into_iter().zip([forward, turn, climb]).for_each(|(to, value)| agent.set(to, value));
+        for (to, value) in self.0.into_iter().zip([forward, turn, climb]) {
+            agent.set(to, value);
+        }
     }
 }
 
@@ -43,6 +45,14 @@ struct WeightedCue {
     weights: Vec<(usize, Input)>,
 }
 
+#[derive(Clone, Debug)]
+struct ActionColumns {
+    activation: Input,
+    speed: Input,
+    /// The product of those two.
+    pace: Register,
+}
+
 /// The motion that an agent's selector wants: its [`Motor`] channels if it has them, and otherwise the
 /// cues of its active actions, each times its weight and its action's speed.
 ///
@@ -50,8 +60,7 @@ struct WeightedCue {
 #[derive(Clone, Debug)]
 pub struct Wish {
     terms: Vec<WeightedCue>,
-    /// For each action: its activation, its speed, and a column for their product.
-    actions: Vec<(Input, Input, Register)>,
+    actions: Vec<ActionColumns>,
     /// The channels, and columns for the way that they point.
     motor: Option<([Input; 3], VectorOutput)>,
     facing: VectorInput,
@@ -63,7 +72,8 @@ impl Wish {
     /// Asks for the actions' cues and speeds, or for the motor channels.
     pub fn new(setup: &mut Setup<'_>) -> Self {
         let facing = setup.vector_input(Port::new("facing", "Where to face when standing still"));
-        let (velocity, speed) = (setup.vector_scratch(), setup.scratch());
+        let velocity = setup.vector_scratch();
+        let speed = setup.scratch();
         let mut wish =
             Self { terms: Vec::new(), actions: Vec::new(), motor: None, facing, velocity, speed };
         if setup.has_motor() {
@@ -74,12 +84,20 @@ impl Wish {
         }
         for (index, action) in setup.actions().iter().enumerate() {
             let activation = setup.activation(ActionId::new(index));
-            wish.actions.push((activation, setup.curve(&action.speed), setup.scratch()));
+            wish.actions.push(ActionColumns {
+                activation,
+                speed: setup.curve(&action.speed),
+                pace: setup.scratch(),
+            });
             for (name, weight) in &action.cues {
                 let known = wish.terms.iter().position(|term| term.name == *name);
                 let term = known.unwrap_or_else(|| {
-                    let (name, cue) = (name.clone(), setup.cue(name));
-                    wish.terms.push(WeightedCue { name, cue, factor: None, weights: Vec::new() });
+                    wish.terms.push(WeightedCue {
+                        name: name.clone(),
+                        cue: setup.cue(name),
+                        factor: None,
+                        weights: Vec::new(),
+                    });
                     wish.terms.len() - 1
                 });
                 wish.terms[term].weights.push((index, setup.curve(weight)));
@@ -95,15 +113,20 @@ impl Wish {
 
     /// Multiplies the cue of this name by `factor`.
     pub fn scale(&mut self, cue: &str, factor: Input) {
-        let terms = self.terms.iter_mut().filter(|term| term.name == cue);
-        terms.for_each(|term| term.factor = Some(factor));
+        for term in &mut self.terms {
+            if term.name == cue {
+                term.factor = Some(factor);
+            }
+        }
     }
 
     /// Works it out for a batch.
     pub fn prepare(&self, batch: &Batch<'_>) {
         match self.motor {
             Some((channels, way)) => {
-                batch.agents().for_each(|agent| self.follow_motor(agent, channels, way))
+                for agent in batch.agents() {
+                    self.follow_motor(agent, channels, way);
+                }
             }
             None => math::with_simd(
                 #[inline(always)]
@@ -115,10 +138,12 @@ impl Wish {
     #[inline(always)]
     fn add_cues(&self, batch: &Batch<'_>) {
         let mut speeds = [0.0; BATCH];
-        for (activation, speed, pace) in &self.actions {
+        for ActionColumns { activation, speed, pace } in &self.actions {
             let paces = batch.values(*activation).zip(batch.values(*speed));
             batch.fill(*pace, paces.map(|(share, speed)| share * speed));
-            speeds.iter_mut().zip(batch.values(*pace)).for_each(|(total, pace)| *total += pace);
+            for (total, pace) in speeds.iter_mut().zip(batch.values(*pace)) {
+                *total += pace;
+            }
         }
         batch.fill(self.speed, speeds.iter().copied());
 
@@ -126,12 +151,14 @@ impl Wish {
         for term in &self.terms {
             let mut weights = [0.0; BATCH];
             for (action, weight) in &term.weights {
-                let paces = batch.values(self.actions[*action].2);
+                let paces = batch.values(self.actions[*action].pace);
                 add_products(&mut weights, paces, batch.values(*weight));
             }
             if let Some(factor) = term.factor {
                 let factors = weights.iter_mut().zip(batch.values(factor));
-                factors.for_each(|(weight, factor)| *weight *= factor);
+                for (weight, factor) in factors {
+                    *weight *= factor;
+                }
             }
             for (axis, totals) in resultant[..batch.space().dimensions()].iter_mut().enumerate() {
                 add_products(totals, weights.iter().copied(), batch.values(term.cue.axis(axis)));
@@ -184,7 +211,7 @@ impl Wish {
         let pull = |term: &WeightedCue| {
             let weights = term.weights.iter();
             let weight: f32 = weights
-                .map(|(action, by)| agent.get(self.actions[*action].2) * agent.get(*by))
+                .map(|(action, by)| agent.get(self.actions[*action].pace) * agent.get(*by))
                 .sum();
             let factor = term.factor.map_or(1.0, |factor| agent.get(factor));
             (term.name.clone(), agent.vector(term.cue) * weight * factor)

@@ -49,7 +49,8 @@ impl AffectCounts {
         first: usize,
     ) -> Self {
         let mut counted = Self { counts: [[0.0; BATCH]; Self::AFFECTS], authority: [0.0; BATCH] };
-        let (crowd, space) = (batch.crowd(watched.crowd), *batch.space());
+        let crowd = batch.crowd(watched.crowd);
+        let space = *batch.space();
         if crowd.is_empty() {
             return counted;
         }
@@ -87,11 +88,13 @@ impl AffectCounts {
             |row, blocks| {
                 let observer = &observers[row];
                 let seam = columns.space.sees_seam(observer.position, observer.vision);
-                let (mut counts, mut authority) = (u32x8::splat(simd, 0), f32x8::splat(simd, 0.0));
+                let mut counts = u32x8::splat(simd, 0);
+                let mut authority = f32x8::splat(simd, 0.0);
                 for blocks in blocks.chunks(LANE_CAPACITY) {
-                    let (tallies, weights) = match seam {
-                        true => columns.tally::<S, D, true>(simd, observer, blocks),
-                        false => columns.tally::<S, D, false>(simd, observer, blocks),
+                    let (tallies, weights) = if seam {
+                        columns.tally::<S, D, true>(simd, observer, blocks)
+                    } else {
+                        columns.tally::<S, D, false>(simd, observer, blocks)
                     };
                     counts += Self::totals(simd, tallies);
                     authority += weights;
@@ -138,16 +141,16 @@ impl CrowdColumns<'_> {
         blocks: &[Block],
     ) -> (u32x8<S>, f32x8<S>) {
         let lanes = i32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]);
-        let (mut tallies, mut authority) = (u32x8::splat(simd, 0), f32x8::splat(simd, 0.0));
+        let mut tallies = u32x8::splat(simd, 0);
+        let mut authority = f32x8::splat(simd, 0.0);
         // With one length for every column, one check of bounds serves them all.
         let len = self.ids.len();
         let positions: [_; D] = from_fn(|axis| &self.positions[axis][..len]);
-        let (affects, authorities) = (&self.affects[..len], &self.authority[..len]);
+        let affects = &self.affects[..len];
+        let authorities = &self.authority[..len];
         let centre: [_; D] = from_fn(|axis| f32x8::splat(simd, observer.position[axis]));
-        let (range, own) = (
-            f32x8::splat(simd, observer.vision * observer.vision),
-            u32x8::splat(simd, observer.id),
-        );
+        let range = f32x8::splat(simd, observer.vision * observer.vision);
+        let own = u32x8::splat(simd, observer.id);
         let first = i32x8::splat(simd, self.first);
         for [start, left] in blocks {
             let block = *start as usize..*start as usize + LANES;

@@ -42,9 +42,11 @@ fn either_side() -> [f32; 2] {
 }
 
 impl Params {
-    pub(crate) fn new(sense: Curve, rest: f32, gain: f32, half_lives: [f32; 2]) -> Self {
-        let [onset, decay] = half_lives.map(Curve::constant);
-        let (rest, gain) = (Some(Curve::constant(rest)), Curve::constant(gain));
+    pub(crate) fn new(sense: Curve, rest: f32, gain: f32, [onset, decay]: [f32; 2]) -> Self {
+        let onset = Curve::constant(onset);
+        let decay = Curve::constant(decay);
+        let rest = Some(Curve::constant(rest));
+        let gain = Curve::constant(gain);
         Self { sense, gain, rest, onset, decay, start: None, limits: either_side() }
     }
 }
@@ -135,10 +137,14 @@ impl Dimension {
 
     #[inline(always)]
     pub(crate) fn sense(&self, batch: &Batch<'_>) {
-        let [last, sense, gain, rest, onset, decay] =
-            [self.value.into(), self.sense, self.gain, self.rest, self.onset, self.decay]
-                .map(|input| batch.column(input));
-        let (mut values, dt) = ([0.0; BATCH], batch.dt());
+        let last = batch.column(self.value);
+        let sense = batch.column(self.sense);
+        let gain = batch.column(self.gain);
+        let rest = batch.column(self.rest);
+        let onset = batch.column(self.onset);
+        let decay = batch.column(self.decay);
+        let mut values = [0.0; BATCH];
+        let dt = batch.dt();
         for (row, value) in values[..batch.len()].iter_mut().enumerate() {
             let target = self.limits.clamp(rest.get(row) + gain.get(row) * sense.get(row));
             let half_lives = [onset.get(row), decay.get(row)];

@@ -122,9 +122,12 @@ impl Intimidation {
     #[inline(always)]
     pub(crate) fn sway(&self, batch: &Batch<'_>, dimensions: &[Dimension], space: &AffectSpace) {
         let (neighbours, authority) = self.sum_neighbours(batch, space);
-        let [independence, reaction, last_pull] =
-            [self.independence, self.reaction, self.pull.into()].map(|input| batch.column(input));
-        let [mut smoothing, mut per_neighbour, mut pulls] = [[0.0; BATCH]; 3];
+        let independence = batch.column(self.independence);
+        let reaction = batch.column(self.reaction);
+        let last_pull = batch.column(self.pull);
+        let mut smoothing = [0.0; BATCH];
+        let mut per_neighbour = [0.0; BATCH];
+        let mut pulls = [0.0; BATCH];
         for row in 0..batch.len() {
             let count = neighbours[row].max(1.0);
             let pull = pull(independence.get(row), authority[row] / count);
@@ -162,8 +165,11 @@ impl Intimidation {
                 vision: agent.get(self.vision),
             };
         }
-        self.swayed.iter().for_each(|sums| batch.fill(*sums, [0.0; BATCH]));
-        let (mut neighbours, mut authority) = ([0.0; BATCH], [0.0; BATCH]);
+        for sums in &self.swayed {
+            batch.fill(*sums, [0.0; BATCH]);
+        }
+        let mut neighbours = [0.0; BATCH];
+        let mut authority = [0.0; BATCH];
         for watched in &self.crowds {
             for first in (0..self.affects).step_by(AffectCounts::AFFECTS) {
                 let counted = AffectCounts::count(
@@ -202,7 +208,9 @@ impl Intimidation {
 
 #[inline(always)]
 fn add(totals: &mut [f32; BATCH], terms: &[f32; BATCH]) {
-    totals.iter_mut().zip(terms).for_each(|(total, term)| *total += term);
+    for (total, term) in totals.iter_mut().zip(terms) {
+        *total += term;
+    }
 }
 
 /// Figure 3C's weighted mean, (independence·own + authority·centre)/(independence + authority), as the

@@ -37,15 +37,13 @@ impl Model for Asm {
 
         let mut dimensions = Vec::new();
         for (name, dimension) in &params.dimensions {
-            let dimension = match RESERVED.contains(&name.as_str()) {
-                true => {
-                    Err(Problem::new(format!("`asm.{name}` is one of the model's own signals"))
-                        .help("give this dimension another name")
-                        .in_key())
-                }
-                false => Dimension::new(name, dimension, setup),
-            };
-            dimensions.push(dimension.map_err(|problem| problem.under(&["dimensions", name]))?);
+            let here = |problem: Problem| problem.under(&["dimensions", name]);
+            if RESERVED.contains(&name.as_str()) {
+                let problem =
+                    Problem::new(format!("`asm.{name}` is one of the model's own signals"));
+                return Err(here(problem.help("give this dimension another name").in_key()));
+            }
+            dimensions.push(Dimension::new(name, dimension, setup).map_err(here)?);
         }
         let labels: Vec<String> = params.affects.keys().cloned().collect();
         let intimidation = (params.intimidation.as_ref())
@@ -56,7 +54,13 @@ impl Model for Asm {
         let held = Port::new("asm.held", "How long it has been in its affect, in seconds");
         Ok(Self {
             simd_level: simd_level(),
-            space: AffectSpace::new(&params, &dimensions, setup)?,
+            space: AffectSpace::new(
+                &params.affects,
+                &params.jitter,
+                &params.commitment,
+                &dimensions,
+                setup,
+            )?,
             state: intimidation.as_ref().map_or(own, Intimidation::state),
             feelings: (labels.iter().enumerate())
                 .map(|(label, name)| feeling(label, params.pad_of(name)))
@@ -85,8 +89,8 @@ impl Asm {
         if let Some(intimidation) = &self.intimidation {
             intimidation.sway(batch, &self.dimensions, &self.space);
         }
-        let (nearest, dt) =
-            (self.space.nearest(batch, &self.state, self.current.into()), batch.dt());
+        let nearest = self.space.nearest(batch, &self.state, self.current.into());
+        let dt = batch.dt();
         let spells = batch.values(self.held).zip(batch.values(self.current)).zip(&nearest);
         batch.fill(
             self.held,
@@ -115,7 +119,9 @@ impl AffectModel for Asm {
 
     fn start(&self, agent: Agent<'_>, (): &mut ()) {
         agent.set(self.current, -1.0);
-        self.dimensions.iter().for_each(|dimension| dimension.start(agent));
+        for dimension in &self.dimensions {
+            dimension.start(agent);
+        }
         self.space.draw_personality(agent);
         if let Some(intimidation) = &self.intimidation {
             intimidation.start(agent, &self.dimensions);
@@ -148,9 +154,8 @@ impl AffectModel for Asm {
         let axes = self.dimensions.iter().map(|axis| (axis.name.clone(), axis.limits.ends()));
         let space =
             Panel::new("Affective states space", View::Space { axes: axes.collect(), marks });
-        [space, distances]
-            .map(|panel| panel.chosen(&self.labels[agent.get(self.current) as usize]))
-            .into()
+        let chosen = &self.labels[agent.get(self.current) as usize];
+        vec![space.chosen(chosen), distances.chosen(chosen)]
     }
 }
 

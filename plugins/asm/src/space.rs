@@ -1,16 +1,22 @@
 //! Section IV-A2's affective states space: affects are points, and the nearest to the state wins.
 
 use crate::dimension::Dimension;
-use crate::params::Params;
 use limbic_sdk::prelude::*;
 
 /// Where one affect lies along one dimension.
 struct Coordinate {
     prototype: Formula,
-    /// The agent's own departure from the prototype, from −1 to 1, and the purpose that keys its draw.
-    /// Keying it by name leaves personalities as they were when a row or a dimension is added.
-    deviation: Option<(Register, u64)>,
+    deviation: Option<Deviation>,
     place: Register,
+}
+
+/// An agent's own departure from a prototype.
+#[derive(Clone, Copy)]
+struct Deviation {
+    /// From −1 to 1.
+    amount: Register,
+    /// Keying the draw by name leaves personalities as they were when a row or a dimension is added.
+    purpose: u64,
 }
 
 pub(crate) struct AffectSpace {
@@ -22,34 +28,37 @@ pub(crate) struct AffectSpace {
 
 impl AffectSpace {
     pub(crate) fn new(
-        params: &Params,
+        affects: &IndexMap<String, Vec<Curve>>,
+        jitter: &Curve,
+        commitment: &Curve,
         dimensions: &[Dimension],
         setup: &mut Setup<'_>,
     ) -> Result<Self, Problem> {
-        let jittered = params.jitter.as_constant() != Some(0.0);
+        let jittered = jitter.as_constant() != Some(0.0);
         let mut table = Vec::new();
-        for (affect, point) in &params.affects {
+        for (affect, point) in affects {
             check(point, dimensions).map_err(|problem| problem.under(&["affects", affect]))?;
             let row =
                 point.iter().zip(dimensions).map(|(curve, Dimension { name, .. })| Coordinate {
                     prototype: setup.formula(curve),
-                    deviation: jittered
-                        .then(|| (setup.register(), Random::purpose(&format!("{affect}.{name}")))),
+                    deviation: jittered.then(|| Deviation {
+                        amount: setup.register(),
+                        purpose: Random::purpose(&format!("{affect}.{name}")),
+                    }),
                     place: setup.scratch(),
                 });
             table.push(row.collect());
         }
-        let [jitter, commitment] =
-            [&params.jitter, &params.commitment].map(|curve| setup.curve(curve));
-        Ok(Self { table, jitter, commitment })
+        Ok(Self { table, jitter: setup.curve(jitter), commitment: setup.curve(commitment) })
     }
 
     /// Section VIII-B: a personality, by varying the affects within a limited range of a prototype.
     pub(crate) fn draw_personality(&self, agent: Agent<'_>) {
         let seed = agent.random().bits();
-        for (deviation, purpose) in self.table.iter().flatten().filter_map(|entry| entry.deviation)
+        for Deviation { amount, purpose } in
+            self.table.iter().flatten().filter_map(|entry| entry.deviation)
         {
-            agent.set(deviation, Random::keyed(seed, 0, 0, purpose).between(-1.0, 1.0));
+            agent.set(amount, Random::keyed(seed, 0, 0, purpose).between(-1.0, 1.0));
         }
     }
 
@@ -58,9 +67,10 @@ impl AffectSpace {
     pub(crate) fn lay_out(&self, batch: &Batch<'_>, dimensions: &[Dimension]) {
         for (coordinate, dimension) in self.table.iter().flat_map(|row| row.iter().zip(dimensions))
         {
-            let (mut places, limits) = (coordinate.prototype.evaluate(batch), dimension.limits);
-            if let Some((deviation, _)) = coordinate.deviation {
-                let shifts = batch.values(deviation).zip(batch.values(self.jitter));
+            let mut places = coordinate.prototype.evaluate(batch);
+            let limits = dimension.limits;
+            if let Some(deviation) = coordinate.deviation {
+                let shifts = batch.values(deviation.amount).zip(batch.values(self.jitter));
                 for (place, (deviation, jitter)) in places.iter_mut().zip(shifts) {
                     *place += deviation * jitter;
                 }
@@ -83,8 +93,10 @@ impl AffectSpace {
         state: &[Input],
         current: Input,
     ) -> [f32; BATCH] {
-        let (mut nearest, mut least) = ([0.0; BATCH], [f32::INFINITY; BATCH]);
-        let [current, commitment] = [current, self.commitment].map(|input| batch.column(input));
+        let mut nearest = [0.0; BATCH];
+        let mut least = [f32::INFINITY; BATCH];
+        let current = batch.column(current);
+        let commitment = batch.column(self.commitment);
         for (affect, row) in self.table.iter().enumerate() {
             let mut squares = [0.0_f32; BATCH];
             for (coordinate, along) in row.iter().zip(state) {

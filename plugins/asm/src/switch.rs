@@ -35,8 +35,13 @@ pub(crate) struct Params {
 
 impl Default for Params {
     fn default() -> Self {
-        let [fade, commitment] = [0.0, 0.1].map(Curve::constant);
-        Self { actions: None, strict: true, fade, reflexes: None, commitment }
+        Self {
+            actions: None,
+            strict: true,
+            fade: Curve::constant(0.0),
+            reflexes: None,
+            commitment: Curve::constant(0.1),
+        }
     }
 }
 
@@ -74,7 +79,8 @@ impl Model for AffectSwitch {
         ];
         let points = (setup.actions().iter().enumerate())
             .filter_map(|(index, action)| Some((ActionId::new(index), action.pad?.0)));
-        let (responses, points): (_, Vec<_>) = (responses(&params, setup)?, points.collect());
+        let points: Vec<_> = points.collect();
+        let responses = responses(&params, setup)?;
         if points.is_empty() && responses.iter().all(|response| response.action.is_none()) {
             setup.require_motives().map_err(|problem| {
                 problem.help(
@@ -128,11 +134,15 @@ fn responses(params: &Params, setup: &Setup<'_>) -> Result<Vec<Response>, Proble
         let here = |problem: Problem| problem.under(&["actions", affect]);
         let index = find(affect).map_err(|problem| here(problem).in_key())?;
         let action = setup.action(action).map_err(here)?;
-        index.into_iter().for_each(|index| responses[index].action = Some(action));
+        if let Some(index) = index {
+            responses[index].action = Some(action);
+        }
     }
     for (place, affect) in reflexes().enumerate() {
         let index = find(affect).map_err(|problem| problem.at(place).at("reflexes"))?;
-        index.into_iter().for_each(|index| responses[index].reflex = true);
+        if let Some(index) = index {
+            responses[index].reflex = true;
+        }
     }
     Ok(responses)
 }
@@ -143,10 +153,17 @@ impl AffectSwitch {
         let lead = |action| if action == agent.action() { commitment } else { 0.0 };
         let feeling = Vec3::from_array(self.pad.map(|axis| agent.get(axis)));
         let motivated = agent.best_action(|action| agent.motive(action) + lead(action));
-        let neutral = (motivated, Vec3::ZERO);
-        let distance = |(action, point): (ActionId, Vec3)| feeling.distance(point) - lead(action);
-        let nearer = |best, next: &_| if distance(*next) < distance(best) { *next } else { best };
-        self.points.iter().fold(neutral, nearer).0
+        // The strongest motive stands at the neutral point.
+        let mut nearest = motivated;
+        let mut least = feeling.distance(Vec3::ZERO) - lead(motivated);
+        for (action, point) in &self.points {
+            let distance = feeling.distance(*point) - lead(*action);
+            if distance < least {
+                nearest = *action;
+                least = distance;
+            }
+        }
+        nearest
     }
 }
 

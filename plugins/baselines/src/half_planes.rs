@@ -27,11 +27,13 @@ enum Goal {
     Along(Vec2),
 }
 
-/// The best velocity up to `speed`. If the planes leave none, it keeps to the first `firm` of them and
+/// The best velocity up to `speed`. If the planes leave none, it keeps to the first `hard` of them and
 /// breaks the others as little as it can.
 pub(crate) fn best_velocity(planes: &[HalfPlane], hard: usize, speed: f32, wish: Vec2) -> Vec2 {
-    let (stuck, mut velocity) = solve(planes, speed, Goal::Near(wish))
-        .map_or_else(|stuck| stuck, |velocity| (planes.len(), velocity));
+    let (stuck, mut velocity) = match solve(planes, speed, Goal::Near(wish)) {
+        Ok(velocity) => (planes.len(), velocity),
+        Err(partial) => partial,
+    };
     let mut worst = 0.0;
     for (index, plane) in planes.iter().enumerate().skip(stuck.max(hard)) {
         if plane.violation(velocity) <= worst {
@@ -39,7 +41,8 @@ pub(crate) fn best_velocity(planes: &[HalfPlane], hard: usize, speed: f32, wish:
         }
         // Among the velocities that break no earlier plane more than this one, take the one that breaks it least.
         let no_worse = planes[hard..index].iter().filter_map(|earlier| {
-            let (normal, offset) = (earlier.normal - plane.normal, earlier.offset - plane.offset);
+            let normal = earlier.normal - plane.normal;
+            let offset = earlier.offset - plane.offset;
             (normal.length() > PARALLEL)
                 .then(|| HalfPlane { normal: normal.normalize(), offset: offset / normal.length() })
         });
@@ -67,12 +70,15 @@ fn solve(planes: &[HalfPlane], speed: f32, goal: Goal) -> Result<Vec2, (usize, V
 
 /// The best velocity on the edge of `plane` that the `earlier` ones allow.
 fn on_edge(plane: &HalfPlane, earlier: &[HalfPlane], speed: f32, goal: Goal) -> Option<Vec2> {
-    let (middle, along) = (plane.normal * plane.offset, plane.normal.perp());
-    let half_chord =
-        Some(speed * speed - plane.offset * plane.offset).filter(|squared| *squared >= 0.0)?.sqrt();
-    let (mut low, mut high) = (-half_chord, half_chord);
+    let middle = plane.normal * plane.offset;
+    let along = plane.normal.perp();
+    let squared = speed * speed - plane.offset * plane.offset;
+    let half_chord = if squared >= 0.0 { squared.sqrt() } else { return None };
+    let mut low = -half_chord;
+    let mut high = half_chord;
     for other in earlier {
-        let (slope, shortfall) = (other.normal.dot(along), other.violation(middle));
+        let slope = other.normal.dot(along);
+        let shortfall = other.violation(middle);
         match slope {
             _ if slope > PARALLEL => low = low.max(shortfall / slope),
             _ if slope < -PARALLEL => high = high.min(shortfall / slope),

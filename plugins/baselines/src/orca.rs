@@ -46,15 +46,13 @@ pub(crate) struct Params {
 
 impl Default for Params {
     fn default() -> Self {
-        let [personal_space, neighbour_limit, radius, horizon, wall_horizon, sidestep] =
-            [0.3, 10.0, 4.0, 2.0, 0.5, 0.5].map(Curve::constant);
         Self {
-            personal_space,
-            neighbour_limit,
-            radius,
-            horizon,
-            wall_horizon,
-            sidestep,
+            personal_space: Curve::constant(0.3),
+            neighbour_limit: Curve::constant(10.0),
+            radius: Curve::constant(4.0),
+            horizon: Curve::constant(2.0),
+            wall_horizon: Curve::constant(0.5),
+            sidestep: Curve::constant(0.5),
             headway: Curve::constant(0.0),
             among: None,
         }
@@ -185,10 +183,12 @@ impl Steering for Orca {
     }
 
     fn steer(&self, agent: Agent<'_>, (): &mut ()) -> Motion {
-        let (speed, current, dt) =
-            (self.wish.speed(agent), agent.velocity().truncate(), agent.dt());
+        let speed = self.wish.speed(agent);
+        let current = agent.velocity().truncate();
+        let dt = agent.dt();
         let wish = self.wish.velocity(agent).clamp_length_max(speed);
-        let (space, speed) = (agent.get(self.personal_space), speed.max(agent.get(self.sidestep)));
+        let space = agent.get(self.personal_space);
+        let speed = speed.max(agent.get(self.sidestep));
         agent.set(self.shown_space, space);
 
         // Solids are convex, so keeping in front of each one's nearest point keeps clear of all of it.
@@ -196,23 +196,19 @@ impl Steering for Orca {
         let wall_horizon = agent.get(self.wall_horizon).max(dt);
         self.solids.surfaces(agent.position(), space + speed * wall_horizon, |surface| {
             let offset = (space - surface.distance).min(0.0) / wall_horizon;
-            planes.extend(
-                surface
-                    .normal
-                    .truncate()
-                    .try_normalize()
-                    .map(|normal| HalfPlane { normal, offset }),
-            );
+            if let Some(normal) = surface.normal.truncate().try_normalize() {
+                planes.push(HalfPlane { normal, offset });
+            }
         });
         let others = self.nearest_others(agent);
-        let terms = |other: &NearbyAgent| {
+        let clearance_and_share = |other: &NearbyAgent| {
             if other.space < 0.0 { (2.0 * space, 1.0) } else { (space + other.space, 0.5) }
         };
         // In a crush ORCA's own planes leave no velocity, and its compromise lets agents overlap. So each
         // also keeps to its share of the present gap for this one tick, which standing still always does.
         let course = wish.truncate().normalize_or_zero();
         for other in &others {
-            let (clearance, share) = terms(other);
+            let (clearance, share) = clearance_and_share(other);
             let headway = if is_in_way(other.offset, course, clearance) {
                 agent.get(self.headway)
             } else {
@@ -220,12 +216,15 @@ impl Steering for Orca {
             };
             let gap = (other.offset.length() - clearance).max(0.0);
             let allowed = if headway * share > dt { gap / headway } else { gap * share / dt };
-            let normal = (-other.offset).try_normalize().filter(|_| allowed < speed);
-            planes.extend(normal.map(|normal| HalfPlane { normal, offset: -allowed }));
+            if allowed < speed
+                && let Some(normal) = (-other.offset).try_normalize()
+            {
+                planes.push(HalfPlane { normal, offset: -allowed });
+            }
         }
         let hard = planes.len();
         for other in &others {
-            let (clearance, share) = terms(other);
+            let (clearance, share) = clearance_and_share(other);
             let apart = if agent.id() < other.id { Vec2::X } else { Vec2::NEG_X };
             let (change, normal) = avoidance(
                 other.offset,

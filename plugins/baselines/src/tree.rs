@@ -60,6 +60,12 @@ enum NodeKind {
     Action(ActionId),
 }
 
+#[derive(Clone, Copy)]
+struct Timer {
+    seconds: Input,
+    tick: Register,
+}
+
 /// Each register here holds the bits of a tick.
 struct Node {
     name: String,
@@ -69,9 +75,9 @@ struct Node {
     guard: Option<Input>,
     until: Option<Input>,
     /// How long it runs for, and when it started.
-    seconds: Option<(Input, Register)>,
+    seconds: Option<Timer>,
     /// How long it rests for, and when it can next run.
-    cooldown: Option<(Input, Register)>,
+    cooldown: Option<Timer>,
     /// For a node that has progress to keep: the tick after the last in which it was running.
     resumes: Option<Register>,
 }
@@ -157,14 +163,18 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn decorate(&mut self, name: &str, kind: NodeKind, spec: &NodeSpec) -> Node {
-        let [guard, until, seconds, cooldown] =
-            [&spec.guard, &spec.until, &spec.seconds, &spec.cooldown]
-                .map(|curve| curve.as_ref().map(|curve| self.setup.curve(curve)));
-        let [seconds, cooldown] =
-            [seconds, cooldown].map(|time| time.map(|time| (time, self.setup.register())));
+        let mut input = |curve: &Option<Curve>| curve.as_ref().map(|curve| self.setup.curve(curve));
+        let guard = input(&spec.guard);
+        let until = input(&spec.until);
+        let seconds = input(&spec.seconds);
+        let cooldown = input(&spec.cooldown);
+        let mut timer = |seconds| Timer { seconds, tick: self.setup.register() };
+        let seconds = seconds.map(&mut timer);
+        let cooldown = cooldown.map(&mut timer);
         let resumes = (seconds.is_some() || matches!(kind, NodeKind::Sequence(..)))
             .then(|| self.setup.register());
-        let (name, shown) = (name.to_owned(), self.setup.scratch());
+        let name = name.to_owned();
+        let shown = self.setup.scratch();
         Node { name, shown, kind, guard, until, seconds, cooldown, resumes }
     }
 }
@@ -174,7 +184,8 @@ impl Model for BehaviourTree {
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         let Some(root) = params.nodes.keys().next() else {
-            return setup.require_motives().map(|()| Self { root: None });
+            setup.require_motives()?;
+            return Ok(Self { root: None });
         };
         let mut builder =
             Builder { nodes: &params.nodes, setup, ancestors: Vec::new(), built: Vec::new() };
@@ -189,7 +200,9 @@ impl Model for BehaviourTree {
     }
 
     fn prepare(&self, batch: &Batch<'_>) {
-        self.root.iter().for_each(|root| root.clear_status(batch));
+        if let Some(root) = &self.root {
+            root.clear_status(batch);
+        }
     }
 }
 
@@ -203,7 +216,9 @@ impl Node {
 
     fn clear_status(&self, batch: &Batch<'_>) {
         batch.fill(self.shown, [0.0; BATCH]);
-        self.children().iter().for_each(|child| child.clear_status(batch));
+        for child in self.children().iter() {
+            child.clear_status(batch);
+        }
     }
 
     /// Adds itself and all below it to a graph.
@@ -235,16 +250,16 @@ impl Node {
         // Counting from 1 leaves the zero of a newborn's registers meaning never.
         let now = agent.tick() as u32 + 1;
         if self.guard.is_some_and(|guard| agent.get(guard) <= 0.0)
-            || self.cooldown.is_some_and(|(_, ready)| now < read(ready))
+            || self.cooldown.is_some_and(|cooldown| now < read(cooldown.tick))
         {
             return Status::Failure;
         }
         let resumed = self.resumes.is_some_and(|resumes| read(resumes) == now);
-        if let Some((_, started)) = self.seconds.filter(|_| !resumed) {
-            write(started, now);
+        if !resumed && let Some(timer) = self.seconds {
+            write(timer.tick, now);
         }
         let done = self.until.is_some_and(|until| agent.get(until) > 0.0)
-            || self.seconds.is_some_and(|(seconds, started)| now - read(started) >= ticks(seconds));
+            || self.seconds.is_some_and(|timer| now - read(timer.tick) >= ticks(timer.seconds));
         let status = match &self.kind {
             _ if done => Status::Success,
             NodeKind::Action(action) => Status::Running(*action),
@@ -257,23 +272,26 @@ impl Node {
                 .unwrap_or(Status::Failure),
             NodeKind::Sequence(children, running) => {
                 let from = if resumed { read(*running) as usize } else { 0 };
-                let mut statuses = children
-                    .iter()
-                    .zip(0..)
-                    .skip(from)
-                    .map(|(child, index)| (child.tick(agent), index));
-                let (status, index) = statuses
-                    .find(|(status, _)| *status != Status::Success)
-                    .unwrap_or((Status::Success, 0));
-                write(*running, index);
+                let mut status = Status::Success;
+                let mut stopped_at = 0;
+                for (index, child) in children.iter().enumerate().skip(from) {
+                    status = child.tick(agent);
+                    if status != Status::Success {
+                        stopped_at = index;
+                        break;
+                    }
+                }
+                write(*running, stopped_at as u32);
                 status
             }
         };
         if let Some(resumes) = self.resumes {
             write(resumes, if matches!(status, Status::Running(_)) { now + 1 } else { 0 });
         }
-        if let Some((seconds, ready)) = self.cooldown.filter(|_| status == Status::Success) {
-            write(ready, now.saturating_add(ticks(seconds)));
+        if status == Status::Success
+            && let Some(cooldown) = self.cooldown
+        {
+            write(cooldown.tick, now.saturating_add(ticks(cooldown.seconds)));
         }
         status
     }
@@ -295,7 +313,8 @@ impl ActionSelector for BehaviourTree {
 
     fn explain(&self, agent: Agent<'_>, (): &()) -> Vec<Panel> {
         let Some(root) = &self.root else { return Vec::new() };
-        let (mut nodes, mut links) = (Vec::new(), Vec::new());
+        let mut nodes = Vec::new();
+        let mut links = Vec::new();
         root.draw(agent, 0, &mut nodes, &mut links);
         let chosen = nodes.iter().rfind(|node| node.value == 1.0).map(|node| node.label.clone());
         let title = "The tree: 1 is running, and ½ has succeeded";

@@ -91,12 +91,23 @@ impl Pattern {
 /// The population's actions as patterns. Each cue is one on the rotate channel, with its weight as its
 /// utility. Together they make one on the translate channel, of utility 1.
 pub(crate) struct ActionPatterns {
-    /// Each cue's name, its vector, and section 3's second input to its utility.
-    cues: Vec<(String, VectorInput, Option<Plotted>)>,
-    /// For each action, its speed, and the weight that it gives some of those cues.
-    actions: Vec<(Input, Vec<(usize, Input)>)>,
+    cues: Vec<CuePattern>,
+    actions: Vec<ActionPattern>,
     haste: Plotted,
     facing: VectorInput,
+}
+
+struct CuePattern {
+    name: String,
+    vector: VectorInput,
+    /// Section 3's second input to its utility.
+    factor: Option<Plotted>,
+}
+
+struct ActionPattern {
+    speed: Input,
+    /// The index of each cue that it follows, and the weight that it gives it.
+    weights: Vec<(usize, Input)>,
 }
 
 impl ActionPatterns {
@@ -105,17 +116,20 @@ impl ActionPatterns {
             Some(factors) => factors.get(cue).map(|factor| factor.0.clone()),
             None => ["cohesion", "escape"].contains(&cue).then(|| with_fear(3.0)),
         };
-        let (mut cues, mut actions) = (IndexMap::new(), Vec::new());
+        let mut cues = IndexMap::new();
+        let mut actions = Vec::new();
         for action in setup.actions() {
             let mut weights = Vec::new();
             for (name, weight) in &action.cues {
                 let entry = cues.entry(name);
                 weights.push((entry.index(), setup.curve(weight)));
-                entry.or_insert_with(|| {
-                    (name.clone(), setup.cue(name), factor(name).map(|curve| setup.plotted(&curve)))
+                entry.or_insert_with(|| CuePattern {
+                    name: name.clone(),
+                    vector: setup.cue(name),
+                    factor: factor(name).map(|curve| setup.plotted(&curve)),
                 });
             }
-            actions.push((setup.curve(&action.speed), weights));
+            actions.push(ActionPattern { speed: setup.curve(&action.speed), weights });
         }
         let mut named = params.factors.iter().flat_map(IndexMap::keys);
         if let Some(name) = named.find(|name| !cues.contains_key(name)) {
@@ -136,15 +150,15 @@ impl ActionPatterns {
         agent: Agent<'a>,
         action: ActionId,
     ) -> impl Iterator<Item = (&'a str, Vec3)> {
-        self.actions[action.index()].1.iter().map(move |(cue, weight)| {
-            let (name, vector, factor) = &self.cues[*cue];
+        self.actions[action.index()].weights.iter().map(move |(cue, weight)| {
+            let CuePattern { name, vector, factor } = &self.cues[*cue];
             let factor = factor.as_ref().map_or(1.0, |factor| agent.get(factor));
             (name.as_str(), agent.vector(*vector) * agent.get(*weight) * factor)
         })
     }
 
     pub(crate) fn propose(&self, agent: Agent<'_>, action: ActionId, synthesis: &mut Synthesis) {
-        let (speed, weights) = &self.actions[action.index()];
+        let ActionPattern { speed, weights } = &self.actions[action.index()];
         let pull: Vec3 = self.pulls(agent, action).map(|(_, pull)| pull).sum();
         if !weights.is_empty() {
             let effort = pull.length().min(1.0) * agent.get(&self.haste);
@@ -156,7 +170,7 @@ impl ActionPatterns {
     /// The curves by which emotion couples the patterns.
     pub(crate) fn traces(&self, agent: Agent<'_>) -> Vec<Trace> {
         let factors =
-            self.cues.iter().filter_map(|(name, _, factor)| Some((&**name, factor.as_ref()?)));
+            self.cues.iter().filter_map(|cue| Some((cue.name.as_str(), cue.factor.as_ref()?)));
         let factors = factors.chain([("haste", &self.haste)]);
         factors.filter_map(|(name, factor)| factor.trace(name, agent)).collect()
     }

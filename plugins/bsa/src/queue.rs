@@ -19,41 +19,58 @@ pub(crate) struct Scriptlet {
     rest: Option<(Input, Register)>,
 }
 
-/// The scriptlet that a queue has begun, how far it has got, and the highest priority that it has had.
+/// The scriptlet that a queue has begun, and how far it has got.
 #[derive(Clone, Copy)]
-struct QueueHead([Register; 4]);
+struct QueueHead {
+    /// One more than its index, or 0 for none.
+    scriptlet: Register,
+    step: Register,
+    elapsed: Register,
+    /// The highest priority that it has had.
+    peak: Register,
+}
 
 impl QueueHead {
     fn new(setup: &mut Setup<'_>) -> Self {
-        Self([(); 4].map(|()| setup.register()))
+        Self {
+            scriptlet: setup.register(),
+            step: setup.register(),
+            elapsed: setup.register(),
+            peak: setup.register(),
+        }
     }
 
     fn holds(self, agent: Agent<'_>, scriptlet: usize) -> bool {
-        agent.get(self.0[0]) == (scriptlet + 1) as f32
+        agent.get(self.scriptlet) == (scriptlet + 1) as f32
     }
 
     fn progress(self, agent: Agent<'_>) -> Progress {
-        Progress { step: agent.get(self.0[1]) as usize, elapsed: agent.get(self.0[2]) }
+        Progress { step: agent.get(self.step) as usize, elapsed: agent.get(self.elapsed) }
     }
 
     fn peak(self, agent: Agent<'_>) -> f32 {
-        agent.get(self.0[3])
+        agent.get(self.peak)
     }
 
     fn keep(self, agent: Agent<'_>, scriptlet: usize, progress: Progress, peak: f32) {
-        let values = [(scriptlet + 1) as f32, progress.step as f32, progress.elapsed, peak];
-        self.0.into_iter().zip(values).for_each(|(register, value)| agent.set(register, value));
+        agent.set(self.scriptlet, (scriptlet + 1) as f32);
+        agent.set(self.step, progress.step as f32);
+        agent.set(self.elapsed, progress.elapsed);
+        agent.set(self.peak, peak);
     }
 
     fn clear(self, agent: Agent<'_>) {
-        self.0.into_iter().for_each(|register| agent.set(register, 0.0));
+        for register in [self.scriptlet, self.step, self.elapsed, self.peak] {
+            agent.set(register, 0.0);
+        }
     }
 }
 
 pub(crate) struct Queues {
     /// In the order of their levels, each with the head of its queue.
     scriptlets: Vec<(Scriptlet, QueueHead)>,
-    default: (Script, QueueHead),
+    default_script: Script,
+    default_head: QueueHead,
     commitment: Input,
     /// 0 while the default script runs, and otherwise one more than the index of the scriptlet.
     running: Output,
@@ -92,7 +109,8 @@ impl Queues {
         });
         Ok(Self {
             scriptlets: queued.collect(),
-            default: (default, QueueHead::new(setup)),
+            default_script: default,
+            default_head: QueueHead::new(setup),
             commitment: setup.curve(&params.commitment),
             running: setup.label_output(port, names),
         })
@@ -110,7 +128,7 @@ impl Queues {
     /// The script that is running.
     pub(crate) fn script(&self, agent: Agent<'_>) -> &Script {
         let running = self.running(agent).and_then(|index| self.scriptlets.get(index));
-        running.map_or(&self.default.0, |(scriptlet, _)| &scriptlet.script)
+        running.map_or(&self.default_script, |(scriptlet, _)| &scriptlet.script)
     }
 
     /// A scriptlet's priority, without any lead.
@@ -171,20 +189,28 @@ impl Queues {
     }
 
     fn highest(&self, agent: Agent<'_>, passed: &[bool]) -> Option<usize> {
-        let open = (0..self.scriptlets.len()).filter(|index| !passed[*index]);
-        let priorities =
-            open.filter_map(|index| Some((index, self.effective_priority(agent, index)?)));
-        priorities
-            .reduce(|best, next| if next.1 > best.1 { next } else { best })
-            .map(|(index, _)| index)
+        let mut winner = None;
+        let mut highest = 0.0;
+        for index in (0..self.scriptlets.len()).filter(|index| !passed[*index]) {
+            let Some(priority) = self.effective_priority(agent, index) else { continue };
+            if winner.is_none() || priority > highest {
+                winner = Some(index);
+                highest = priority;
+            }
+        }
+        winner
     }
 
     /// Runs the default script, which goes round for ever.
     fn idle(&self, agent: Agent<'_>, packets: &Packets) -> Option<usize> {
-        let (script, head) = &self.default;
+        let script = &self.default_script;
+        let head = self.default_head;
         let running = head.holds(agent, 0) && self.running(agent).is_none();
         agent.set(self.running, 0.0);
-        for (mut progress, running) in [(head.progress(agent), running), Default::default()] {
+        // It goes on from where it was, and failing that starts again.
+        for (mut progress, running) in
+            [(head.progress(agent), running), (Progress::default(), false)]
+        {
             if let ScriptStatus::Running(packet) =
                 script.advance(agent, packets, &mut progress, running)
             {

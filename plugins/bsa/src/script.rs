@@ -36,8 +36,10 @@ impl Packets {
             let here = |problem: Problem| problem.under(&["packets", name]);
             check_switches(written, patterns).map_err(here)?;
             let action = setup.action(&written.action).map_err(|error| here(error.at("action")))?;
-            let [pre, post, seconds] = [&written.pre, &written.post, &written.seconds]
-                .map(|curve| curve.as_ref().map(|curve| setup.curve(curve)));
+            let mut input = |curve: &Option<Curve>| curve.as_ref().map(|curve| setup.curve(curve));
+            let pre = input(&written.pre);
+            let post = input(&written.post);
+            let seconds = input(&written.seconds);
             let active = active(&written.on, &written.off);
             packets.push(Packet { name: name.clone(), action, active, pre, post, seconds });
         }
@@ -83,8 +85,8 @@ impl Packets {
 
 fn check_switches(written: &params::Packet, patterns: &[Pattern]) -> Result<(), Problem> {
     let known = || patterns.iter().map(|pattern| &pattern.name);
-    let [on, off] =
-        [&written.on, &written.off].map(|names| names.as_ref().map_or(&[][..], Names::as_slice));
+    let on = written.on.as_ref().map_or(&[][..], Names::as_slice);
+    let off = written.off.as_ref().map_or(&[][..], Names::as_slice);
     for (key, names) in [("on", on), ("off", off)] {
         for (index, name) in names.iter().enumerate() {
             if !known().any(|known| known == name) {
@@ -136,7 +138,8 @@ impl Script {
                     .seconds
                     .is_some_and(|most| progress.elapsed + agent.dt() / 2.0 > agent.get(most));
             if over {
-                (*progress, running) = (Progress { step: progress.step + 1, elapsed: 0.0 }, false);
+                *progress = Progress { step: progress.step + 1, elapsed: 0.0 };
+                running = false;
             } else if running || packet.pre.is_none_or(|pre| agent.get(pre) > 0.0) {
                 progress.elapsed += agent.dt();
                 return ScriptStatus::Running(*index);

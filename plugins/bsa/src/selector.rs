@@ -51,7 +51,8 @@ impl Bsa {
         let mut nodes: Vec<_> = Level::NAMES.iter().map(|name| graph_node(name, 0, 0.0)).collect();
         let mut links = Vec::new();
         for (index, scriptlet) in self.queues.scriptlets().enumerate() {
-            let (queue, priority) = (scriptlet.level as usize, self.queues.priority(agent, index));
+            let queue = scriptlet.level as usize;
+            let priority = self.queues.priority(agent, index);
             nodes[queue].value = nodes[queue].value.max(priority);
             links.push((queue, nodes.len(), 1.0));
             nodes.push(graph_node(&scriptlet.name, 1, priority));
@@ -72,22 +73,26 @@ impl Bsa {
     /// What each active pattern proposes, as a table and as arrows.
     fn proposals(&self, agent: Agent<'_>, packet: &Packet) -> [Panel; 2] {
         let ahead = ahead(agent);
-        let own = packet.active.iter().map(|index| &self.patterns[*index]).map(|pattern| {
+        let mut rows = Vec::new();
+        let mut arrows = Vec::new();
+        let mut add = |name: &str, utility: f32, speed: f32, way: Vec3| {
+            rows.push((name.to_owned(), vec![utility, speed, bearing(ahead, way)]));
+            if way != Vec3::ZERO {
+                arrows.push((name.to_owned(), way));
+            }
+        };
+        for index in &packet.active {
+            let pattern = &self.patterns[*index];
             let speed = pattern.speed.as_ref().map_or(0.0, |speed| agent.get(speed));
-            (&*pattern.name, agent.get(&pattern.utility), speed, pattern.direction(agent, ahead))
-        });
-        let cues = self.action_patterns.pulls(agent, packet.action);
-        let all: Vec<_> =
-            own.chain(cues.map(|(cue, pull)| (cue, pull.length(), 0.0, pull))).collect();
-        let rows = all.iter().map(|(name, utility, speed, way)| {
-            ((*name).to_owned(), vec![*utility, *speed, bearing(ahead, *way)])
-        });
+            add(&pattern.name, agent.get(&pattern.utility), speed, pattern.direction(agent, ahead));
+        }
+        for (cue, pull) in self.action_patterns.pulls(agent, packet.action) {
+            add(cue, pull.length(), 0.0, pull);
+        }
         let columns = ["utility", "speed", "turn"].map(String::from).into();
-        let arrows = all.iter().filter(|(.., way)| *way != Vec3::ZERO);
-        let arrows = arrows.map(|(name, .., way)| ((*name).to_owned(), *way));
         [
-            Panel::new("Active patterns", View::Matrix { columns, rows: rows.collect() }),
-            Panel::new("Directions", View::Arrows(arrows.collect())),
+            Panel::new("Active patterns", View::Matrix { columns, rows }),
+            Panel::new("Directions", View::Arrows(arrows)),
         ]
     }
 
@@ -119,8 +124,9 @@ impl ActionSelector for Bsa {
     fn select(&self, agent: Agent<'_>, (): &mut ()) -> Intent {
         let running = self.queues.step(agent, &self.packets);
         agent.set(self.packet, running.map_or(0.0, |index| (index + 1) as f32));
-        let (packet, ahead, mut synthesis) =
-            (self.packet(agent), ahead(agent), Synthesis::default());
+        let packet = self.packet(agent);
+        let ahead = ahead(agent);
+        let mut synthesis = Synthesis::default();
         if let Some(packet) = packet {
             self.action_patterns.propose(agent, packet.action, &mut synthesis);
             for pattern in &packet.active {
@@ -133,8 +139,11 @@ impl ActionSelector for Bsa {
     }
 
     fn explain(&self, agent: Agent<'_>, (): &()) -> Vec<Panel> {
-        let proposals =
-            self.packet(agent).into_iter().flat_map(|packet| self.proposals(agent, packet));
-        [self.sequencing(agent)].into_iter().chain(proposals).chain(self.curves(agent)).collect()
+        let mut panels = vec![self.sequencing(agent)];
+        if let Some(packet) = self.packet(agent) {
+            panels.extend(self.proposals(agent, packet));
+        }
+        panels.extend(self.curves(agent));
+        panels
     }
 }

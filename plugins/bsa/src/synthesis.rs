@@ -34,7 +34,8 @@ impl Synthesis {
 
 /// How far to the left of `ahead` a direction lies, in degrees.
 pub(crate) fn bearing(ahead: Vec3, direction: Vec3) -> f32 {
-    let (ahead, level) = (ahead.truncate(), direction.truncate());
+    let ahead = ahead.truncate();
+    let level = direction.truncate();
     if level == Vec2::ZERO {
         return 0.0;
     }

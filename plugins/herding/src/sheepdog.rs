@@ -84,10 +84,18 @@ struct Flock {
 impl Flock {
     /// `each` visits every animal. None if there are none.
     fn of(each: impl Fn(&mut dyn FnMut(Vec3))) -> Option<Self> {
-        let (mut count, mut total) = (0.0, Vec3::ZERO);
-        each(&mut |animal| (count, total) = (count + 1.0, total + animal));
-        let centre = (count > 0.0).then(|| total / count)?;
-        let (mut furthest, mut nearest) = (centre, Vec3::INFINITY);
+        let mut count = 0.0;
+        let mut total = Vec3::ZERO;
+        each(&mut |animal| {
+            count += 1.0;
+            total += animal;
+        });
+        if count == 0.0 {
+            return None;
+        }
+        let centre = total / count;
+        let mut furthest = centre;
+        let mut nearest = Vec3::INFINITY;
         each(&mut |animal| {
             if animal.distance_squared(centre) > furthest.distance_squared(centre) {
                 furthest = animal;
@@ -117,8 +125,8 @@ impl Flock {
     /// The way to a point. Within 3 r_a of an animal the paper's shepherd halts. Ours only comes no nearer,
     /// since it would otherwise stand for ever beside an animal that will not move.
     fn cue(&self, point: Vec3, spacing: f32) -> Vec3 {
-        let (way, inward) =
-            ((point / spacing).clamp_length_max(1.0), self.nearest.normalize_or_zero());
+        let way = (point / spacing).clamp_length_max(1.0);
+        let inward = self.nearest.normalize_or_zero();
         let is_close = self.nearest.length() < 3.0 * spacing;
         if is_close { way - inward * way.dot(inward).max(0.0) } else { way }
     }
@@ -135,7 +143,8 @@ impl Sensor for Sheepdog {
                 }
             });
         });
-        let (flock, spacing) = (flock.unwrap_or_default(), agent.get(self.spacing));
+        let flock = flock.unwrap_or_default();
+        let spacing = agent.get(self.spacing);
         let goal = self.goal.nearest(agent).map_or(flock.centre, |goal| goal.offset);
         agent.set_vector(self.collect, flock.cue(flock.collecting_point(spacing), spacing));
         agent.set_vector(self.drive, flock.cue(flock.driving_point(goal, spacing), spacing));

@@ -51,9 +51,7 @@ const MOST_PATCHES: f32 = 16e6;
 /// Good and poor ground alternate over about this many patches.
 const NOISE_SCALE: f32 = 6.0;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[bytemuck(crate = "bytemuck")]
-#[repr(C)]
+#[memory]
 struct Patch {
     /// From 0 for the best ground to 1 for the poorest.
     infertility: f32,
@@ -108,11 +106,11 @@ impl Model for Pasture {
 
 impl Pasture {
     fn index(&self, point: Vec2) -> usize {
-        let [column, row] = [0, 1].map(|axis| {
+        let cell_along = |axis: usize| {
             let exact = (point[axis] / self.size[axis] + 0.5) * self.cells[axis] as f32;
             (exact as usize).min(self.cells[axis] - 1)
-        });
-        row * self.cells[0] + column
+        };
+        cell_along(1) * self.cells[0] + cell_along(0)
     }
 
     /// Ungrazed ground, whose quality varies smoothly between random corners.
@@ -122,8 +120,9 @@ impl Pasture {
                 / NOISE_SCALE;
             let share = at.fract() * at.fract() * (3.0 - 2.0 * at.fract());
             let corner = |x, y| Random::keyed(seed, at.x as u32 + x, at.y as u64 + y, 0).unit();
-            let [below, above] =
-                [0, 1].map(|y| corner(0, y) * (1.0 - share.x) + corner(1, y) * share.x);
+            let along_x = |y| corner(0, y) * (1.0 - share.x) + corner(1, y) * share.x;
+            let below = along_x(0);
+            let above = along_x(1);
             let infertility = below * (1.0 - share.y) + above * share.y;
             Patch { infertility, grass: 1.0 - self.patchiness * infertility, bite: 0.0 }
         };
@@ -144,7 +143,9 @@ impl Environment for Pasture {
             patches = self.generate(world.random().bits());
         }
         // Until each patch is settled below, its `bite` holds the demand on it.
-        patches.iter_mut().for_each(|patch| patch.bite = 0.0);
+        for patch in &mut patches {
+            patch.bite = 0.0;
+        }
         let area = self.size.element_product() / patches.len() as f32;
         let demand_each = world.get(self.bite) * world.dt() / area;
         for (crowd, eating) in &self.grazers {
@@ -157,7 +158,8 @@ impl Environment for Pasture {
         }
         let growth = math::smoothing_factor(world.get(self.regrowth), world.dt());
         for patch in &mut patches {
-            let (demand, full) = (patch.bite, 1.0 - self.patchiness * patch.infertility);
+            let demand = patch.bite;
+            let full = 1.0 - self.patchiness * patch.infertility;
             patch.bite = bite_share(patch.grass, demand);
             let left = (patch.grass - patch.bite * demand).max(0.0);
             patch.grass = math::flush(left + (full - left) * growth);

@@ -56,7 +56,9 @@ impl Model for Stock {
     }
 
     fn prepare(&self, batch: &Batch<'_>) {
-        let (level, rate, dt) = (batch.column(self.level), batch.column(self.rate), batch.dt());
+        let level = batch.column(self.level);
+        let rate = batch.column(self.rate);
+        let dt = batch.dt();
         batch.compute(
             [self.level],
             #[inline(always)]

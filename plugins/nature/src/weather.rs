@@ -71,7 +71,8 @@ impl Params {
     fn temperature(&self, elapsed: f32, hour: f32) -> f32 {
         // A month's mean is taken to hold at its middle.
         let month = elapsed * 12.0 / 365.0 + 11.5;
-        let [before, after] = [0, 1].map(|later| self.months[(month as usize + later) % 12]);
+        let before = self.months[month as usize % 12];
+        let after = self.months[(month as usize + 1) % 12];
         let season = before + (after - before) * month.fract();
         season + self.daily_range / 2.0 * libm::cosf(TAU * (hour - 15.0) / 24.0)
             - LAPSE_RATE * self.altitude
@@ -86,26 +87,23 @@ pub(crate) struct Weather {
     altitude: Output,
     wind: VectorOutput,
     gust: [Register; 2],
-    rain: (Input, Output),
+    rainfall: Input,
+    rain: Output,
 }
 
 impl Model for Weather {
     type Params = Params;
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        let hour = params.hour as f32;
+        let temperature = params.temperature((params.day - 1) as f32 + hour / 24.0, hour);
         Ok(Self {
-            hour: setup.output(
-                Port::new("hour", "The time of day").range(0.0..=24.0).or(params.hour as f32),
-            ),
+            hour: setup.output(Port::new("hour", "The time of day").range(0.0..=24.0).or(hour)),
             day: setup.output(
                 Port::new("day", "The day of the year").range(1.0..=365.0).or(params.day as f32),
             ),
             temperature: setup.output(
-                Port::new("temperature", "The air's temperature in °C").unbounded().or(params
-                    .temperature(
-                        (params.day - 1) as f32 + params.hour as f32 / 24.0,
-                        params.hour as f32,
-                    )),
+                Port::new("temperature", "The air's temperature in °C").unbounded().or(temperature),
             ),
             altitude: setup.output(
                 Port::new("altitude", "The ground's height in metres")
@@ -114,11 +112,9 @@ impl Model for Weather {
             ),
             wind: setup.vector_output(Port::new("wind", "The air's velocity in metres per second")),
             gust: [setup.register(), setup.register()],
-            rain: (
-                setup.curve(&params.rain),
-                setup.output(
-                    Port::new("rain", "The rainfall in millimetres an hour").range(0.0..=1000.0),
-                ),
+            rainfall: setup.curve(&params.rain),
+            rain: setup.output(
+                Port::new("rain", "The rainfall in millimetres an hour").range(0.0..=1000.0),
             ),
             params,
         })
@@ -136,7 +132,7 @@ impl Environment for Weather {
         world.set(self.day, days.floor() as f32 + 1.0);
         world.set(self.temperature, params.temperature(days as f32, hour));
         world.set(self.altitude, params.altitude);
-        world.set(self.rain.1, world.get(self.rain.0));
+        world.set(self.rain, world.get(self.rainfall));
 
         // An Ornstein–Uhlenbeck process of unit variance, stepped exactly.
         let kept = 1.0 - math::smoothing_factor(GUST_HALF_LIFE, world.dt());
@@ -159,7 +155,8 @@ mod tests {
     #[test]
     fn temperature_follows_month_hour_and_height() {
         let lowland = Params::default();
-        let (mid_july, new_year) = (6.5 * 365.0 / 12.0, 0.0);
+        let mid_july = 6.5 * 365.0 / 12.0;
+        let new_year = 0.0;
         let near = |got: f32, expected: f32| {
             assert!((got - expected).abs() < 1e-3, "{got} is not {expected}")
         };

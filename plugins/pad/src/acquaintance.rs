@@ -14,17 +14,27 @@ pub(crate) fn id_signal(id: u32) -> f32 {
 
 /// The partners that an agent met most recently, the latest first.
 pub(crate) struct Acquaintances {
-    /// Each one's name, and its two counts packed into a word.
-    entries: Vec<[Register; 2]>,
+    entries: Vec<Acquaintance>,
+}
+
+struct Acquaintance {
+    /// Its [`id_signal`].
+    name: Register,
+    /// The cooperative encounters with it and all of them, in 16 bits each.
+    counts: Register,
 }
 
 impl Acquaintances {
     pub(crate) fn new(setup: &mut Setup<'_>, most: usize) -> Self {
-        Self { entries: (0..most).map(|_| [setup.register(), setup.register()]).collect() }
+        Self {
+            entries: (0..most)
+                .map(|_| Acquaintance { name: setup.register(), counts: setup.register() })
+                .collect(),
+        }
     }
 
     fn find(&self, agent: Agent<'_>, name: f32) -> Option<usize> {
-        self.entries.iter().position(|[known, _]| name != NOBODY && agent.get(*known) == name)
+        self.entries.iter().position(|entry| name != NOBODY && agent.get(entry.name) == name)
     }
 
     pub(crate) fn knows(&self, agent: Agent<'_>, name: f32) -> bool {
@@ -35,16 +45,17 @@ impl Acquaintances {
     pub(crate) fn meet(&self, agent: Agent<'_>, name: f32, cooperative: bool) -> EncounterCounts {
         let found = self.find(agent, name);
         let [helped, met]: [u16; 2] =
-            bytemuck::cast(found.map_or(0.0, |index| agent.get(self.entries[index][1])));
+            bytemuck::cast(found.map_or(0.0, |index| agent.get(self.entries[index].counts)));
         let Some(last) = found.or(self.entries.len().checked_sub(1)) else {
             return EncounterCounts::default();
         };
         for pair in self.entries[..=last].windows(2).rev() {
-            (0..2).for_each(|part| agent.set(pair[1][part], agent.get(pair[0][part])));
+            agent.set(pair[1].name, agent.get(pair[0].name));
+            agent.set(pair[1].counts, agent.get(pair[0].counts));
         }
-        agent.set(self.entries[0][0], name);
+        agent.set(self.entries[0].name, name);
         agent.set(
-            self.entries[0][1],
+            self.entries[0].counts,
             bytemuck::cast([helped.saturating_add(cooperative.into()), met.saturating_add(1)]),
         );
         EncounterCounts { cooperative: helped.into(), total: met.into() }

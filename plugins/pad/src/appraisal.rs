@@ -179,7 +179,8 @@ mod tests {
 
     #[test]
     fn the_worked_encounter() {
-        let (mood, personality) = (Vec3::new(0.2, -0.4, 0.6), Vec3::new(0.5, 0.1, -0.3));
+        let mood = Vec3::new(0.2, -0.4, 0.6);
+        let personality = Vec3::new(0.5, 0.1, -0.3);
         let meeting = EndedEncounter {
             cooperative: true,
             with_partner: EncounterCounts { cooperative: 3.0, total: 4.0 },
@@ -231,7 +232,8 @@ mod tests {
             )
         };
         assert_eq!(alone(3.0, 0.0).emotion().x, 2.0 * (0.75 / 4.0 + 0.125) - 1.0);
-        let (safe, hunted) = (alone(0.0, 0.0), alone(0.0, 0.8));
+        let safe = alone(0.0, 0.0);
+        let hunted = alone(0.0, 0.8);
         assert!(hunted.urgency > safe.urgency && hunted.motivation < safe.motivation);
         assert!(PAPER.reward(&hunted) < PAPER.reward(&safe));
     }

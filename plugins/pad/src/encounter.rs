@@ -20,7 +20,8 @@ mod tests {
 
     #[test]
     fn the_pairs_mood_sets_the_sign_and_the_goods_the_size() {
-        let (cross, meek) = (Vec3::new(-0.6, 0.5, 0.5), Vec3::new(0.2, 0.1, -0.1));
+        let cross = Vec3::new(-0.6, 0.5, 0.5);
+        let meek = Vec3::new(0.2, 0.1, -0.1);
         assert_eq!(interaction([meek, meek], 3.0), 0.25 * 0.75);
         assert_eq!(interaction([meek, cross], 3.0), -0.75);
         assert_eq!(interaction([Vec3::ONE, cross], 1.0), 0.5);

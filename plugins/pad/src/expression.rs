@@ -51,10 +51,18 @@ const POSTURES: [&str; 3] = ["walking", "resting", "meeting"];
 /// Slower than this, in metres per second, is resting.
 pub(crate) const RESTING_SPEED: f32 = 0.2;
 
+/// A curve, and the signal that shows its value.
+struct CurveOutput {
+    curve: Input,
+    output: Output,
+}
+
 pub(crate) struct Expression {
     mood: [Input; 3],
     encounter: Input,
-    manners: [(Input, Output); 3],
+    pace: CurveOutput,
+    personal_space: CurveOutput,
+    neighbour_limit: CurveOutput,
     style: Output,
     gait: Output,
 }
@@ -64,20 +72,28 @@ impl Model for Expression {
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         let mood = mood_inputs(setup);
-        let manners = [
-            (&params.pace, "pace", "The speed that it likes to walk at"),
-            (&params.personal_space, "personal_space", "The radius that it keeps clear"),
-            (&params.neighbour_limit, "neighbour_limit", "How many neighbours it takes notice of"),
-        ];
+        let encounter = setup.input(Episodes::encounter_port());
+        let mut show = |curve: &Curve, name: &str, help: &str| CurveOutput {
+            curve: setup.curve(curve),
+            output: setup.output(Port::new(name, help).range(0.0..=1000.0)),
+        };
         let gaits = STYLES
             .iter()
             .flat_map(|(style, _)| POSTURES.map(|posture| format!("{style}-{posture}")));
         Ok(Self {
             mood,
-            encounter: setup.input(Episodes::encounter_port()),
-            manners: manners.map(|(curve, name, help)| {
-                (setup.curve(curve), setup.output(Port::new(name, help).range(0.0..=1000.0)))
-            }),
+            encounter,
+            pace: show(&params.pace, "pace", "The speed that it likes to walk at"),
+            personal_space: show(
+                &params.personal_space,
+                "personal_space",
+                "The radius that it keeps clear",
+            ),
+            neighbour_limit: show(
+                &params.neighbour_limit,
+                "neighbour_limit",
+                "How many neighbours it takes notice of",
+            ),
             style: setup.label_output(
                 Port::new("style", "How it carries itself").unbounded(),
                 STYLES.map(|(name, _)| name.to_owned()).into(),
@@ -98,16 +114,19 @@ impl Sensor for Expression {
     }
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let [pace, personal_space, (limit, whole_limit)] = self.manners;
-        [pace, personal_space]
-            .into_iter()
-            .for_each(|(curve, output)| agent.set(output, agent.get(curve)));
-        agent.set(whole_limit, (agent.get(limit) + 0.5) as u32 as f32);
+        agent.set(self.pace.output, agent.get(self.pace.curve));
+        agent.set(self.personal_space.output, agent.get(self.personal_space.curve));
+        let whole_limit = (agent.get(self.neighbour_limit.curve) + 0.5) as u32;
+        agent.set(self.neighbour_limit.output, whole_limit as f32);
 
         let mood = point(agent, self.mood);
         let distance = |style: usize| STYLES[style].1.distance_squared(mood);
-        let style = (1..STYLES.len())
-            .fold(0, |best, style| if distance(style) < distance(best) { style } else { best });
+        let mut style = 0;
+        for other in 1..STYLES.len() {
+            if distance(other) < distance(style) {
+                style = other;
+            }
+        }
         let posture = if agent.get(self.encounter) > 0.0 {
             2
         } else {

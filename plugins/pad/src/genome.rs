@@ -68,7 +68,8 @@ impl Model for Genome {
                     .help("give one of them")
                     .under(&["genes", name]));
             }
-            let [first, last] = [0, 255].map(|code| gene.express(code));
+            let first = gene.express(0);
+            let last = gene.express(255);
             let port = Port::new(format!("{}.{name}", setup.name()), "What this gene gives")
                 .range(first.min(last)..=first.max(last));
             genes.push((*gene, setup.output(port)));
@@ -86,8 +87,13 @@ impl Model for Genome {
 fn offspring(parents: [u128; 2], length: u32, mutation: f32, random: &mut Random) -> u128 {
     let before_cut = (1 << (1 + random.bits() % u64::from(length - 1))) - 1;
     let first = (random.bits() & 1) as usize;
-    let crossed = parents[first] & before_cut | parents[1 - first] & !before_cut;
-    (0..length).filter(|_| random.unit() < mutation).fold(crossed, |string, bit| string ^ 1 << bit)
+    let mut string = (parents[first] & before_cut) | (parents[1 - first] & !before_cut);
+    for bit in 0..length {
+        if random.unit() < mutation {
+            string ^= 1 << bit;
+        }
+    }
+    string
 }
 
 impl Sensor for Genome {
@@ -111,14 +117,12 @@ impl Sensor for Genome {
             None => u128::from(random.bits()) << 64 | u128::from(random.bits()),
         };
         let codes = string.to_le_bytes();
-        self.string
-            .iter()
-            .zip(codes.as_chunks().0)
-            .for_each(|(word, bytes)| agent.set(*word, f32::from_le_bytes(*bytes)));
-        self.genes
-            .iter()
-            .zip(codes)
-            .for_each(|((gene, output), code)| agent.set(*output, gene.express(code)));
+        for (word, bytes) in self.string.iter().zip(codes.as_chunks().0) {
+            agent.set(*word, f32::from_le_bytes(*bytes));
+        }
+        for ((gene, output), code) in self.genes.iter().zip(codes) {
+            agent.set(*output, gene.express(code));
+        }
     }
 
     fn sense(&self, _: Agent<'_>, (): &mut ()) {}

@@ -68,15 +68,14 @@ struct Emergency {
 
 impl Default for Params {
     fn default() -> Self {
-        let [rate, discount, temperature, expectation] = [0.3, 0.7, 0.01, 0.4].map(Curve::constant);
         Self {
             given: Given::Situation,
             states: IndexMap::new(),
             emergency: None,
-            rate,
-            discount,
-            temperature,
-            expectation,
+            rate: Curve::constant(0.3),
+            discount: Curve::constant(0.7),
+            temperature: Curve::constant(0.01),
+            expectation: Curve::constant(0.4),
         }
     }
 }
@@ -100,6 +99,14 @@ enum RowKey {
     State,
     Situation(Input),
     Fear(Input),
+}
+
+/// A state that the agent can go to.
+struct Transition {
+    state: ActionId,
+    /// Where its value is among the model's `values`.
+    index: usize,
+    value: f32,
 }
 
 pub(crate) struct Markov {
@@ -203,22 +210,22 @@ impl Markov {
         self.gates[state.index()].when.is_none_or(|(when, least)| agent.get(when) > least)
     }
 
-    /// The states that the agent can go to, each with the index of its value and the value.
-    fn transitions(&self, agent: Agent<'_>) -> impl Iterator<Item = (ActionId, usize, f32)> {
-        let (from, first) = (agent.action(), self.row(agent) * self.gates.len());
+    fn transitions(&self, agent: Agent<'_>) -> impl Iterator<Item = Transition> {
+        let from = agent.action();
+        let first = self.row(agent) * self.gates.len();
         let follows = move |state: &ActionId| {
             self.gates[state.index()].after.as_ref().is_none_or(|after| after.contains(&from))
         };
         let open = agent.actions().filter(follows).filter(move |state| self.holds(agent, *state));
         open.map(move |state| {
-            (state, first + state.index(), agent.get(self.values[first + state.index()]))
+            let index = first + state.index();
+            Transition { state, index, value: agent.get(self.values[index]) }
         })
     }
 
     /// Gives the last transition its due.
     fn learn(&self, agent: Agent<'_>, taken: Register) {
-        let ahead =
-            self.transitions(agent).map(|(.., value)| value).reduce(f32::max).unwrap_or(0.0);
+        let ahead = self.transitions(agent).map(|next| next.value).reduce(f32::max).unwrap_or(0.0);
         let earned = learning_target(
             agent.get(self.reward) - agent.get(self.expectation),
             ahead,
@@ -227,17 +234,17 @@ impl Markov {
         agent.set(taken, agent.get(taken) + agent.get(self.rate) * (earned - agent.get(taken)));
     }
 
-    fn draw(&self, agent: Agent<'_>) -> Option<(ActionId, usize)> {
-        let best = self.transitions(agent).map(|(.., value)| value).reduce(f32::max)?;
+    fn draw(&self, agent: Agent<'_>) -> Option<Transition> {
+        let best = self.transitions(agent).map(|next| next.value).reduce(f32::max)?;
         let odds = |value: f32| {
             math::exp2((value - best) / agent.get(self.temperature) * std::f32::consts::LOG2_E)
         };
         let mut left = agent.random().unit()
-            * self.transitions(agent).map(|(.., value)| odds(value)).sum::<f32>();
+            * self.transitions(agent).map(|next| odds(next.value)).sum::<f32>();
         let mut chosen = None;
-        for (state, index, value) in self.transitions(agent) {
-            chosen = Some((state, index));
-            left -= odds(value);
+        for next in self.transitions(agent) {
+            left -= odds(next.value);
+            chosen = Some(next);
             if left < 0.0 {
                 break;
             }
@@ -252,9 +259,7 @@ fn learning_target(reward: f32, ahead: f32, discount: f32) -> f32 {
     (1.0 - discount) * reward + discount * ahead
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[bytemuck(crate = "bytemuck")]
-#[repr(C)]
+#[memory]
 pub(crate) struct MarkovMemory {
     /// One more than the index of the transition that is being tried. Zero if there is none.
     taken: u32,
@@ -281,11 +286,14 @@ impl ActionSelector for Markov {
         {
             return Intent::only(agent.action());
         }
-        taken.into_iter().for_each(|taken| self.learn(agent, taken));
+        if let Some(taken) = taken {
+            self.learn(agent, taken);
+        }
         // With nowhere to go, it falls back on its first action.
-        let (state, taken) = self
-            .draw(agent)
-            .map_or((ActionId::default(), 0), |(state, index)| (state, index as u32 + 1));
+        let (state, taken) = match self.draw(agent) {
+            Some(next) => (next.state, next.index as u32 + 1),
+            None => (ActionId::default(), 0),
+        };
         *choice = MarkovMemory { taken, row };
         Intent::only(state)
     }

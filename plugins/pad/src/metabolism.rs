@@ -109,7 +109,9 @@ mod tests {
     #[test]
     fn food_becomes_energy_and_the_other_two_resources() {
         let mut inventory = Inventory { class: 2, goods: [0.0, 0.0, 2.0], energy: 0.5 };
-        (0..100).for_each(|_| Metabolism::default().metabolise(&mut inventory, 0.01, 0.1));
+        for _ in 0..100 {
+            Metabolism::default().metabolise(&mut inventory, 0.01, 0.1);
+        }
         assert!(
             (inventory.energy - 0.6).abs() < 1e-4
                 && Vec3::from(inventory.goods).abs_diff_eq(Vec3::new(1.8, 0.6, 0.0), 1e-4),

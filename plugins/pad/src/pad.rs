@@ -100,15 +100,17 @@ pub(crate) struct PadModel {
     episodes: Episodes,
     visits: Visits,
     acquaintances: Acquaintances,
-    /// Resources, enough, the distance to the goal, and danger.
-    circumstances: [Input; 4],
+    resources: Input,
+    enough: Input,
+    goal_distance: Input,
+    danger: Input,
     encounter: Input,
     cooperation: Input,
     partner: Input,
     prospect: Input,
     peers: CrowdId,
-    /// The others' record and urgency.
-    theirs: [Public; 2],
+    peer_record: Public,
+    peer_urgency: Public,
     personality: [Output; 3],
     emotion: [Output; 3],
     appraisals: [Output; 6],
@@ -116,9 +118,7 @@ pub(crate) struct PadModel {
     known: Output,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[bytemuck(crate = "bytemuck")]
-#[repr(C)]
+#[memory]
 pub(crate) struct PadMemory {
     mood: Vec3,
     reward: f32,
@@ -164,20 +164,17 @@ impl Model for PadModel {
             episodes: Episodes::new(setup),
             visits: Visits::new(setup),
             acquaintances: Acquaintances::new(setup, params.acquaintances),
-            circumstances: [
-                &params.resources,
-                &params.enough,
-                &params.goal_distance,
-                &params.danger,
-            ]
-            .map(|curve| setup.curve(curve)),
+            resources: setup.curve(&params.resources),
+            enough: setup.curve(&params.enough),
+            goal_distance: setup.curve(&params.goal_distance),
+            danger: setup.curve(&params.danger),
             encounter: setup.input(Episodes::encounter_port()),
             cooperation: setup
                 .input(Port::new("cooperation", "1 if its latest encounter was cooperative")),
             partner: setup.input(Port::new("partner", "Whom that encounter was with").unbounded()),
             prospect: setup.input(Port::new("prospect", "Whom it might meet next").unbounded()),
-            theirs: ["pad.record", "pad.urgency"]
-                .map(|signal| setup.public(peers, signal, Some(0.5))),
+            peer_record: setup.public(peers, "pad.record", Some(0.5)),
+            peer_urgency: setup.public(peers, "pad.urgency", Some(0.5)),
             peers,
             weights: params.weights,
         })
@@ -216,12 +213,14 @@ fn personality_source(
 impl PadModel {
     /// Enters the encounter that has just ended in the agent's records, and describes it.
     fn remember_meeting(&self, agent: Agent<'_>, memory: &mut PadMemory) -> EndedEncounter {
-        let (partner, cooperative) = (agent.get(self.partner), agent.get(self.cooperation) > 0.0);
+        let partner = agent.get(self.partner);
+        let cooperative = agent.get(self.cooperation) > 0.0;
         let peers = agent.crowd(self.peers);
         let seen =
             peers.nearest(agent.position(), PARTNER_RANGE, |other| id_signal(other.id) == partner);
-        let [partners_ratio, partners_urgency] =
-            self.theirs.map(|signal| seen.map_or(0.5, |seen| peers.values(signal)[seen.index]));
+        let of_partner = |signal| seen.map_or(0.5, |seen| peers.values(signal)[seen.index]);
+        let partners_ratio = of_partner(self.peer_record);
+        let partners_urgency = of_partner(self.peer_urgency);
         let with_anyone = memory.record;
         memory.record = with_anyone.after(cooperative);
         agent.set(self.record, memory.record.ratio());
@@ -245,12 +244,13 @@ impl AffectModel for PadModel {
             }
         };
         memory.reward = 0.5;
-        (0..3).for_each(|axis| agent.set(self.personality[axis], memory.mood[axis]));
+        for axis in 0..3 {
+            agent.set(self.personality[axis], memory.mood[axis]);
+        }
     }
 
     fn appraise(&self, agent: Agent<'_>, memory: &mut PadMemory) -> Feeling {
-        let [resources, enough, distance, danger] =
-            self.circumstances.map(|input| agent.get(input));
+        let danger = agent.get(self.danger);
         let engaged = f32::from(agent.get(self.encounter) > 0.0);
         let parted = std::mem::replace(&mut memory.engaged, engaged) > engaged;
         let closed = self.episodes.closed(agent);
@@ -260,9 +260,9 @@ impl AffectModel for PadModel {
             memory.danger = danger;
             let meeting = parted.then(|| self.remember_meeting(agent, memory));
             let event = AppraisedEvent {
-                distance,
+                distance: agent.get(self.goal_distance),
                 visits: memory.visits,
-                resource_ratio: resources / enough,
+                resource_ratio: agent.get(self.resources) / agent.get(self.enough),
                 danger,
                 meeting,
             };
@@ -270,11 +270,12 @@ impl AffectModel for PadModel {
             let emotion = appraisals.emotion();
             memory.reward = self.weights.reward(&appraisals);
             memory.mood = self.weights.mood(memory.mood, emotion, point(agent, self.personality));
-            self.appraisals
-                .into_iter()
-                .zip(appraisals.all())
-                .for_each(|(output, value)| agent.set(output, value));
-            (0..3).for_each(|axis| agent.set(self.emotion[axis], emotion[axis]));
+            for (output, value) in self.appraisals.into_iter().zip(appraisals.all()) {
+                agent.set(output, value);
+            }
+            for axis in 0..3 {
+                agent.set(self.emotion[axis], emotion[axis]);
+            }
         }
         agent.set(self.known, self.acquaintances.knows(agent, agent.get(self.prospect)).into());
         // Fear is how far the emotion reaches into the anxious octant, and something pleasant does not

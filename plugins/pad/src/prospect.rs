@@ -61,7 +61,8 @@ impl Model for Prospect {
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         // The search starts close and widens, and in a crowd it seldom has to.
-        let (name, peers) = (setup.name(), setup.crowd(None, &params.reach)?);
+        let name = setup.name();
+        let peers = setup.crowd(None, &params.reach)?;
         Ok(Self {
             peers,
             showing: setup.public(peers, &params.showing, None),
@@ -90,10 +91,12 @@ impl Sensor for Prospect {
     type Memory = ();
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let (peers, wanted, last) =
-            (agent.crowd(self.peers), agent.get(self.wanted) as u32, agent.get(self.partner));
-        let (shown, radius, reach) =
-            (peers.values(self.showing), agent.get(self.radius), agent.get(self.reach));
+        let peers = agent.crowd(self.peers);
+        let wanted = agent.get(self.wanted) as u32;
+        let last = agent.get(self.partner);
+        let shown = peers.values(self.showing);
+        let radius = agent.get(self.radius);
+        let reach = agent.get(self.reach);
         let suits = |other: &Neighbour| {
             shown[other.index] as u32 & wanted != 0
                 && other.id != agent.id()

@@ -50,10 +50,12 @@ impl Sensor for Situation {
     type Memory = ();
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let bits = self.senses.iter().rev().fold(0.0, |bits, (question, answer)| {
-            agent.set(*answer, f32::from(agent.get(*question) > 0.0));
-            2.0 * bits + agent.get(*answer)
-        });
+        let mut bits = 0.0;
+        for (question, answer) in self.senses.iter().rev() {
+            let yes = f32::from(agent.get(*question) > 0.0);
+            agent.set(*answer, yes);
+            bits = 2.0 * bits + yes;
+        }
         agent.set(self.situation, bits);
     }
 }

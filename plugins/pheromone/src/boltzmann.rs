@@ -71,10 +71,13 @@ impl Params {
     /// Merging leaves at most one cloud of each age in a square a sixth to a third of its radius across,
     /// which bounds the cost per square metre however dense the flock.
     fn age(&self, clouds: &mut Vec<Cloud>, cohorts: &mut Vec<Cohort>, elapsed: f32) {
-        cohorts.iter_mut().for_each(|cohort| cohort.age += elapsed);
+        for cohort in cohorts.iter_mut() {
+            cohort.age += elapsed;
+        }
         let count = clouds.len() as u32 - cohorts.iter().map(|cohort| cohort.count).sum::<u32>();
         cohorts.push(Cohort { count, age: 0.0, merged: 0.0 });
-        let (mut next, mut kept) = (0, 0);
+        let mut next = 0;
+        let mut kept = 0;
         cohorts.retain_mut(|cohort| {
             let first = next;
             next += cohort.count as usize;
@@ -83,8 +86,8 @@ impl Params {
             }
             let square = libm::exp2f(libm::floorf(libm::log2f(self.radius_at(cohort.age) / 3.0)));
             if square > cohort.merged {
-                (cohort.count, cohort.merged) =
-                    (cloud::merge(&mut clouds[first..next], square) as u32, square);
+                cohort.count = cloud::merge(&mut clouds[first..next], square) as u32;
+                cohort.merged = square;
             }
             clouds.copy_within(first..first + cohort.count as usize, kept);
             kept += cohort.count as usize;
@@ -115,9 +118,7 @@ impl Params {
 }
 
 /// The state of the air. Clouds and lattice are fixed to it, so between redrawings only it moves.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[bytemuck(crate = "bytemuck")]
-#[repr(C)]
+#[memory]
 struct Air {
     /// How far it has moved since the last redrawing.
     drift: Vec2,
@@ -151,7 +152,8 @@ impl Model for Boltzmann {
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         let lattice = params.lattice(&setup.space());
-        let (oldest, widest) = (params.radius_at(params.lifetime), WIDEST * lattice.finest());
+        let oldest = params.radius_at(params.lifetime);
+        let widest = WIDEST * lattice.finest();
         if oldest > widest {
             return Err(Problem::new(format!("clouds would grow to a radius of {oldest} m, too wide to draw this finely"))
                 .help(format!("keep them under {widest} m by lowering `lifetime` or `expansion`, or raise `radius`"))
@@ -202,7 +204,9 @@ impl Environment for Boltzmann {
             });
             clouds.extend(released.filter(|cloud| cloud.amount.is_normal()));
             if redraw {
-                clouds.iter_mut().for_each(|cloud| cloud.centre += air.drift);
+                for cloud in &mut clouds {
+                    cloud.centre += air.drift;
+                }
                 let mut cohorts = store.take(scent.cohorts);
                 self.params.age(
                     &mut clouds,
@@ -234,8 +238,12 @@ impl Environment for Boltzmann {
 
     fn sample(&self, field: Field, store: Stored<'_>, points: &[Vec3], values: &mut [f32]) {
         let Some(scent) = self.scents.iter().find(|scent| scent.field == field) else { return };
-        let (directory, tiles) = (store.get(scent.directory), store.get(scent.tiles));
-        let ([air], false) = (store.get(self.air), tiles.is_empty()) else { return };
+        let directory = store.get(scent.directory);
+        let tiles = store.get(scent.tiles);
+        let [air] = store.get(self.air) else { return };
+        if tiles.is_empty() {
+            return;
+        }
         let boltzmann_factor =
             |height| cloud::boltzmann_factor(self.params.molar_mass, height, air.kelvin);
         let at_nose = (self.space.dimensions() == 2).then(|| boltzmann_factor(self.params.height));
@@ -257,9 +265,13 @@ mod tests {
     /// that was released with its age, and those that are kept after merging.
     fn release_from(count: u32, spread: f32) -> (Vec<(Cloud, f32)>, Vec<Cloud>, Vec<Cohort>) {
         let params = Params::default();
-        let (mut every, mut kept, mut cohorts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut every = Vec::new();
+        let mut kept = Vec::new();
+        let mut cohorts = Vec::new();
         for drawing in 0..16 {
-            every.iter_mut().for_each(|(_, age)| *age += 0.5);
+            for (_, age) in &mut every {
+                *age += 0.5;
+            }
             for (id, tick) in (0..count).flat_map(|id| (0..5).map(move |tick| (id, tick))) {
                 let mut random = Random::keyed(1, id, 0, 0);
                 let start =
@@ -283,7 +295,10 @@ mod tests {
             let (every, kept, cohorts) = release_from(count, 8.0);
             let mut tile_map = TileMap::default();
             lattice.draw(&mut tile_map, &params.groups(&kept, &cohorts, 1.0));
-            let (mut error, mut total, mut worst, mut highest) = (0.0, 0.0, 0.0_f32, 0.0_f32);
+            let mut error = 0.0;
+            let mut total = 0.0;
+            let mut worst = 0.0_f32;
+            let mut highest = 0.0_f32;
             for point in (0..1600)
                 .map(|index| Vec2::new((index % 40) as f32, (index / 40) as f32) * 1.23 - 24.0)
             {
@@ -294,8 +309,10 @@ mod tests {
                 };
                 let exact: f32 = every.iter().map(share).sum();
                 let miss = (lattice.at(&tile_map, point) - exact).abs();
-                (error, total, worst, highest) =
-                    (error + miss, total + exact, worst.max(miss), highest.max(exact));
+                error += miss;
+                total += exact;
+                worst = worst.max(miss);
+                highest = highest.max(exact);
             }
             assert!(error / total < 0.05, "{count} sheep: mean error {}", error / total);
             assert!(worst / highest < 0.1, "{count} sheep: worst error {}", worst / highest);
@@ -304,7 +321,8 @@ mod tests {
 
     #[test]
     fn ten_times_the_flock_on_the_same_ground_does_not_double_the_clouds() {
-        let ((every, many, _), (_, few, _)) = (release_from(5000, 8.0), release_from(500, 8.0));
+        let (every, many, _) = release_from(5000, 8.0);
+        let (_, few, _) = release_from(500, 8.0);
         assert!(many.len() < 2 * few.len(), "{} against {}", many.len(), few.len());
         let mass =
             |clouds: &[Cloud]| clouds.iter().map(|cloud| f64::from(cloud.amount)).sum::<f64>();

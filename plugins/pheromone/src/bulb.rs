@@ -55,9 +55,15 @@ struct Glomerulus {
     activity: Output,
 }
 
+struct Smell {
+    name: String,
+    pattern: Mixture,
+    strength: Output,
+}
+
 pub(crate) struct OlfactoryBulb {
     glomeruli: Vec<Glomerulus>,
-    smells: Vec<(String, Mixture, Output)>,
+    smells: Vec<Smell>,
     tolerance: Input,
 }
 
@@ -83,7 +89,8 @@ impl Model for OlfactoryBulb {
     type Params = Params;
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
-        let (table, odours) = (setup.name(), Vec::from_iter(setup.odours().map(|(name, _)| name)));
+        let table = setup.name();
+        let odours = Vec::from_iter(setup.odours().map(|(name, _)| name));
         let fields = odours.iter().map(|odour| Curve::signal(&format!("{}.{odour}", params.air)));
         let receptors = params.receptor.receptors(&fields.collect::<Vec<_>>(), setup);
         let glomeruli = odours.iter().zip(receptors).map(|(odour, receptor)| Glomerulus {
@@ -93,18 +100,21 @@ impl Model for OlfactoryBulb {
             activity: setup
                 .output(Port::new(format!("{table}.{odour}"), "How strong this odour is")),
         });
-        let (glomeruli, mut smells) = (glomeruli.collect(), Vec::new());
+        let glomeruli = glomeruli.collect();
+        let mut smells = Vec::new();
         for (name, shares) in &params.smells {
             let pattern = pattern(shares).map_err(|problem| problem.under(&["smells", name]))?;
             let port =
                 Port::new(format!("{table}.{name}"), "How strongly this smell is recognised");
-            smells.push((name.clone(), pattern, setup.output(port)));
+            smells.push(Smell { name: name.clone(), pattern, strength: setup.output(port) });
         }
         Ok(Self { glomeruli, smells, tolerance: setup.curve(&params.tolerance) })
     }
 
     fn prepare(&self, batch: &Batch<'_>) {
-        self.glomeruli.iter().for_each(|cell| cell.receptor.fire(batch, cell.activity));
+        for cell in &self.glomeruli {
+            cell.receptor.fire(batch, cell.activity);
+        }
     }
 }
 
@@ -126,7 +136,8 @@ impl Sensor for OlfactoryBulb {
     type Memory = ();
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let (mut mixture, mut strongest) = (Mixture::default(), 0.0_f32);
+        let mut mixture = Mixture::default();
+        let mut strongest = 0.0_f32;
         for glomerulus in &self.glomeruli {
             let activity = agent.get(glomerulus.activity);
             if let Some(primary) = glomerulus.primary.filter(|_| activity > 0.0) {
@@ -134,17 +145,24 @@ impl Sensor for OlfactoryBulb {
                 strongest = strongest.max(activity);
             }
         }
-        for (_, pattern, smell) in &self.smells {
-            agent.set(*smell, strongest * similarity(&mixture, pattern, agent.get(self.tolerance)));
+        for Smell { pattern, strength, .. } in &self.smells {
+            agent.set(
+                *strength,
+                strongest * similarity(&mixture, pattern, agent.get(self.tolerance)),
+            );
         }
     }
 
     fn explain(&self, agent: Agent<'_>, (): &()) -> Vec<Panel> {
         let odours =
             self.glomeruli.iter().map(|cell| Bar::new(&cell.name, agent.get(cell.activity)));
-        let smells = self.smells.iter().map(|(name, _, smell)| Bar::new(name, agent.get(*smell)));
-        let smells = (!self.smells.is_empty()).then(|| Panel::bars("Smells recognised", smells));
-        [Panel::bars("Glomeruli", odours)].into_iter().chain(smells).collect()
+        let smells =
+            self.smells.iter().map(|smell| Bar::new(&smell.name, agent.get(smell.strength)));
+        let mut panels = vec![Panel::bars("Glomeruli", odours)];
+        if !self.smells.is_empty() {
+            panels.push(Panel::bars("Smells recognised", smells));
+        }
+        panels
     }
 }
 

@@ -69,13 +69,15 @@ pub(crate) fn merge(peers: &mut [Cloud], size: f32) -> usize {
     let mut table = vec![0_u32; peers.len() * 3 / 2 + 1];
     let mut kept = 0;
     for index in 0..peers.len() {
-        let (cloud, key) = (peers[index], square(&peers[index]));
+        let cloud = peers[index];
+        let key = square(&peers[index]);
         let mut slot = ((u64::from(hash_square(key)) * table.len() as u64) >> 32) as usize;
         while table[slot] != 0 && square(&peers[table[slot] as usize - 1]) != key {
             slot = if slot + 1 == table.len() { 0 } else { slot + 1 };
         }
         if table[slot] == 0 {
-            (peers[kept], table[slot]) = (cloud, kept as u32 + 1);
+            peers[kept] = cloud;
+            table[slot] = kept as u32 + 1;
             kept += 1;
         } else {
             let survivor = &mut peers[table[slot] as usize - 1];
@@ -107,7 +109,8 @@ mod tests {
 
     #[test]
     fn a_cloud_holds_what_was_released() {
-        let (cloud, radius) = (Cloud { centre: Vec2::ZERO, amount: 3.0 }, 4.0);
+        let cloud = Cloud { centre: Vec2::ZERO, amount: 3.0 };
+        let radius = 4.0;
         let shells = (0..4000).map(|shell| (shell as f32 + 0.5) * 0.001);
         let held: f32 = shells
             .map(|r| cloud.peak(radius) * profile(r * r / 16.0) * 2.0 * PI * r * r * 0.001)

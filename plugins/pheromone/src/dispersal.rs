@@ -36,20 +36,23 @@ impl Thinning {
 /// The weather, as far as it acts on scent.
 pub(crate) struct Dispersal {
     thinning: Thinning,
-    conditions: [Input; 3],
+    rain: Input,
+    temperature: Input,
+    hour: Input,
     wind: VectorInput,
 }
 
 impl Dispersal {
     pub(crate) fn new(thinning: &Thinning, setup: &mut Setup<'_>) -> Self {
-        let ports = [
-            Port::new("rain", "The rainfall in millimetres an hour").range(0.0..=1000.0),
-            Port::new("temperature", "The air's temperature in °C").range(-100.0..=100.0).or(15.0),
-            Port::new("hour", "The time of day").range(0.0..=24.0),
-        ];
+        let rain = Port::new("rain", "The rainfall in millimetres an hour").range(0.0..=1000.0);
+        let temperature =
+            Port::new("temperature", "The air's temperature in °C").range(-100.0..=100.0).or(15.0);
+        let hour = Port::new("hour", "The time of day").range(0.0..=24.0);
         Self {
             thinning: thinning.clone(),
-            conditions: ports.map(|port| setup.input(port)),
+            rain: setup.input(rain),
+            temperature: setup.input(temperature),
+            hour: setup.input(hour),
             wind: setup.vector_input(Port::new("wind", "The air's velocity in metres per second")),
         }
     }
@@ -59,8 +62,9 @@ impl Dispersal {
         if self.thinning.half_life == 0.0 {
             return 1.0;
         }
-        let [rain, temperature, hour] = self.conditions.map(|input| world.get(input));
-        let rate_factor = self.thinning.rate_factor(rain.max(0.0), temperature, hour);
+        let rain = world.get(self.rain).max(0.0);
+        let rate_factor =
+            self.thinning.rate_factor(rain, world.get(self.temperature), world.get(self.hour));
         1.0 - math::smoothing_factor(self.thinning.half_life, world.dt() * rate_factor)
     }
 

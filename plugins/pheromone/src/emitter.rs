@@ -91,8 +91,10 @@ impl Emitter {
         space: &Space,
         random: &mut Random,
     ) -> Particle {
-        let [bearing, slope, speed] =
-            [self.directions, self.slopes, self.speed].map(|[low, high]| random.between(low, high));
+        let mut draw = |[low, high]: [f32; 2]| random.between(low, high);
+        let bearing = draw(self.directions);
+        let slope = draw(self.slopes);
+        let speed = draw(self.speed);
         let slope = if space.dimensions() == 3 { slope.to_radians() } else { 0.0 };
         let way = math::turned(
             Vec3::new(libm::cosf(slope), 0.0, libm::sinf(slope)),

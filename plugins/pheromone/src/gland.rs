@@ -43,7 +43,8 @@ pub(crate) struct Gland {
     refill: Input,
     release: Output,
     /// The two parts of its [`Reserve`].
-    reserve: [Register; 2],
+    spent: Register,
+    dry: Register,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,9 +59,10 @@ impl Reserve {
     /// The intensity released over one tick.
     #[inline(always)]
     fn draw(&mut self, demand: f32, capacity: f32, refill: f32, dt: f32) -> f32 {
-        let (rested, left) =
-            ((self.spent - dt / refill).max(0.0), (1.0 - self.spent) * capacity / dt);
-        let (idle, drawn) = (demand == 0.0, if self.dry { 0.0 } else { demand });
+        let rested = (self.spent - dt / refill).max(0.0);
+        let left = (1.0 - self.spent) * capacity / dt;
+        let idle = demand == 0.0;
+        let drawn = if self.dry { 0.0 } else { demand };
         self.dry = (self.dry | (!idle & (demand >= left))) & (!idle | (rested > 0.0));
         self.spent = if idle { rested } else { (self.spent + drawn * dt / capacity).min(1.0) };
         drawn.min(left)
@@ -77,18 +79,22 @@ impl Model for Gland {
             capacity: setup.curve(&params.capacity),
             refill: setup.curve(&params.refill),
             release: setup.output(Port::new(setup.name(), "The intensity that it releases")),
-            reserve: [setup.register(), setup.register()],
+            spent: setup.register(),
+            dry: setup.register(),
         })
     }
 }
 
 impl BatchModel for Gland {
     fn step_batch(&self, batch: &Batch<'_>) {
-        let ([spent, dry], dt) = (self.reserve.map(|part| batch.column(part)), batch.dt());
-        let [demand, capacity, refill] =
-            [self.demand, self.capacity, self.refill].map(|input| batch.column(input));
+        let spent = batch.column(self.spent);
+        let dry = batch.column(self.dry);
+        let dt = batch.dt();
+        let demand = batch.column(self.demand);
+        let capacity = batch.column(self.capacity);
+        let refill = batch.column(self.refill);
         batch.compute(
-            [self.release, self.reserve[0], self.reserve[1]],
+            [self.release, self.spent, self.dry],
             #[inline(always)]
             |row| {
                 let mut reserve = Reserve { spent: spent.get(row), dry: dry.get(row) > 0.0 };

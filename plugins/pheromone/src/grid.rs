@@ -115,18 +115,21 @@ impl Environment for ScentGrid {
     fn advance(&self, world: World<'_>, store: &mut Store<'_>) {
         let mut offset = store.take(self.offset);
         offset.resize(1, Vec3::ZERO);
-        let (before, kept) = (offset[0], self.dispersal.kept(world));
+        let before = offset[0];
+        let kept = self.dispersal.kept(world);
         let shift = self.voxels.drift(&mut offset[0], self.dispersal.drift(world));
         store.put(self.offset, offset);
 
         for scent in &self.scents {
-            let (mut amounts, emissions) =
-                (store.take(scent.amounts), world.emissions(scent.odour));
+            let mut amounts = store.take(scent.amounts);
+            let emissions = world.emissions(scent.odour);
             // The length also differs once an event has changed the size of the cells.
             if amounts.len() != self.voxels.len() {
                 amounts = vec![0.0; if emissions.is_empty() { 0 } else { self.voxels.len() }];
             }
-            amounts.iter_mut().for_each(|amount| *amount *= kept);
+            for amount in &mut amounts {
+                *amount *= kept;
+            }
             for emission in emissions {
                 for (node, share) in self.voxels.around(emission.at, before) {
                     amounts[node] += share * emission.intensity * world.dt();
@@ -146,9 +149,10 @@ impl Environment for ScentGrid {
     fn sample(&self, field: Field, store: Stored<'_>, points: &[Vec3], values: &mut [f32]) {
         let Some(scent) = self.scents.iter().find(|scent| scent.field == field) else { return };
         let amounts = store.get(scent.amounts);
-        let ([offset], true) = (store.get(self.offset), amounts.len() == self.voxels.len()) else {
+        let [offset] = store.get(self.offset) else { return };
+        if amounts.len() != self.voxels.len() {
             return;
-        };
+        }
         let density = self.release / self.voxels.volume(self.depth);
         for (point, value) in points.iter().zip(values) {
             let nodes = self.voxels.around(*point, *offset);

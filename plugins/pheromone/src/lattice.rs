@@ -20,9 +20,7 @@ const FEWEST_STEPS: f32 = 4.0;
 pub(crate) type Tile = [[f32; NODES]; NODES];
 
 /// A slot of the open-addressed directory of tiles.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[bytemuck(crate = "bytemuck")]
-#[repr(C)]
+#[memory]
 pub(crate) struct DirectorySlot {
     key: [i32; 2],
     /// One more than the tile's index. Zero marks a free slot.
@@ -109,17 +107,23 @@ impl Lattice {
     /// Adds the [profile](crate::cloud::profile) of each cloud, a row of a tile at a time.
     #[inline(always)]
     fn add_clouds<S: Simd>(&self, simd: S, tile_map: &mut TileMap, radius: f32, clouds: &[Cloud]) {
-        let (scale, reach) = (self.spacing.recip(), radius / self.spacing);
-        let (step, nodes) = (reach.recip(), f32x16::from_fn(simd, |node| node as f32));
+        let scale = self.spacing.recip();
+        let reach = radius / self.spacing;
+        let step = reach.recip();
+        let nodes = f32x16::from_fn(simd, |node| node as f32);
         for cloud in clouds {
-            let (centre, peak) = (cloud.centre * scale, cloud.peak(radius));
-            let [first, last] =
-                [centre - reach, centre + reach].map(|end| [floor(end.x), floor(end.y)]);
+            let centre = cloud.centre * scale;
+            let peak = cloud.peak(radius);
+            let node_below = |point: Vec2| [floor(point.x), floor(point.y)];
+            let first = node_below(centre - reach);
+            let last = node_below(centre + reach);
             for tile_y in first[1].div_euclid(CELLS)..last[1].div_euclid(CELLS) + 1 {
                 let along = (nodes + ((tile_y * CELLS) as f32 - centre.y)) * step.y;
                 let along = along * along;
-                let [from, to] = [first[1], last[1]]
-                    .map(|end| (end + 1 - tile_y * CELLS).clamp(0, CELLS + 1) as usize);
+                let row_after =
+                    |node: i32| (node + 1 - tile_y * CELLS).clamp(0, CELLS + 1) as usize;
+                let from = row_after(first[1]);
+                let to = row_after(last[1]);
                 for tile_x in first[0].div_euclid(CELLS)..last[0].div_euclid(CELLS) + 1 {
                     let across = (nodes + ((tile_x * CELLS) as f32 - centre.x)) * step.x;
                     let room = f32x16::splat(simd, 1.0) - across * across;
@@ -143,18 +147,22 @@ impl Lattice {
         drift: Vec2,
         values: &mut [f32],
     ) {
-        let (mut keys, mut nodes, mut shares) =
-            ([[0; BATCH]; 2], [[0; BATCH]; 2], [[0.0; BATCH]; 2]);
+        let mut keys = [[0; BATCH]; 2];
+        let mut nodes = [[0; BATCH]; 2];
+        let mut shares = [[0.0; BATCH]; 2];
         let count = points.len().min(BATCH);
         math::with_simd(
             #[inline(always)]
             || {
                 for axis in 0..2 {
-                    let (scale, drift) = (1.0 / self.spacing[axis], drift[axis]);
+                    let scale = 1.0 / self.spacing[axis];
+                    let drift = drift[axis];
                     for row in 0..count {
                         let exact = (points[row].to_array()[axis] - drift) * scale;
-                        let (node, tile) = (floor(exact), floor(exact).div_euclid(CELLS));
-                        (keys[axis][row], nodes[axis][row]) = (tile, node - tile * CELLS);
+                        let node = floor(exact);
+                        let tile = floor(exact).div_euclid(CELLS);
+                        keys[axis][row] = tile;
+                        nodes[axis][row] = node - tile * CELLS;
                         shares[axis][row] = (exact - node as f32).clamp(0.0, 1.0);
                     }
                 }
@@ -168,7 +176,8 @@ impl Lattice {
             let tile = tiles
                 .get((numbers[row] as usize).wrapping_sub(1))
                 .unwrap_or(&[[0.0; NODES]; NODES]);
-            let (x, y) = (nodes[0][row] as usize, nodes[1][row] as usize);
+            let x = nodes[0][row] as usize;
+            let y = nodes[1][row] as usize;
             let between = |from: f32, to: f32, axis: usize| from + (to - from) * shares[axis][row];
             *value = between(
                 between(tile[y][x], tile[y][x + 1], 0),
@@ -218,8 +227,9 @@ impl TileMap {
             for [right, up] in [[0, 0], [1, 0], [0, 1], [1, 1]] {
                 let fine = self.tile([2 * slot.key[0] + right, 2 * slot.key[1] + up]);
                 for (row, node) in fine.iter_mut().zip((up * CELLS) as usize..) {
-                    let [below, above] = [node / 2, node.div_ceil(2)]
-                        .map(|row| &rows[row][(right * CELLS) as usize..][..NODES]);
+                    let left = (right * CELLS) as usize;
+                    let below = &rows[node / 2][left..][..NODES];
+                    let above = &rows[node.div_ceil(2)][left..][..NODES];
                     *row =
                         std::array::from_fn(|node| row[node] + (below[node] + above[node]) * 0.5);
                 }
@@ -260,7 +270,8 @@ mod tests {
     #[test]
     fn a_cloud_by_a_wrapping_edge_is_smelt_across_it() {
         let space = Space { size: Vec3::new(100.0, 100.0, 0.0), wraps: true };
-        let (lattice, mut tile_map) = (Lattice::new(&space, 0.25, 2.0), TileMap::default());
+        let lattice = Lattice::new(&space, 0.25, 2.0);
+        let mut tile_map = TileMap::default();
         let cloud = Cloud { centre: Vec2::new(48.0, 0.0), amount: 1.0 };
         lattice.draw(&mut tile_map, &[(8.0, &[Cloud { amount: 1.0 / cloud.peak(8.0), ..cloud }])]);
         let smell = |x| lattice.at(&tile_map, Vec2::new(x, 0.0));

@@ -62,7 +62,8 @@ impl OdourParticles {
 
     /// The sum of the particles at a point, in seconds of release for each cubic metre of a ball.
     fn density(&self, particles: &[Particle], point: Vec3) -> f32 {
-        let ((strip, x), reach) = (self.place(point), self.emitter.widest());
+        let (strip, x) = self.place(point);
+        let reach = self.emitter.widest();
         let before =
             |place| particles.partition_point(|particle| self.place(particle.position) < place);
         let strips = strip.saturating_sub(1)..=strip.saturating_add(1);
@@ -93,9 +94,10 @@ impl Model for ScentParticles {
         params.emitter.check().map_err(|problem| problem.at("emitter"))?;
         for (name, emitter) in &params.emitters {
             let odours = || setup.odours().map(|(name, _)| name);
-            let checked = match odours().any(|odour| odour == name) {
-                true => emitter.check(),
-                false => Err(Problem::unknown("odour", name, odours()).in_key()),
+            let checked = if odours().any(|odour| odour == name) {
+                emitter.check()
+            } else {
+                Err(Problem::unknown("odour", name, odours()).in_key())
             };
             checked.map_err(|problem| problem.under(&["emitters", name]))?;
         }
@@ -149,9 +151,9 @@ impl ScentParticles {
         };
         for x in laps(0) {
             for y in laps(1) {
-                laps(2).for_each(|z| {
-                    visit(point + Vec3::from([x, y, z].map(f32::from)) * self.space.size)
-                });
+                for z in laps(2) {
+                    visit(point + Vec3::from([x, y, z].map(f32::from)) * self.space.size);
+                }
             }
         }
     }
@@ -170,7 +172,8 @@ fn coarsen(particles: &mut Vec<Particle>, random: &mut Random) {
 
 impl Environment for ScentParticles {
     fn advance(&self, world: World<'_>, store: &mut Store<'_>) {
-        let (drift, kept) = (self.dispersal.drift(world), self.dispersal.kept(world));
+        let drift = self.dispersal.drift(world);
+        let kept = self.dispersal.kept(world);
         let mut random = world.random();
         for scent in &self.scents {
             let mut particles = store.take(scent.particles);
@@ -190,8 +193,9 @@ impl Environment for ScentParticles {
                     if self.space.wraps { self.space.confine(moved) } else { moved };
             }
             particles.sort_by(|a, b| {
-                let (a, b) = (scent.place(a.position), scent.place(b.position));
-                a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
+                let (strip_a, x_a) = scent.place(a.position);
+                let (strip_b, x_b) = scent.place(b.position);
+                strip_a.cmp(&strip_b).then(x_a.total_cmp(&x_b))
             });
             let total: f64 = particles.iter().map(|particle| f64::from(particle.amount)).sum();
             world.set(scent.total, total as f32 * self.release);
@@ -202,9 +206,12 @@ impl Environment for ScentParticles {
     fn sample(&self, field: Field, store: Stored<'_>, points: &[Vec3], values: &mut [f32]) {
         let Some(scent) = self.scents.iter().find(|scent| scent.field == field) else { return };
         let particles = store.get(scent.particles);
+        if particles.is_empty() {
+            return;
+        }
         // On flat ground a particle is a dome, with its scent in half the volume of a ball.
         let strength = self.release * if self.space.dimensions() == 2 { 2.0 } else { 1.0 };
-        for (point, value) in points.iter().zip(values).filter(|_| !particles.is_empty()) {
+        for (point, value) in points.iter().zip(values) {
             self.images(*point, scent.emitter.widest(), |image| {
                 *value += strength * scent.density(particles, image);
             });

@@ -68,8 +68,8 @@ impl Params {
     /// A receptor for each of these concentrations. All of an agent's have one threshold.
     pub(crate) fn receptors(&self, odours: &[Curve], setup: &mut Setup<'_>) -> Vec<Receptor> {
         let odours: Vec<_> = odours.iter().map(|odour| setup.curve(odour)).collect();
-        let [threshold, saturation] =
-            [&self.threshold, &self.saturation].map(|curve| setup.curve(curve));
+        let threshold = setup.curve(&self.threshold);
+        let saturation = setup.curve(&self.saturation);
         let receptor = |odour| Receptor {
             odour,
             threshold,
@@ -83,8 +83,9 @@ impl Params {
 impl Receptor {
     /// Writes how strongly it fires in this tick, from 0 to 1.
     pub(crate) fn fire(&self, batch: &Batch<'_>, activity: Output) {
-        let [odour, threshold, saturation] =
-            [self.odour, self.threshold, self.saturation].map(|input| batch.column(input));
+        let odour = batch.column(self.odour);
+        let threshold = batch.column(self.threshold);
+        let saturation = batch.column(self.saturation);
         batch.compute(
             [activity],
             #[inline(always)]

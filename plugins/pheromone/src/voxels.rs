@@ -54,8 +54,11 @@ impl Voxels {
         }
         let [columns, rows, _] = self.nodes;
         (0..1_usize << dimensions).map(move |corner| {
-            let [x, y, z] = [0, 1, 2].map(|axis| sides[axis][corner >> axis & 1]);
-            ((z.0 * rows + y.0) * columns + x.0, x.1 * y.1 * z.1)
+            let side = |axis: usize| sides[axis][corner >> axis & 1];
+            let (column, x_share) = side(0);
+            let (row, y_share) = side(1);
+            let (layer, z_share) = side(2);
+            ((layer * rows + row) * columns + column, x_share * y_share * z_share)
         })
     }
 
@@ -64,7 +67,8 @@ impl Voxels {
         let mut shift = [0; 3];
         for (axis, cells) in shift.iter_mut().enumerate().take(self.space.dimensions()) {
             let moved = offset[axis] + drift[axis] / self.spacing[axis];
-            (*cells, offset[axis]) = (moved.floor() as i64, moved - moved.floor());
+            *cells = moved.floor() as i64;
+            offset[axis] = moved - moved.floor();
         }
         shift
     }
@@ -75,11 +79,14 @@ impl Voxels {
         let mut stride = 1;
         for (axis, count) in self.nodes.into_iter().enumerate().take(self.space.dimensions()) {
             let ratio = f64::from(spread) / f64::from(self.spacing[axis] * self.spacing[axis]);
-            let (mut line, pivots) = (vec![0.0; count], pivots(count, ratio));
+            let mut line = vec![0.0; count];
+            let pivots = pivots(count, ratio);
             for slab in amounts.chunks_exact_mut(stride * count) {
                 for first in 0..stride {
                     let nodes = slab[first..].iter().step_by(stride);
-                    line.iter_mut().zip(nodes).for_each(|(to, from)| *to = f64::from(*from));
+                    for (to, from) in line.iter_mut().zip(nodes) {
+                        *to = f64::from(*from);
+                    }
                     if line.iter().all(|amount| *amount == 0.0) {
                         continue;
                     }
@@ -91,7 +98,9 @@ impl Voxels {
                         diffuse_between_walls(&mut line, ratio, &pivots);
                     }
                     let nodes = slab[first..].iter_mut().step_by(stride);
-                    nodes.zip(&line).for_each(|(to, from)| *to = math::flush(*from as f32));
+                    for (to, from) in nodes.zip(&line) {
+                        *to = math::flush(*from as f32);
+                    }
                 }
             }
             stride *= count;
@@ -146,8 +155,9 @@ fn diffuse_round(line: &mut [f64], ratio: f64) {
         let mut carried =
             line.iter().fold(0.0, |carried, amount| (carried + amount) * handed) / (1.0 - lap);
         for amount in line.iter_mut() {
-            (*amount, carried) =
-                ((carried + *amount) * (1.0 - handed), (carried + *amount) * handed);
+            let total = carried + *amount;
+            *amount = total * (1.0 - handed);
+            carried = total * handed;
         }
         line.reverse();
     }
@@ -159,7 +169,9 @@ mod tests {
 
     fn puff(voxels: &Voxels, at: Vec3) -> Vec<f32> {
         let mut amounts = vec![0.0; voxels.len()];
-        voxels.around(at, Vec3::ZERO).for_each(|(node, share)| amounts[node] += share);
+        for (node, share) in voxels.around(at, Vec3::ZERO) {
+            amounts[node] += share;
+        }
         amounts
     }
 
@@ -171,9 +183,11 @@ mod tests {
             let size =
                 Vec3::new(any(1.0, 30.0), any(1.0, 30.0), any(1.0, 10.0) * (case % 2) as f32);
             let voxels = Voxels::new(Space { size, wraps: case % 4 < 2 }, any(1.0, 4.0), true);
-            let (dt, diffusivity) = (any(1e-4, 3600.0), any(1e-3, 1000.0));
+            let dt = any(1e-4, 3600.0);
+            let diffusivity = any(1e-3, 1000.0);
             let wind = Vec3::new(any(0.01, 100.0), -any(0.01, 100.0), 0.0);
-            let (mut amounts, mut offset) = (puff(&voxels, size * 0.3), Vec3::ZERO);
+            let mut amounts = puff(&voxels, size * 0.3);
+            let mut offset = Vec3::ZERO;
             for _ in 0..20 {
                 let shift = voxels.drift(&mut offset, wind * dt);
                 voxels.shift_and_diffuse(&mut amounts, shift, diffusivity * dt);
@@ -189,7 +203,8 @@ mod tests {
     fn a_puff_drifts_and_spreads_as_the_diffusion_equation_says_whatever_the_step() {
         for (wraps, steps) in [(false, 1), (false, 50), (true, 1), (true, 50)] {
             let voxels = Voxels::new(Space { size: Vec3::new(200.0, 4.0, 0.0), wraps }, 1.0, false);
-            let (mut amounts, mut offset) = (puff(&voxels, Vec3::ZERO), Vec3::ZERO);
+            let mut amounts = puff(&voxels, Vec3::ZERO);
+            let mut offset = Vec3::ZERO;
             for _ in 0..steps {
                 let shift = voxels.drift(&mut offset, Vec3::X * -7.5 / steps as f32);
                 voxels.shift_and_diffuse(&mut amounts, shift, 10.0 / steps as f32);

@@ -33,8 +33,13 @@ pub(crate) struct Params {
 
 impl Default for Params {
     fn default() -> Self {
-        let [radius, personal_space, pace, enough] = [10.0, 1.5, 1.0, 4.0].map(Curve::constant);
-        Self { with: None, radius, personal_space, pace, enough }
+        Self {
+            with: None,
+            radius: Curve::constant(10.0),
+            personal_space: Curve::constant(1.5),
+            pace: Curve::constant(1.0),
+            enough: Curve::constant(4.0),
+        }
     }
 }
 
@@ -91,11 +96,12 @@ impl Model for Flocking {
 impl BatchModel for Flocking {
     fn step_batch(&self, batch: &Batch<'_>) {
         let mut queries = [NeighbourQuery::default(); BATCH];
-        let [radius, personal_space, pace, enough] =
-            [self.radius, self.personal_space, self.pace, self.enough]
-                .map(|input| batch.column(input));
-        let [positions, velocities] =
-            [Batch::POSITION, Batch::VELOCITY].map(|input| batch.vectors(input));
+        let radius = batch.column(self.radius);
+        let personal_space = batch.column(self.personal_space);
+        let pace = batch.column(self.pace);
+        let enough = batch.column(self.enough);
+        let positions = batch.vectors(Batch::POSITION);
+        let velocities = batch.vectors(Batch::VELOCITY);
         for (row, query) in queries[..batch.len()].iter_mut().enumerate() {
             *query = NeighbourQuery {
                 position: positions.get(row),
@@ -112,18 +118,21 @@ impl BatchModel for Flocking {
             )
         };
         let mut sums = sum_neighbours(&self.flocks[0]);
-        self.flocks[1..].iter().for_each(|flock| sums.add(&sum_neighbours(flock)));
+        for flock in &self.flocks[1..] {
+            sums.add(&sum_neighbours(flock));
+        }
 
         // Taking the agent out of the sums here is cheaper than looking for it among its neighbours.
-        let ([cx, cy, cz], [ax, ay, az], itself) =
-            (self.cohesion.axes(), self.alignment.axes(), self.itself);
+        let [cx, cy, cz] = self.cohesion.axes();
+        let [ax, ay, az] = self.alignment.axes();
+        let itself = self.itself;
         batch.compute(
             [cx, cy, cz, ax, ay, az, self.neighbours, self.company],
             #[inline(always)]
             |row| {
                 let sum = |of: &[[f32; BATCH]; 3]| Vec3::new(of[0][row], of[1][row], of[2][row]);
-                let (count, velocity) =
-                    (sums.count[row] - itself, sum(&sums.velocity) - velocities.get(row) * itself);
+                let count = sums.count[row] - itself;
+                let velocity = sum(&sums.velocity) - velocities.get(row) * itself;
                 let toward = sum(&sums.offset) * (1.0 / (count.max(1.0) * radius.get(row)));
                 let along =
                     velocity * (1.0 / math::length(velocity).max(count.max(1.0) * pace.get(row)));

@@ -28,11 +28,16 @@ pub(crate) struct Sums {
 
 impl Sums {
     pub(crate) fn add(&mut self, more: &Self) {
-        let ours =
-            [&mut self.offset, &mut self.velocity, &mut self.repulsion].into_iter().flatten();
-        let theirs = [&more.offset, &more.velocity, &more.repulsion].into_iter().flatten();
-        for (totals, terms) in ours.chain([&mut self.count]).zip(theirs.chain([&more.count])) {
-            totals.iter_mut().zip(terms).for_each(|(total, term)| *total += term);
+        let add = |totals: &mut [f32; BATCH], terms: &[f32; BATCH]| {
+            for (total, term) in totals.iter_mut().zip(terms) {
+                *total += term;
+            }
+        };
+        add(&mut self.count, &more.count);
+        for axis in 0..3 {
+            add(&mut self.offset[axis], &more.offset[axis]);
+            add(&mut self.velocity[axis], &more.velocity[axis]);
+            add(&mut self.repulsion[axis], &more.repulsion[axis]);
         }
     }
 }
@@ -78,9 +83,10 @@ fn sum_neighbours_in<S: Simd, const D: usize>(
         #[inline(always)]
         |row, blocks| {
             let query = &queries[row];
-            let lanes = match space.sees_seam(query.position, query.radius) {
-                true => LaneSums::of::<true>(simd, &columns, blocks, space, query),
-                false => LaneSums::of::<false>(simd, &columns, blocks, space, query),
+            let lanes = if space.sees_seam(query.position, query.radius) {
+                LaneSums::of::<true>(simd, &columns, blocks, space, query)
+            } else {
+                LaneSums::of::<false>(simd, &columns, blocks, space, query)
             };
             sums.count[row] = lanes.count.reduce_sum();
             for axis in 0..D {
@@ -94,7 +100,8 @@ fn sum_neighbours_in<S: Simd, const D: usize>(
 
 /// For each number of lanes that a block has in use, 1 in those and 0 in the rest.
 static LANE_MASKS: [[f32; LANES]; 16] = {
-    let (mut table, mut cell) = ([[0.0; LANES]; 16], 0);
+    let mut table = [[0.0; LANES]; 16];
+    let mut cell = 0;
     while cell < 16 * LANES {
         table[cell / LANES][cell % LANES] = if cell % LANES < cell / LANES { 1.0 } else { 0.0 };
         cell += 1;
@@ -127,7 +134,8 @@ impl<S: Simd, const D: usize> LaneSums<S, D> {
         let zero = f32x8::splat(simd, 0.0);
         let personal = query.personal_space;
         // Repulsion stops growing this close in, so that it stays finite.
-        let (core, edge) = (personal * personal * 0.0025, 1.0 / personal);
+        let core = personal * personal * 0.0025;
+        let edge = 1.0 / personal;
         let mut lanes =
             Self { count: zero, offset: [zero; D], velocity: [zero; D], repulsion: [zero; D] };
         let centre = query.position;
@@ -183,7 +191,8 @@ mod tests {
             .map(|_| NeighbourQuery { position: point(), radius: 6.0, personal_space: 2.0 })
             .collect();
         let mut sort = CellSort::default();
-        let (grid, dimensions) = (Grid::new(&space, 6.0, 1000), space.dimensions());
+        let grid = Grid::new(&space, 6.0, 1000);
+        let dimensions = space.dimensions();
         let axes =
             [0, 1, 2].map(|axis| Vec::from_iter(queries.iter().map(|query| query.position[axis])));
         grid.cells_of(
@@ -194,10 +203,9 @@ mod tests {
         sort.arrange(2 * dimensions);
         let (places, _, columns) = sort.destinations();
         for (column, axis) in columns.zip((0..space.dimensions()).cycle()) {
-            places
-                .iter()
-                .zip(&queries)
-                .for_each(|(place, query)| column[*place as usize] = query.position[axis]);
+            for (place, query) in places.iter().zip(&queries) {
+                column[*place as usize] = query.position[axis];
+            }
         }
         let sums = sum_neighbours(simd_level, &sort.parts().crowd(space), &space, &queries);
         (queries, sums)

@@ -40,8 +40,11 @@ impl Model for Avoid {
 
 impl BatchModel for Avoid {
     fn step_batch(&self, batch: &Batch<'_>) {
-        self.cue.axes().into_iter().for_each(|axis| batch.fill(axis, [0.0; BATCH]));
-        let (positions, distance) = (batch.vectors(Batch::POSITION), batch.column(self.distance));
+        for axis in self.cue.axes() {
+            batch.fill(axis, [0.0; BATCH]);
+        }
+        let positions = batch.vectors(Batch::POSITION);
+        let distance = batch.column(self.distance);
         let near = batch.those(
             #[inline(always)]
             |row| self.solids.may_be_near(positions.get(row), distance.get(row)),

@@ -82,7 +82,8 @@ where
     Self: Model,
 {
     fn step_batch(&self, batch: &Batch<'_>) {
-        let (last, forgetting) = (batch.vectors(self.cue), batch.column(self.forgetting));
+        let last = batch.vectors(self.cue);
+        let forgetting = batch.column(self.forgetting);
         batch.compute(
             self.cue.axes(),
             #[inline(always)]

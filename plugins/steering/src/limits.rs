@@ -16,9 +16,14 @@ pub(crate) struct MotionLimits {
 
 impl MotionLimits {
     /// From its rates of turning and of climbing, either of which may have no limit.
-    pub(crate) fn new(rates: [Option<&Curve>; 2], setup: &mut Setup<'_>) -> Self {
-        let [turn_rate, climb_rate] =
-            rates.map(|rate| setup.curve(rate.unwrap_or(&Curve::constant(1e9))));
+    pub(crate) fn new(
+        turn_rate: Option<&Curve>,
+        climb_rate: Option<&Curve>,
+        setup: &mut Setup<'_>,
+    ) -> Self {
+        let unlimited = Curve::constant(1e9);
+        let turn_rate = setup.curve(turn_rate.unwrap_or(&unlimited));
+        let climb_rate = setup.curve(climb_rate.unwrap_or(&unlimited));
         Self { turn_rate, climb_rate, widest: [setup.scratch(), setup.scratch()] }
     }
 

@@ -51,21 +51,29 @@ impl Model for FollowPath {
     }
 }
 
-impl Sensor for FollowPath {
-    /// The next waypoint, and the signature of the path that it is on.
-    type Memory = [u32; 2];
+#[memory]
+pub(crate) struct PathMemory {
+    /// The index of the next waypoint.
+    next: u32,
+    /// The signature of the path that it is on.
+    signature: u32,
+}
 
-    fn sense(&self, agent: Agent<'_>, [next, path]: &mut [u32; 2]) {
-        if std::mem::replace(path, self.signature) != self.signature {
-            *next = 0;
+impl Sensor for FollowPath {
+    type Memory = PathMemory;
+
+    fn sense(&self, agent: Agent<'_>, memory: &mut PathMemory) {
+        if memory.signature != self.signature {
+            *memory = PathMemory { next: 0, signature: self.signature };
         }
-        let (last, reach) = (self.points.len() - 1, agent.get(self.reach));
+        let last = self.points.len() - 1;
+        let reach = agent.get(self.reach);
         let toward = |index: usize| agent.space().offset(agent.position(), self.points[index]);
-        let mut index = last.min(*next as usize);
+        let mut index = last.min(memory.next as usize);
         if toward(index).length() <= reach && (self.closed || index < last) {
             index = (index + 1) % self.points.len();
         }
-        *next = index as u32;
+        memory.next = index as u32;
         agent.set_vector(self.cue, (toward(index) / reach).clamp_length_max(1.0));
     }
 }

@@ -86,24 +86,29 @@ impl Model for Reynolds {
             ("escape", escape),
         ];
         // Equation 2: V = Σ weight · emotional factor · cue.
-        let (mut wish, mut factors) = (Wish::new(setup), Vec::new());
+        let mut wish = Wish::new(setup);
+        let mut factors = Vec::new();
         for (cue, factor) in cues {
             if factor.as_constant() != Some(1.0) {
                 let factor = setup.plotted(factor);
                 wish.scale(cue, (&factor).into());
-                factors.extend(wish.follows(cue).then_some((cue, factor)));
+                if wish.follows(cue) {
+                    factors.push((cue, factor));
+                }
             }
         }
         let speed = setup.plotted(speed);
         let speed_factor = (&speed).into();
         factors.push(("speed", speed));
-        let rates = [params.turn_rate.as_ref(), params.climb_rate.as_ref()];
+        let turn_rate = params.turn_rate.as_ref();
+        let climb_rate = params.climb_rate.as_ref();
+        let limited = turn_rate.is_some() || climb_rate.is_some();
         Ok(Self {
             wish,
             factors,
             speed_factor,
             smoothing: setup.smoothing_factor(&params.response),
-            limits: rates.iter().any(Option::is_some).then(|| MotionLimits::new(rates, setup)),
+            limits: limited.then(|| MotionLimits::new(turn_rate, climb_rate, setup)),
         })
     }
 
@@ -113,10 +118,10 @@ impl Model for Reynolds {
             return limits.prepare(batch);
         }
         let (wish, speed, facing) = self.wish.columns(batch);
-        let [factor, smoothing] =
-            [self.speed_factor, self.smoothing].map(|input| batch.column(input));
-        let [velocity, heading] =
-            [Batch::VELOCITY, Batch::HEADING].map(|input| batch.vectors(input));
+        let factor = batch.column(self.speed_factor);
+        let smoothing = batch.column(self.smoothing);
+        let velocity = batch.vectors(Batch::VELOCITY);
+        let heading = batch.vectors(Batch::HEADING);
         batch.steer(
             #[inline(always)]
             |row| {
@@ -158,8 +163,8 @@ fn follow(now: Motion, wanted: Vec3, smoothing: f32, facing: Vec3) -> Motion {
     let rests = (velocity.length_squared() < 1e-6) & (wanted.length_squared() < 1e-6);
     let velocity = if rests { Vec3::ZERO } else { velocity };
     let aim = velocity + facing * CREEP_SPEED;
-    let (along, turns) =
-        (aim * (1.0 / math::length(aim)), aim.length_squared() > CREEP_SPEED * CREEP_SPEED / 16.0);
+    let along = aim * (1.0 / math::length(aim));
+    let turns = aim.length_squared() > CREEP_SPEED * CREEP_SPEED / 16.0;
     Motion { velocity, heading: if turns { along } else { now.heading } }
 }
 

@@ -27,8 +27,11 @@ pub(crate) struct Params {
 
 impl Default for Params {
     fn default() -> Self {
-        let [turn_rate, acceleration] = [270.0, 5.0].map(Curve::constant);
-        Self { turn_rate, acceleration, climb_rate: None }
+        Self {
+            turn_rate: Curve::constant(270.0),
+            acceleration: Curve::constant(5.0),
+            climb_rate: None,
+        }
     }
 }
 
@@ -44,7 +47,7 @@ impl Model for Unicycle {
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         Ok(Self {
             wish: Wish::new(setup),
-            limits: MotionLimits::new([Some(&params.turn_rate), params.climb_rate.as_ref()], setup),
+            limits: MotionLimits::new(Some(&params.turn_rate), params.climb_rate.as_ref(), setup),
             acceleration: setup.curve(&params.acceleration),
         })
     }
@@ -60,7 +63,8 @@ impl Steering for Unicycle {
 
     fn steer(&self, agent: Agent<'_>, (): &mut ()) -> Motion {
         let wanted = self.wish.velocity(agent).clamp_length_max(self.wish.speed(agent));
-        let (level, ahead) = (wanted.truncate(), agent.heading().truncate().normalize_or(Vec2::X));
+        let level = wanted.truncate();
+        let ahead = agent.heading().truncate().normalize_or(Vec2::X);
         let aim = level + self.wish.facing(agent).truncate() * CREEP_SPEED;
         // It makes only as much way as takes it where it wants to go.
         let goal = Vec2::new(level.dot(ahead).max(0.0), wanted.z);

@@ -26,8 +26,11 @@ pub(crate) struct Params {
 
 impl Default for Params {
     fn default() -> Self {
-        let [turning, yielding, climbing] = [30.0, 2.0, 10.0].map(Curve::constant);
-        Self { turning, yielding, climbing }
+        Self {
+            turning: Curve::constant(30.0),
+            yielding: Curve::constant(2.0),
+            climbing: Curve::constant(10.0),
+        }
     }
 }
 
@@ -60,11 +63,15 @@ impl Model for Wander {
 impl BatchModel for Wander {
     fn step_batch(&self, batch: &Batch<'_>) {
         // Even steps of unit variance are cheaper than normal ones, and a few of them add up to the same.
-        let ([turns, rises], even) = (batch.noise(), 3_f32.sqrt());
-        let [last, heading] = [self.cue.into(), Batch::HEADING].map(|input| batch.vectors(input));
-        let [turning, yielding, climbing] =
-            [self.turning, self.yielding, self.climbing].map(|input| batch.column(input));
-        let (spread, persistence) = (even * batch.dt().sqrt(), self.persistence);
+        let [turns, rises] = batch.noise();
+        let even = 3_f32.sqrt();
+        let last = batch.vectors(self.cue);
+        let heading = batch.vectors(Batch::HEADING);
+        let turning = batch.column(self.turning);
+        let yielding = batch.column(self.yielding);
+        let climbing = batch.column(self.climbing);
+        let spread = even * batch.dt().sqrt();
+        let persistence = self.persistence;
         let renewal = even * (1.0 - persistence * persistence).sqrt();
         let climbs = f32::from(batch.space().dimensions() == 3);
         batch.compute(

@@ -99,15 +99,21 @@ impl Default for Params {
     }
 }
 
-/// Each emotion's name, the affect that it gives, and its place in Mehrabian's space. The places are
-/// ours, in the octants where such words are usually put.
-const EMOTIONS: [(&str, &str, Pad); 6] = [
-    ("fear", "afraid", Pad::new(-0.6, 0.6, -0.4)),
-    ("anger", "angry", Pad::new(-0.5, 0.6, 0.3)),
-    ("disgust", "disgusted", Pad::new(-0.6, 0.3, 0.1)),
-    ("surprise", "surprised", Pad::new(0.2, 0.7, -0.1)),
-    ("happiness", "happy", Pad::new(0.8, 0.4, 0.4)),
-    ("sadness", "sad", Pad::new(-0.6, -0.3, -0.3)),
+struct Emotion {
+    name: &'static str,
+    /// The affect that it gives.
+    affect: &'static str,
+    pad: Pad,
+}
+
+/// The places in Mehrabian's space are ours, in the octants where such words are usually put.
+const EMOTIONS: [Emotion; 6] = [
+    Emotion { name: "fear", affect: "afraid", pad: Pad::new(-0.6, 0.6, -0.4) },
+    Emotion { name: "anger", affect: "angry", pad: Pad::new(-0.5, 0.6, 0.3) },
+    Emotion { name: "disgust", affect: "disgusted", pad: Pad::new(-0.6, 0.3, 0.1) },
+    Emotion { name: "surprise", affect: "surprised", pad: Pad::new(0.2, 0.7, -0.1) },
+    Emotion { name: "happiness", affect: "happy", pad: Pad::new(0.8, 0.4, 0.4) },
+    Emotion { name: "sadness", affect: "sad", pad: Pad::new(-0.6, -0.3, -0.3) },
 ];
 
 struct Neuron {
@@ -149,7 +155,7 @@ impl Model for Amygdala {
 
         let Emotions { fear, anger, disgust, surprise, happiness, sadness } = &params.emotions;
         let felt = EMOTIONS.iter().zip([fear, anger, disgust, surprise, happiness, sadness]);
-        let nodes = (felt.map(|((name, ..), node)| (["emotions", name], node)))
+        let nodes = (felt.map(|(emotion, node)| (["emotions", emotion.name], node)))
             .chain(params.drives.iter().map(|(name, node)| (["drives", name], node)))
             .chain(params.senses.iter().map(|(name, node)| (["senses", name], node)));
         let mut declared: Vec<DeclaredNode<'_>> = Vec::new();
@@ -177,7 +183,8 @@ impl Model for Amygdala {
                 level: *level,
             },
         );
-        let (network, threshold) = (network.collect(), setup.curve(&params.threshold));
+        let network = network.collect();
+        let threshold = setup.curve(&params.threshold);
         Ok(Self { network, emotions, threshold, feelings: Feelings::new(setup, labels()) })
     }
 }
@@ -186,30 +193,32 @@ impl BatchModel for Amygdala {
     fn step_batch(&self, batch: &Batch<'_>) {
         for neuron in &self.network {
             let inputs = neuron.input.evaluate(batch);
-            let [level, rise, fall] =
-                [neuron.level.into(), neuron.rise, neuron.fall].map(|input| batch.column(input));
+            let level = batch.column(neuron.level);
+            let rise = batch.column(neuron.rise);
+            let fall = batch.column(neuron.fall);
             batch.compute(
                 [neuron.level],
                 #[inline(always)]
                 |row| [follow(level.get(row), inputs[row], rise.get(row), fall.get(row))],
             );
         }
-        let (levels, threshold) =
-            (self.emotions.map(|level| batch.column(level)), batch.column(self.threshold));
+        let levels = self.emotions.map(|level| batch.column(level));
+        let threshold = batch.column(self.threshold);
         self.feelings.compute(
             batch,
             #[inline(always)]
             |row| {
-                let (mut label, mut strongest) = (0_u32, threshold.get(row));
-                let (mut blend, mut total) = (Vec3::ZERO, 0.0_f32);
+                let mut label = 0_u32;
+                let mut strongest = threshold.get(row);
+                let mut blend = Vec3::ZERO;
+                let mut total = 0.0_f32;
                 for index in 0..EMOTIONS.len() {
                     let level = levels[index].get(row);
-                    (label, strongest) = if level > strongest {
-                        (index as u32 + 1, level)
-                    } else {
-                        (label, strongest)
-                    };
-                    (blend, total) = (blend + EMOTIONS[index].2.0 * level, total + level);
+                    let stronger = level > strongest;
+                    label = if stronger { index as u32 + 1 } else { label };
+                    strongest = if stronger { level } else { strongest };
+                    blend += EMOTIONS[index].pad.0 * level;
+                    total += level;
                 }
                 let pad = Pad(blend / total.max(1.0));
                 Feeling {
@@ -223,11 +232,14 @@ impl BatchModel for Amygdala {
     }
 
     fn start(&self, agent: Agent<'_>) {
-        self.network.iter().for_each(|neuron| agent.set(neuron.level, agent.get(neuron.start)));
+        for neuron in &self.network {
+            agent.set(neuron.level, agent.get(neuron.start));
+        }
     }
 
     fn explain(&self, agent: Agent<'_>) -> Vec<Panel> {
-        let (mut nodes, mut links) = (Vec::<GraphNode>::new(), Vec::new());
+        let mut nodes = Vec::<GraphNode>::new();
+        let mut links = Vec::new();
         for neuron in &self.network {
             let reads =
                 |node: &GraphNode| neuron.reads.contains(&format!("amygdala.{}", node.label));
@@ -245,7 +257,7 @@ impl BatchModel for Amygdala {
 }
 
 fn labels() -> Vec<String> {
-    ["calm"].into_iter().chain(EMOTIONS.map(|(_, affect, _)| affect)).map(String::from).collect()
+    ["calm"].into_iter().chain(EMOTIONS.map(|emotion| emotion.affect)).map(String::from).collect()
 }
 
 /// Orders the nodes so that each comes after those that it reads.

@@ -42,18 +42,15 @@ pub(crate) struct Params {
 
 impl Default for Params {
     fn default() -> Self {
-        let [temporal_penalty, uncertainty_penalty, commitment] =
-            [0.02, 0.5, 0.1].map(Curve::constant);
-        let [top, intermediate, bottom] = Default::default();
         Self {
-            top,
-            intermediate,
-            bottom,
+            top: IndexMap::new(),
+            intermediate: IndexMap::new(),
+            bottom: IndexMap::new(),
             alpha: 0.5,
             beta: 0.5,
-            temporal_penalty,
-            uncertainty_penalty,
-            commitment,
+            temporal_penalty: Curve::constant(0.02),
+            uncertainty_penalty: Curve::constant(0.5),
+            commitment: Curve::constant(0.1),
         }
     }
 }
@@ -77,10 +74,17 @@ struct Unit {
     name: String,
     level: usize,
     stimulus: Input,
-    /// Each preference is a sign times the product of two columns: a weight and a parent's activation,
-    /// or a penalty and what it is charged on.
-    preferences: Vec<(f32, Input, Input)>,
+    preferences: Vec<Preference>,
     activation: Register,
+}
+
+/// The product of its three parts.
+struct Preference {
+    sign: f32,
+    /// The weight given to a parent, or a penalty.
+    weight: Input,
+    /// The parent's activation, or what the penalty is charged on.
+    source: Input,
 }
 
 pub(crate) struct Tyrrell {
@@ -116,15 +120,14 @@ impl Model for Tyrrell {
         for (depth, (level, nodes)) in levels.into_iter().enumerate() {
             let mut built = Vec::new();
             for (name, node) in nodes {
-                let unit = unit((name, depth), node, &above, penalties, setup)
+                let unit = unit(name, depth, node, &above, penalties, setup)
                     .map_err(|problem| problem.under(&[level, name]))?;
                 let at_name = |problem: Problem| problem.under(&[level, name]).in_key();
                 if level == "bottom" {
                     let action = setup.action(name).map_err(at_name)?;
-                    leaves
-                        .get_mut(action.index())
-                        .into_iter()
-                        .for_each(|leaf| *leaf = unit.activation.into());
+                    if let Some(leaf) = leaves.get_mut(action.index()) {
+                        *leaf = unit.activation.into();
+                    }
                 } else if above.contains_key(name.as_str()) {
                     return Err(at_name(
                         Problem::new(format!("`{name}` is already a top node"))
@@ -165,13 +168,14 @@ impl BatchModel for Tyrrell {
             |name: &String, level, value| GraphNode { label: name.clone(), level, value };
         let index =
             |column: Input| self.units.iter().position(|unit| column == unit.activation.into());
-        let (mut nodes, mut links) = (Vec::new(), Vec::new());
+        let mut nodes = Vec::new();
+        let mut links = Vec::new();
         for unit in &self.units {
-            let parents = unit
-                .preferences
-                .iter()
-                .filter_map(|(_, weight, from)| Some((index(*from)?, weight)));
-            links.extend(parents.map(|(parent, weight)| (parent, nodes.len(), agent.get(*weight))));
+            for preference in &unit.preferences {
+                if let Some(parent) = index(preference.source) {
+                    links.push((parent, nodes.len(), agent.get(preference.weight)));
+                }
+            }
             nodes.push(graph_node(&unit.name, unit.level, agent.get(unit.activation)));
         }
         let bottom = if nodes.is_empty() { 0 } else { 2 };
@@ -186,13 +190,17 @@ impl BatchModel for Tyrrell {
 impl Tyrrell {
     #[inline(always)]
     fn activate(&self, unit: &Unit, batch: &Batch<'_>) {
-        let [mut most, mut gains, mut least, mut losses] = [[0.0; BATCH]; 4];
-        for (sign, left, right) in &unit.preferences {
-            let (left, right) = (batch.column(*left), batch.column(*right));
+        let mut most = [0.0; BATCH];
+        let mut gains = [0.0; BATCH];
+        let mut least = [0.0; BATCH];
+        let mut losses = [0.0; BATCH];
+        for Preference { sign, weight, source } in &unit.preferences {
+            let weight = batch.column(*weight);
+            let source = batch.column(*source);
             for row in 0..batch.len() {
                 [most[row], gains[row], least[row], losses[row]] = tally(
                     [most[row], gains[row], least[row], losses[row]],
-                    sign * left.get(row) * right.get(row),
+                    sign * weight.get(row) * source.get(row),
                 );
             }
         }
@@ -207,10 +215,13 @@ impl Tyrrell {
     /// The most active leaf wins, and the first of them in a tie.
     #[inline(always)]
     fn decide(&self, batch: &Batch<'_>) {
-        let (mut chosen, mut highest) = ([0.0; BATCH], [f32::NEG_INFINITY; BATCH]);
-        let (current, commitment) = (batch.column(Batch::ACTION), batch.column(self.commitment));
+        let mut chosen = [0.0; BATCH];
+        let mut highest = [f32::NEG_INFINITY; BATCH];
+        let current = batch.column(Batch::ACTION);
+        let commitment = batch.column(self.commitment);
         for (index, leaf) in self.leaves.iter().enumerate() {
-            let (action, leaf) = (index as f32, batch.column(*leaf));
+            let action = index as f32;
+            let leaf = batch.column(*leaf);
             for row in 0..batch.len() {
                 let score =
                     leaf.get(row) + commitment.get(row) * f32::from(current.get(row) == action);
@@ -223,7 +234,8 @@ impl Tyrrell {
 }
 
 fn unit(
-    (name, level): (&str, usize),
+    name: &str,
+    level: usize,
     node: &UnitSpec,
     above: &IndexMap<&str, Input>,
     penalties: [Input; 2],
@@ -234,14 +246,20 @@ fn unit(
         let unknown = || {
             Problem::unknown("higher node", parent, above.keys()).under(&["from", parent]).in_key()
         };
-        preferences.push((
-            1.0,
-            setup.curve(weight),
-            *above.get(parent.as_str()).ok_or_else(unknown)?,
-        ));
+        preferences.push(Preference {
+            sign: 1.0,
+            weight: setup.curve(weight),
+            source: *above.get(parent.as_str()).ok_or_else(unknown)?,
+        });
     }
     for (penalty, charged_on) in penalties.into_iter().zip([&node.delay, &node.doubt]) {
-        preferences.extend(charged_on.as_ref().map(|curve| (-1.0, penalty, setup.curve(curve))));
+        if let Some(curve) = charged_on {
+            preferences.push(Preference {
+                sign: -1.0,
+                weight: penalty,
+                source: setup.curve(curve),
+            });
+        }
     }
     let stimulus = setup.curve(node.stimulus.as_ref().unwrap_or(&Curve::constant(0.0)));
     Ok(Unit { name: name.to_owned(), level, stimulus, preferences, activation: setup.scratch() })

@@ -34,8 +34,13 @@ pub(crate) struct Params {
 
 impl Default for Params {
     fn default() -> Self {
-        let [period, turn, pace, nerve] = [1.0, 60.0, 1.0, 0.5].map(Curve::constant);
-        Self { verb: None, period, turn, pace, nerve }
+        Self {
+            verb: None,
+            period: Curve::constant(1.0),
+            turn: Curve::constant(60.0),
+            pace: Curve::constant(1.0),
+            nerve: Curve::constant(0.5),
+        }
     }
 }
 
@@ -125,8 +130,9 @@ impl Model for Klinokinesis {
 impl BatchModel for Klinokinesis {
     fn step_batch(&self, batch: &Batch<'_>) {
         let active = self.verb.as_ref().map_or([1.0; BATCH], |verb| batch.doing(verb));
-        let [state, wait, period] =
-            [self.state.into(), self.wait.into(), self.period].map(|input| batch.column(input));
+        let state = batch.column(self.state);
+        let wait = batch.column(self.wait);
+        let period = batch.column(self.period);
         let dt = batch.dt();
         // When another action takes over, the table's do-nothing input holds the acceptor at a stand.
         batch.compute(
@@ -136,7 +142,9 @@ impl BatchModel for Klinokinesis {
                 [state.get(row) * active[row], wait.get(row) - dt / period.get(row) * active[row]]
             },
         );
-        batch.those(|row| wait.get(row) <= 0.0).for_each(|agent| self.decide(agent));
+        for agent in batch.those(|row| wait.get(row) <= 0.0) {
+            self.decide(agent);
+        }
         self.act(batch, &active);
     }
 
@@ -148,11 +156,13 @@ impl BatchModel for Klinokinesis {
 
 impl Klinokinesis {
     fn decide(&self, agent: Agent<'_>) {
-        let (mut random, in_fear) = (agent.random(), agent.get(self.fear) > agent.get(self.nerve));
-        let (mut state, mut wait) =
-            (STATES[agent.get(self.state) as usize].0, agent.get(self.wait));
+        let mut random = agent.random();
+        let in_fear = agent.get(self.fear) > agent.get(self.nerve);
+        let mut state = STATES[agent.get(self.state) as usize].0;
+        let mut wait = agent.get(self.wait);
         while wait <= 0.0 {
-            (state, wait) = (next(state, in_fear, random.unit()), wait + 1.0);
+            state = next(state, in_fear, random.unit());
+            wait += 1.0;
         }
         agent.set(self.state, state as usize as f32);
         agent.set(self.wait, wait);
@@ -160,10 +170,13 @@ impl Klinokinesis {
 
     /// Writes what each agent's state has it do.
     fn act(&self, batch: &Batch<'_>, active: &[f32; BATCH]) {
-        let [state, period, turn, pace] =
-            [self.state.into(), self.period, self.turn, self.pace].map(|input| batch.column(input));
-        let ([heading, facing], dt) =
-            ([Batch::HEADING, self.facing.into()].map(|input| batch.vectors(input)), batch.dt());
+        let state = batch.column(self.state);
+        let period = batch.column(self.period);
+        let turn = batch.column(self.turn);
+        let pace = batch.column(self.pace);
+        let heading = batch.vectors(Batch::HEADING);
+        let facing = batch.vectors(self.facing);
+        let dt = batch.dt();
         batch.compute(
             [
                 self.cue.axis(0),
@@ -175,7 +188,8 @@ impl Klinokinesis {
             #[inline(always)]
             |row| {
                 let is = |named: State| f32::from(state.get(row) == named as u8 as f32);
-                let (level, held) = (heading.get(row).with_z(0.0), facing.get(row));
+                let level = heading.get(row).with_z(0.0);
+                let held = facing.get(row);
                 let ahead = if level.length_squared() > 1e-12 {
                     level * (1.0 / math::length(level))
                 } else {
@@ -207,9 +221,9 @@ mod tests {
         for _ in 0..200 {
             let mut later = [0.0; 8];
             for ((state, _), share) in STATES.into_iter().zip(shares) {
-                (0..10).for_each(|tenth| {
-                    later[next(state, false, tenth as f32 / 10.0 + 0.05) as usize] += share / 10.0
-                });
+                for tenth in 0..10 {
+                    later[next(state, false, tenth as f32 / 10.0 + 0.05) as usize] += share / 10.0;
+                }
             }
             shares = later;
         }

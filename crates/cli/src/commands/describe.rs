@@ -15,10 +15,9 @@ pub(crate) fn describe(model: &str, catalog: &Catalog) -> Result<(), Failure> {
     let schema = &entry.info.schema;
     let documentation = Documentation::of(schema);
     let mut page = format!("{model} ({}, from {})\n\n", entry.info.role, entry.origin);
-    documentation
-        .prose
-        .split("\n\n")
-        .for_each(|paragraph| page += &format!("{}\n", wrap(paragraph, 0)));
+    for paragraph in documentation.prose.split("\n\n") {
+        page += &format!("{}\n", wrap(paragraph, 0));
+    }
 
     let mut parameters = String::new();
     list_parameters(schema, "", &Value::Null, &mut parameters);
@@ -63,9 +62,10 @@ impl<'a> Documentation<'a> {
     /// The parameters in the example's table that names a model.
     pub(super) fn example_parameters(&self) -> Map<String, Value> {
         fn search(table: &Map<String, Value>) -> Option<Map<String, Value>> {
-            match table.contains_key("model") {
-                true => Some(table.clone()),
-                false => table.values().filter_map(Value::as_object).find_map(search),
+            if table.contains_key("model") {
+                Some(table.clone())
+            } else {
+                table.values().filter_map(Value::as_object).find_map(search)
             }
         }
         let mut found =
@@ -81,8 +81,8 @@ fn list_parameters(schema: &Value, prefix: &str, defaults: &Value, page: &mut St
         schema["required"].as_array().is_some_and(|keys| keys.iter().any(|name| name == key))
     };
     for (key, property) in schema["properties"].as_object().into_iter().flatten() {
-        let (name, default) =
-            (format!("{prefix}{key}"), defaults.get(key).unwrap_or(&property["default"]));
+        let name = format!("{prefix}{key}");
+        let default = defaults.get(key).unwrap_or(&property["default"]);
         let help = property["description"].as_str().unwrap_or_default();
         let entries = &property["additionalProperties"];
         if property.get("properties").is_some() || entries.get("properties").is_some() {
@@ -102,11 +102,10 @@ fn list_parameters(schema: &Value, prefix: &str, defaults: &Value, page: &mut St
             Value::Null => " (optional)".to_owned(),
             default => format!(" = {}", as_toml(default)),
         };
-        let kind = [params::expected(std::slice::from_ref(property))]
-            .into_iter()
-            .chain(range)
-            .collect::<Vec<_>>()
-            .join(", ");
+        let mut kind = params::expected(std::slice::from_ref(property));
+        if let Some(range) = range {
+            kind += &format!(", {range}");
+        }
         // The keys of one kind of table are explained where they first appear.
         let explained = wrap(&format!("{help} [{kind}]"), 6);
         let repeated = !prefix.is_empty() && page.contains(&explained);

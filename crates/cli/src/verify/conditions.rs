@@ -138,16 +138,18 @@ impl Conditions {
 
     pub(super) fn request(&self, info: &ModelInfo) -> Request {
         let action = |(index, name): (usize, &&str)| {
-            let (mut action, urgency) =
-                (Action::new(*name, Curve::constant(1.0 + index as f32)), 0.5 * index as f32 - 0.5);
+            let mut action = Action::new(*name, Curve::constant(1.0 + index as f32));
+            let urgency = 0.5 * index as f32 - 0.5;
             action.cues =
                 ["cohesion", "escape"].map(|cue| (cue.to_owned(), Curve::constant(1.0))).into();
             action.pad = Some(Pad::new(-urgency, urgency, 0.0));
-            (action.motivated, action.verb) = (true, Some((*name).to_owned()));
+            action.motivated = true;
+            action.verb = Some((*name).to_owned());
             action
         };
         let mut context = context(&info.name);
-        (context.space, context.dt) = (self.space, self.dt);
+        context.space = self.space;
+        context.dt = self.dt;
         context.actions = ACTIONS[..self.actions].iter().enumerate().map(action).collect();
         context.populations.insert(0, "strangers".to_owned());
         context.odours = vec!["alarm".to_owned()];
@@ -157,11 +159,9 @@ impl Conditions {
         context.situations = if info.role > Role::Sensor { SITUATIONS } else { 1 };
         context.motor = self.motor && info.role > Role::Selector;
         if self.has_scenery {
-            context.affects = AFFECTS
-                .iter()
-                .filter(|_| info.role > Role::Affect)
-                .map(ToString::to_string)
-                .collect();
+            if info.role > Role::Affect {
+                context.affects = AFFECTS.map(String::from).into();
+            }
             let places = [("den", -12.0), ("pen", 12.0), ("gate", 0.0)];
             context.places = places
                 .map(|(name, y)| Place {
@@ -190,18 +190,23 @@ impl Conditions {
 
     /// Sets all that the model reads and does not write. It depends only on the agent and the tick.
     pub(super) fn feed(&self, rig: &mut Rig) {
-        let (signals, tick) = (rig.signals().to_vec(), rig.state.tick);
-        let (situations, flat) = (rig.context().situations, self.space.dimensions() == 2);
-        let [position, velocity, heading, action] =
-            ["position.x", "velocity.x", "heading.x", "action"]
-                .map(|name| rig.find(name).unwrap_or_default());
+        let signals = rig.signals().to_vec();
+        let tick = rig.state.tick;
+        let situations = rig.context().situations;
+        let flat = self.space.dimensions() == 2;
+        let column = |name| rig.find(name).unwrap_or_default();
+        let position = column("position.x");
+        let velocity = column("velocity.x");
+        let heading = column("heading.x");
+        let action = column("action");
         let steers = signals[velocity].written;
         for Row { id, values } in
             rig.state.populations.iter_mut().flatten().chain([&mut rig.state.world])
         {
             // Agents take turns, so that something changes in every tick.
             let mut random = Random::keyed(0, *id, (tick + u64::from(*id)) / HOLD_TICKS, 2);
-            let (place, way) = (self.position(&mut random), random.bearing());
+            let place = self.position(&mut random);
+            let way = random.bearing();
             let before = values[position..velocity].to_vec();
             for (value, signal) in
                 values.iter_mut().zip(&signals).filter(|(_, signal)| !signal.written)
@@ -219,9 +224,9 @@ impl Conditions {
                 let activation = signals
                     .iter()
                     .position(|signal| signal.name.strip_suffix(".activation") == Some(name));
-                activation.into_iter().for_each(|column| {
-                    values[column] = f32::from(values[action] as usize == index)
-                });
+                if let Some(column) = activation {
+                    values[column] = f32::from(values[action] as usize == index);
+                }
             }
         }
     }
@@ -236,7 +241,8 @@ impl Conditions {
     }
 
     fn value(&self, signal: &Signal, situations: usize, random: &mut Random) -> f32 {
-        let (share, (low, high)) = (random.unit(), signal.range.clone().into_inner());
+        let share = random.unit();
+        let (low, high) = signal.range.clone().into_inner();
         // The shared signals that count, and how far.
         let count = match signal.name.as_str() {
             "action" | "episode.action" => Some(self.actions),

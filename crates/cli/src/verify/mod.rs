@@ -105,9 +105,11 @@ pub(crate) fn examine(file: &Path, info: &ModelInfo, params: &Value) -> Result<F
     // Each copy of a library has statics of its own, as it would in another process.
     let loader = PluginLoader::new(PluginSearch::default());
     let load = || loader.open(file).map(|(plugin, _)| plugin).map_err(|error| error.to_string());
-    let (plugin, mut tables) = (load()?, vec![params.clone(), json!({})]);
+    let plugin = load()?;
+    let mut tables = vec![params.clone(), json!({})];
     tables.dedup();
-    let (mut usual, mut cost) = (Vec::new(), None);
+    let mut usual = Vec::new();
+    let mut cost = None;
     for table in &tables {
         let mut refusal = None;
         for conditions in Conditions::ordinary(table) {
@@ -124,7 +126,8 @@ pub(crate) fn examine(file: &Path, info: &ModelInfo, params: &Value) -> Result<F
         }
         // The parameters that were asked for come first, and must suit one kind of world at least.
         if let Some(problem) = refusal.filter(|_| usual.is_empty()) {
-            let (name, file) = (&info.name, file.display());
+            let name = &info.name;
+            let file = file.display();
             return Err(format!(
                 "`{name}` in {file} refuses its parameters: {problem}; give it others with --model and --set, or in an example in its doc comment"
             ));
@@ -205,7 +208,8 @@ fn begin(plugin: &Plugin, info: &ModelInfo, conditions: &Conditions) -> Result<R
     let mut rig = configure(plugin, info, conditions)?;
     conditions.populate(&mut rig);
     rig.start()?;
-    inspect(&rig).map(|()| rig)
+    inspect(&rig)?;
+    Ok(rig)
 }
 
 /// A whole run, and the nanoseconds that each tick took for one agent.
@@ -243,9 +247,9 @@ fn resumed(
 /// One tick, with a birth and an explanation now and then. It gives the time of the step for one agent.
 fn tick(rig: &mut Rig, conditions: &Conditions, schedule: Schedule) -> Result<f64, Stop> {
     conditions.feed(rig);
-    let own = rig.state.populations.last().filter(|_| rig.state.tick % 4 == 3);
-    if let Some((one, other)) =
-        own.and_then(|own| Some((own.first()?.clone(), own.last()?.clone())))
+    if rig.state.tick % 4 == 3
+        && let Some(own) = rig.state.populations.last()
+        && let (Some(one), Some(other)) = (own.first().cloned(), own.last().cloned())
     {
         rig.explain(&one)?;
         if conditions.inputs != Inputs::Zero {
@@ -255,7 +259,8 @@ fn tick(rig: &mut Rig, conditions: &Conditions, schedule: Schedule) -> Result<f6
     let agents = agent_count(rig);
     rig.nanoseconds.store(0, Ordering::Relaxed);
     rig.step(schedule)?;
-    inspect(rig).map(|()| rig.nanoseconds.load(Ordering::Relaxed) as f64 / agents as f64)
+    inspect(rig)?;
+    Ok(rig.nanoseconds.load(Ordering::Relaxed) as f64 / agents as f64)
 }
 
 /// Checks all that the model has written.
@@ -266,7 +271,8 @@ fn inspect(rig: &Rig) -> Result<(), Stop> {
         .enumerate()
         .filter(|(_, signal)| signal.written && !signal.name.is_empty());
     for (column, signal) in outputs {
-        let (name, (low, high)) = (&signal.name, signal.range.clone().into_inner());
+        let name = &signal.name;
+        let (low, high) = signal.range.clone().into_inner();
         // A sum of shares may round to a little over its end.
         let slack = |end: f32| 1e-5 * end.abs().max(1.0);
         for value in
@@ -291,7 +297,8 @@ fn inspect(rig: &Rig) -> Result<(), Stop> {
 /// The first bit in which a state is not that of the plain run.
 fn difference(expected: &Rig, found: &State) -> Option<String> {
     let rows = |state: &State| state.populations.concat();
-    let (ours, theirs) = (rows(&expected.state), rows(found));
+    let ours = rows(&expected.state);
+    let theirs = rows(found);
     if !ours.iter().map(|row| row.id).eq(theirs.iter().map(|row| row.id)) {
         return Some("other agents are alive than in the plain run".to_owned());
     }

@@ -36,7 +36,8 @@ impl Sensor for Loneliness {
     type Memory = ();
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let (peers, radius) = (agent.crowd(self.peers), agent.get(self.radius));
+        let peers = agent.crowd(self.peers);
+let radius = agent.get(self.radius);
         let nearest = peers.nearest(agent.position(), radius, |other| other.id != agent.id());
         let distance = nearest.map_or(radius, |other| other.offset.length());
         agent.set(self.level, distance / radius);

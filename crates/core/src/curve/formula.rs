@@ -21,7 +21,9 @@ fn evaluate(term: &Term<Input>, batch: &Batch<'_>, values: &mut [f32]) {
     match term {
         Term::Constant(value) => values.fill(*value),
         Term::Leaf(input) => {
-            values.iter_mut().zip(batch.values(*input)).for_each(|(to, from)| *to = from)
+            for (to, from) in values.iter_mut().zip(batch.values(*input)) {
+                *to = from;
+            }
         }
         Term::Shaped(shape, inner) => {
             evaluate(inner, batch, values);

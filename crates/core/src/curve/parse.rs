@@ -126,7 +126,8 @@ fn weighted(
     terms: &mut Vec<Term<Leaf>>,
 ) -> Result<(), Problem> {
     for (key, written) in weights {
-        let (name, path) = (format!("{prefix}{key}"), joined(path, key));
+        let name = format!("{prefix}{key}");
+        let path = joined(path, key);
         match written {
             Value::Object(inner) if !inner.is_empty() => {
                 weighted(inner, &format!("{name}."), &path, terms)

@@ -26,11 +26,16 @@ impl Plotted {
     /// The curve as it stands for this agent, unless it depends on no signal.
     pub fn trace(&self, label: impl Into<String>, agent: Agent<'_>) -> Option<Trace> {
         let (named, shape) = pivot(&self.curve.term);
-        let input = Some(summary(named)).filter(|_| !self.curve.signals().is_empty())?;
-        let (whole, (varied, _)) = (&self.formula.0, pivot(&self.formula.0));
+        if self.curve.signals().is_empty() {
+            return None;
+        }
+        let input = summary(named);
+        let whole = &self.formula.0;
+        let (varied, _) = pivot(whole);
         let now = value(varied, agent, None);
         let [low, high] = domain(shape);
-        let (low, high) = (low.min(now), high.max(now));
+        let low = low.min(now);
+        let high = high.max(now);
         let point = |x: f32| [x, value(whole, agent, Some((varied, x)))];
         let xs = (0..POINTS).map(|step| low + (high - low) * step as f32 / (POINTS - 1) as f32);
         let own = super::parse::SHAPES.iter().any(|key| self.curve.written.get(key).is_some());

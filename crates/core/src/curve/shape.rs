@@ -77,7 +77,8 @@ fn interpolate(points: &[[f32; 2]], values: &mut [f32]) {
     inputs[..values.len()].copy_from_slice(values);
     values.fill(points[0][1]);
     for stretch in points.windows(2) {
-        let ([x0, y0], [x1, y1]) = (stretch[0], stretch[1]);
+        let [x0, y0] = stretch[0];
+        let [x1, y1] = stretch[1];
         for (value, x) in values.iter_mut().zip(&inputs) {
             let y = y0 + (y1 - y0) * ((x - x0) / (x1 - x0)).clamp(0.0, 1.0);
             *value = if *x >= x0 { y } else { *value };

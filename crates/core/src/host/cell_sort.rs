@@ -104,12 +104,13 @@ impl CellSort {
         grid.cells_of(space, &axes, self.begin(grid, points.len()));
         self.arrange(axes.len());
         let (places, ids, columns) = self.destinations();
-        places.iter().zip(0..).for_each(|(place, id)| ids[*place as usize] = id);
+        for (place, id) in places.iter().zip(0..) {
+            ids[*place as usize] = id;
+        }
         for (axis, column) in columns.enumerate() {
-            places
-                .iter()
-                .zip(points)
-                .for_each(|(place, point)| column[*place as usize] = point[axis]);
+            for (place, point) in places.iter().zip(points) {
+                column[*place as usize] = point[axis];
+            }
         }
     }
 
@@ -159,7 +160,8 @@ mod tests {
             space in spaces(), seed: u64, count in 0usize..120, spread in 0.0f32..80.0,
             cell in 0.2f32..40.0, radius in 0u8..30,
         ) {
-            let (points, radius) = (cluster(&space, seed, count, spread), f32::from(radius));
+            let points = cluster(&space, seed, count, spread);
+            let radius = f32::from(radius);
             let mut sort = CellSort::default();
             sort.sort_points(&space, cell, &points);
             let crowd = sort.parts().crowd(space);
@@ -185,9 +187,9 @@ mod tests {
         sort.sort_points(&space, 10.0, &points);
         assert!(sort.starts.len() <= 40_001);
         let mut candidates = 0;
-        points.iter().for_each(|point| {
-            sort.parts().crowd(space).spans(*point, 10.0, |span| candidates += span.len())
-        });
+        for point in &points {
+            sort.parts().crowd(space).spans(*point, 10.0, |span| candidates += span.len());
+        }
         assert!(candidates / points.len() < 100, "{} candidates each", candidates / points.len());
     }
 }

@@ -65,8 +65,10 @@ impl Grid {
     pub fn cells_of(&self, space: &Space, axes: &[&[f32]], cells: &mut [u32]) {
         cells.fill(0);
         for (axis, coordinates) in axes.iter().enumerate().rev() {
-            let (half, scale) = (space.size[axis] * 0.5, self.scale[axis]);
-            let (world, table) = (self.world[axis], self.table[axis] as u32);
+            let half = space.size[axis] * 0.5;
+            let scale = self.scale[axis];
+            let world = self.world[axis];
+            let table = self.table[axis] as u32;
             let pairs = cells.iter_mut().zip(*coordinates);
             let along = |coordinate: &f32| whole_part((coordinate + half) * scale, world);
             if world as u32 == table {
@@ -152,7 +154,8 @@ impl Grid {
             let start = ((layer[run / 3] * rows + row[run % 3]) * columns) as u32;
             let first = start + whole_part(exact[0] - half, columns);
             let end = start + whole_part(exact[0] + half, columns) + 1;
-            [runs[0][run], runs[1][run]] = [first, if squared > 0.0 { end } else { first }];
+            runs[0][run] = first;
+            runs[1][run] = if squared > 0.0 { end } else { first };
         }
         Some(runs)
     }
@@ -171,13 +174,15 @@ impl Grid {
         let radius = radius + margin(space);
         let exact =
             [(x + space.size.x * 0.5) * self.scale[0], (y + space.size.y * 0.5) * self.scale[1]];
-        let (reach, row) = (radius * self.scale[0], whole_part(exact[1], self.world[1]));
+        let reach = radius * self.scale[0];
+        let row = whole_part(exact[1], self.world[1]);
         let unbroken = (!space.wraps & (self.world[0] == columns))
             | ((exact[0] >= reach) & (exact[0] + reach < columns as f32));
         let inside = (exact[1] >= 0.0) & (exact[1] <= self.world[1] as f32) & (row < rows as u32);
         let valid = unbroken & inside & (rows >= 3) & (radius * self.scale[1] <= 1.0);
 
-        let (last, within) = (rows as u32 - 1, exact[1] - row as i32 as f32);
+        let last = rows as u32 - 1;
+        let within = exact[1] - row as i32 as f32;
         let neighbours =
             [if row == 0 { last } else { row - 1 }, row, if row == last { 0 } else { row + 1 }];
         let width = 1.0 / self.scale[1];
@@ -197,11 +202,14 @@ impl Grid {
     #[inline(always)]
     fn three_cells(&self, axis: usize, exact: f32) -> ([i32; 3], [f32; 3]) {
         let cell = (exact as i32).min(self.world[axis] - 1);
-        let (middle, last) = (self.folded(axis, cell), self.table[axis] - 1);
+        let middle = self.folded(axis, cell);
+        let last = self.table[axis] - 1;
         let before = if middle == 0 { last } else { middle - 1 };
         let after = if middle == last { 0 } else { middle + 1 };
-        let (within, width) = (exact - cell as f32, 1.0 / self.scale[axis]);
-        let (below, above) = (within * width, (1.0 - within) * width);
+        let within = exact - cell as f32;
+        let width = 1.0 / self.scale[axis];
+        let below = within * width;
+        let above = (1.0 - within) * width;
         ([before, middle, after], [below * below, 0.0, above * above])
     }
 
@@ -215,7 +223,8 @@ impl Grid {
             let exact = (coordinate + size * 0.5) * self.scale[axis];
             exact as i32 - i32::from(exact < 0.0)
         };
-        let (mut first, mut last) = (cell(centre - radius), cell(centre + radius));
+        let mut first = cell(centre - radius);
+        let mut last = cell(centre + radius);
         if !space.wraps {
             first = first.clamp(0, self.world[axis] - 1);
             last = last.clamp(0, self.world[axis] - 1);
@@ -244,7 +253,8 @@ fn margin(space: &Space) -> f32 {
 fn whole_part(exact: f32, count: i32) -> u32 {
     /// Adding 2²³ rounds a number to a whole one, and leaves that in the low bits.
     const ROUNDER: f32 = 8_388_608.0;
-    let (centred, last) = (exact - 0.5, (count - 1) as f32);
+    let centred = exact - 0.5;
+    let last = (count - 1) as f32;
     let centred = if centred > 0.0 { centred } else { 0.0 };
     (if centred < last { centred } else { last } + ROUNDER).to_bits() - ROUNDER.to_bits()
 }

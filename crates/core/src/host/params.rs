@@ -150,7 +150,8 @@ impl<'a> Reader<'a> {
                 }
             }
             Value::Array(items) => {
-                let (least, most) = (bound("minItems", 0.0), bound("maxItems", f64::INFINITY));
+                let least = bound("minItems", 0.0);
+                let most = bound("maxItems", f64::INFINITY);
                 if !(least..=most).contains(&(items.len() as f64)) {
                     let wanted = match most {
                         _ if least == most => format!("exactly {least}"),

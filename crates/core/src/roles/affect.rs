@@ -105,7 +105,9 @@ impl Feelings {
 
     #[inline]
     pub(crate) fn set(&self, agent: Agent<'_>, feeling: Feeling) {
-        self.0.into_iter().zip(feeling.values()).for_each(|(part, value)| agent.set(part, value));
+        for (part, value) in self.0.into_iter().zip(feeling.values()) {
+            agent.set(part, value);
+        }
     }
 }
 

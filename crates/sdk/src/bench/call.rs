@@ -1,63 +1,62 @@
 //! Handing the bench's rows to a model as the columns of a call.
 
-use super::rig::{Rig, Row};
+use super::rig::{Rig, Row, SortedCrowd};
 use super::wiring::{POSITION, Source, VELOCITY, vector};
-use limbic_core::host::{Call, CellSort, Column, CrowdParts, Fault, Grid};
-use limbic_core::{Random, Space};
+use limbic_core::Random;
+use limbic_core::host::{Call, CellSort, Column, CrowdParts, Fault, Grid, Watch};
 use std::cell::Cell;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-/// A population, sorted by cell, and which of its columns holds each signal that the model reads.
-pub(super) struct SortedCrowd(CellSort, Vec<u32>);
-
 impl Rig {
     /// Each crowd that the model watches, as it stands.
     pub(super) fn sort_crowds(&self) -> Vec<SortedCrowd> {
-        let space: Space = self.context().space;
-        let axes = 0..space.dimensions();
         let watches = self.declaration.watches.iter().zip(&self.wiring.publics);
-        let sort = watches.map(|(watch, publics)| {
-            let rows = &self.state.populations[watch.population];
-            let column =
-                |column: usize| rows.iter().map(|row| row.values[column]).collect::<Vec<_>>();
-            let body = [POSITION, VELOCITY]
-                .into_iter()
-                .flat_map(|first| axes.clone().map(move |axis| first + axis));
-            let mut columns: Vec<_> = body.map(column).collect();
-            for (watched, public) in watch.signals.iter().zip(publics) {
-                let mut values = column(*public);
-                if let Some(known) = &watched.labels {
-                    let meaning = |value: f32| {
-                        let label = self
-                            .affects()
-                            .get(value as usize)
-                            .filter(|_| watched.signal == "affect" && value >= 0.0)?;
-                        known.iter().position(|known| known == label)
-                    };
-                    values.iter_mut().for_each(|value| {
-                        *value = meaning(*value).map_or(-1.0, |index| index as f32)
-                    });
-                }
-                columns.push(values);
-            }
+        watches.map(|(watch, publics)| self.sort_crowd(watch, publics)).collect()
+    }
 
-            let (mut sort, grid) =
-                (CellSort::default(), Grid::new(&space, watch.radius, 4 * rows.len()));
-            let positions: Vec<_> = columns[axes.clone()].iter().map(Vec::as_slice).collect();
-            grid.cells_of(&space, &positions, sort.begin(grid, rows.len()));
-            sort.arrange(columns.len());
-            let (places, ids, sorted) = sort.destinations();
-            places.iter().zip(rows).for_each(|(place, row)| ids[*place as usize] = row.id);
-            for (sorted, values) in sorted.zip(&columns) {
-                places
-                    .iter()
-                    .zip(values)
-                    .for_each(|(place, value)| sorted[*place as usize] = *value);
+    fn sort_crowd(&self, watch: &Watch, publics: &[usize]) -> SortedCrowd {
+        let space = self.context().space;
+        let dimensions = space.dimensions();
+        let rows = &self.state.populations[watch.population];
+        let column = |column: usize| rows.iter().map(|row| row.values[column]).collect::<Vec<_>>();
+        let mut columns = Vec::new();
+        for first in [POSITION, VELOCITY] {
+            columns.extend((first..first + dimensions).map(column));
+        }
+        for (watched, public) in watch.signals.iter().zip(publics) {
+            let mut values = column(*public);
+            if let Some(known) = &watched.labels {
+                for value in &mut values {
+                    let index = self
+                        .label(&watched.signal, *value)
+                        .and_then(|label| known.iter().position(|known| known == label));
+                    *value = index.map_or(-1.0, |index| index as f32);
+                }
             }
-            SortedCrowd(sort, (2 * axes.end as u32..columns.len() as u32).collect())
-        });
-        sort.collect()
+            columns.push(values);
+        }
+
+        let mut sort = CellSort::default();
+        let grid = Grid::new(&space, watch.radius, 4 * rows.len());
+        let positions: Vec<_> = columns[..dimensions].iter().map(Vec::as_slice).collect();
+        grid.cells_of(&space, &positions, sort.begin(grid, rows.len()));
+        sort.arrange(columns.len());
+        let (places, ids, sorted) = sort.destinations();
+        for (place, row) in places.iter().zip(rows) {
+            ids[*place as usize] = row.id;
+        }
+        for (sorted, values) in sorted.zip(&columns) {
+            for (place, value) in places.iter().zip(values) {
+                sorted[*place as usize] = *value;
+            }
+        }
+        SortedCrowd { sort, publics: (2 * dimensions as u32..columns.len() as u32).collect() }
+    }
+
+    /// What a value of a signal is called. On the bench, only `affect` has labels.
+    fn label(&self, signal: &str, value: f32) -> Option<&String> {
+        if signal == "affect" && value >= 0.0 { self.affects().get(value as usize) } else { None }
     }
 
     /// Calls the model on one batch, and takes back what it wrote. Where it sees nobody, `crowds` is empty.
@@ -73,7 +72,9 @@ impl Rig {
         let fresh = |value: f32| -> Column { std::array::from_fn(|_| Cell::new(value)) };
         let stored = |column: usize| {
             let cells = fresh(garbage);
-            cells.iter().zip(&*rows).for_each(|(cell, row)| cell.set(row.values[column]));
+            for (cell, row) in cells.iter().zip(&*rows) {
+                cell.set(row.values[column]);
+            }
             cells
         };
         let signals: Vec<_> = (0..self.signals().len()).map(stored).collect();
@@ -92,7 +93,7 @@ impl Rig {
         let crowds = (0..self.declaration.watches.len()).map(|index| {
             let parts = crowds
                 .get(index)
-                .map(|SortedCrowd(sort, publics)| CrowdParts { publics, ..sort.parts() });
+                .map(|SortedCrowd { sort, publics }| CrowdParts { publics, ..sort.parts() });
             parts.unwrap_or_default()
         });
         let crowds: Vec<_> = crowds.collect();
@@ -106,7 +107,9 @@ impl Rig {
         };
         let outcome = self.timed(|| enter(call));
         for (column, cells) in signals.iter().enumerate() {
-            rows.iter_mut().zip(cells).for_each(|(row, cell)| row.values[column] = cell.get());
+            for (row, cell) in rows.iter_mut().zip(cells) {
+                row.values[column] = cell.get();
+            }
         }
         outcome
     }
@@ -114,13 +117,17 @@ impl Rig {
     /// Gives a batch of agents an environment's signals, and its fields where they stand.
     pub(super) fn sample(&self, rows: &mut [Row]) -> Result<(), Fault> {
         for (column, _) in self.signals().iter().enumerate().filter(|(_, signal)| signal.written) {
-            rows.iter_mut().for_each(|row| row.values[column] = self.state.world.values[column]);
+            for row in rows.iter_mut() {
+                row.values[column] = self.state.world.values[column];
+            }
         }
         let points: Vec<_> = rows.iter().map(|row| vector(&row.values, POSITION)).collect();
         let mut values = vec![0.0; rows.len()];
         for (field, column) in self.wiring.fields.iter().enumerate() {
             self.timed(|| self.instance.sample(field, &self.state.buffers, &points, &mut values))?;
-            rows.iter_mut().zip(&values).for_each(|(row, value)| row.values[*column] = *value);
+            for (row, value) in rows.iter_mut().zip(&values) {
+                row.values[*column] = *value;
+            }
         }
         Ok(())
     }

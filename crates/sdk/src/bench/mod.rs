@@ -79,7 +79,8 @@ impl Bench {
         for name in names {
             let mut action = Action::new(name, Curve::constant(1.0));
             action.cues.push((format!("{name}.cue"), Curve::constant(1.0)));
-            (action.motivated, action.verb) = (true, Some(name.to_owned()));
+            action.motivated = true;
+            action.verb = Some(name.to_owned());
             self.request.context.actions.push(action);
         }
         self
@@ -165,10 +166,13 @@ impl Trial {
     /// Holds a signal at this value until it is fed again.
     #[track_caller]
     pub fn feed(&mut self, signal: &str, value: f32) -> &mut Self {
-        let (column, subject) = (self.column(signal), self.row().id);
+        let column = self.column(signal);
+        let subject = self.row().id;
         let rows = self.rig.state.populations.iter_mut().flatten();
         let rows = rows.filter(|row| row.id == subject).chain([&mut self.rig.state.world]);
-        rows.for_each(|row| row.values[column] = value);
+        for row in rows {
+            row.values[column] = value;
+        }
         self
     }
 
@@ -204,8 +208,10 @@ impl Trial {
     /// The same for a vector.
     #[track_caller]
     pub fn vector(&self, signal: &str) -> Vec3 {
-        let [x, y, z] = ["x", "y", "z"].map(|axis| format!("{signal}.{axis}"));
-        Vec3::new(self.get(&x), self.get(&y), self.get(&z))
+        let x = self.get(&format!("{signal}.x"));
+        let y = self.get(&format!("{signal}.y"));
+        let z = self.get(&format!("{signal}.z"));
+        Vec3::new(x, y, z)
     }
 
     /// The name of the chosen action.

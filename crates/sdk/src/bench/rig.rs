@@ -1,10 +1,9 @@
 //! A small host for one model, which the bench and `limbic plugin verify` share. It keeps a row for each
 //! agent, so it can hand them over in any order, which the engine never would.
 
-use super::call::SortedCrowd;
 use super::wiring::{POSITION, Signal, VELOCITY, Wiring, vector};
 use limbic_core::host::{
-    Buffers, Context, Declaration, Fault, Instance, Phase, Request, Role, outcome,
+    Buffers, CellSort, Context, Declaration, Fault, Instance, Phase, Request, Role, outcome,
 };
 use limbic_core::{BATCH, Emission, Panel, Plugin, Problem, Random, Space, Vec3};
 use std::collections::BTreeSet;
@@ -65,6 +64,13 @@ pub enum Schedule {
     Shuffled,
 }
 
+/// A population, sorted by cell.
+pub(super) struct SortedCrowd {
+    pub(super) sort: CellSort,
+    /// Which of its columns holds each signal that the model reads.
+    pub(super) publics: Vec<u32>,
+}
+
 /// A configured model and its agents.
 pub struct Rig {
     /// What changes.
@@ -91,11 +97,12 @@ impl Rig {
         let info = plugin.models().iter().find(|info| info.name == model);
         let role = info.ok_or_else(|| Problem::unknown("model", model, names))?.role;
         if role == Role::Environment {
-            (request.context.population, request.context.actions) = (None, Vec::new());
+            request.context.population = None;
+            request.context.actions = Vec::new();
         }
         let (instance, declaration) = plugin.configure(model, &request)?;
-        let (wiring, context) =
-            (Wiring::new(role, &declaration, &request.context), request.context);
+        let wiring = Wiring::new(role, &declaration, &request.context);
+        let context = request.context;
         let state = State {
             populations: vec![Vec::new(); context.populations.len()],
             buffers: Buffers::empty(declaration.buffers),
@@ -150,11 +157,13 @@ impl Rig {
         let crowds = self.sort_crowds();
         if self.role == Role::Environment {
             let mut buffers = std::mem::take(&mut self.state.buffers);
-            let (mut world, emissions) = ([self.state.world.clone()], self.emissions());
+            let mut world = [self.state.world.clone()];
+            let emissions = self.emissions();
             self.call(&mut world, &crowds, |call| {
                 self.instance.advance(call, &emissions, &mut buffers)
             })?;
-            ([self.state.world], self.state.buffers) = (world, buffers);
+            [self.state.world] = world;
+            self.state.buffers = buffers;
             self.each_batch(schedule, Self::sample)?;
         } else {
             self.each_batch(schedule, |rig, rows| rig.run(Phase::Step, rows, &crowds))?;
@@ -196,8 +205,9 @@ impl Rig {
 
     fn newborn(&self, id: u32, position: Vec3) -> Row {
         let births = self.signals().iter().map(|signal| signal.birth);
-        let values =
-            births.map(|(from, purpose)| from.draw(&mut Random::keyed(self.seed, id, 0, purpose)));
+        let values = births.map(|birth| {
+            birth.distribution.draw(&mut Random::keyed(self.seed, id, 0, birth.purpose))
+        });
         let mut values: Vec<_> = values.collect();
         self.context.space.confine(position).write_to_slice(&mut values[POSITION..]);
         Row { id, values }
@@ -267,15 +277,16 @@ impl Rig {
             self.own()[partner_index.unwrap_or(index)] = pair[1].clone();
             self.own()[index] = pair[0].clone();
             match pair[0].values[column] {
-                outcome::KILL => drop(dead.insert(partner)),
+                outcome::KILL => {
+                    dead.insert(partner);
+                }
                 outcome::CONCEIVE => self.breed(pair)?,
                 _ => {}
             }
         }
-        self.state
-            .populations
-            .iter_mut()
-            .for_each(|rows| rows.retain(|row| !dead.contains(&row.id)));
+        for rows in &mut self.state.populations {
+            rows.retain(|row| !dead.contains(&row.id));
+        }
         Ok(())
     }
 }

@@ -20,8 +20,15 @@ pub struct Signal {
     pub written: bool,
     /// Whether it is a component of a vector.
     pub vector: bool,
-    /// What it holds at birth, and the purpose that keys the draw.
-    pub(super) birth: (Distribution, u64),
+    /// What it holds at birth.
+    pub(super) birth: InitialValue,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct InitialValue {
+    pub(super) distribution: Distribution,
+    /// Keys the draw.
+    pub(super) purpose: u64,
 }
 
 /// What goes in one of the columns of a call.
@@ -70,11 +77,12 @@ impl Wiring {
     }
 
     fn pass_body(&mut self, role: Role, context: &Context) {
-        let (steers, selects) = (role == Role::Steering, role == Role::Selector);
+        let steers = role == Role::Steering;
+        let selects = role == Role::Selector;
         self.pass(&Port::new("position", ""), true, false);
         self.pass(&Port::new("velocity", ""), true, steers);
         self.pass(&Port::new("heading", ""), true, steers);
-        self.signals[HEADING].birth.0 = exactly(1.0);
+        self.signals[HEADING].birth = exactly(1.0);
         let last = context.actions.len().saturating_sub(1) as f32;
         self.pass(&Port::new("action", "").range(0.0..=last), false, selects);
         for (index, action) in context.actions.iter().enumerate() {
@@ -102,11 +110,14 @@ impl Wiring {
                     self.affects.clone_from(labels);
                 }
             }
-            Slot::Draw { distribution, purpose } => self.pass_private((*distribution, *purpose)),
-            Slot::Keep => self.pass_private((exactly(0.0), 0)),
+            Slot::Draw { distribution, purpose } => {
+                self.pass_private(InitialValue { distribution: *distribution, purpose: *purpose })
+            }
+            Slot::Keep => self.pass_private(exactly(0.0)),
             Slot::Outcome => {
                 self.outcome = Some(self.signals.len());
-                (0..2).for_each(|_| self.pass_private((exactly(0.0), 0)));
+                self.pass_private(exactly(0.0));
+                self.pass_private(exactly(0.0));
             }
             Slot::Constant(value) => self.sources.push(Source::Constant(*value)),
             Slot::Scratch => self.sources.push(Source::Scratch),
@@ -127,7 +138,7 @@ impl Wiring {
         }
     }
 
-    fn pass_private(&mut self, birth: (Distribution, u64)) {
+    fn pass_private(&mut self, birth: InitialValue) {
         self.sources.push(Source::Signal(self.signals.len()));
         let range = f32::MIN..=f32::MAX;
         self.signals.push(Signal {
@@ -141,9 +152,13 @@ impl Wiring {
 
     /// The column of a port's signal. What its writer says of it prevails.
     fn signal(&mut self, port: &Port, written: bool) -> usize {
-        let (name, range, birth) =
-            (port.name.clone(), port.range.clone(), (exactly(port.default), 0));
-        let signal = Signal { name, range, written, vector: false, birth };
+        let signal = Signal {
+            name: port.name.clone(),
+            range: port.range.clone(),
+            written,
+            vector: false,
+            birth: exactly(port.default),
+        };
         match self.signals.iter().position(|known| known.name == port.name) {
             Some(column) if written => self.signals[column] = signal,
             Some(_) => {}
@@ -153,8 +168,8 @@ impl Wiring {
     }
 }
 
-fn exactly(value: f32) -> Distribution {
-    Distribution::Uniform { low: value, high: value }
+fn exactly(value: f32) -> InitialValue {
+    InitialValue { distribution: Distribution::Uniform { low: value, high: value }, purpose: 0 }
 }
 
 /// The vector whose components start at column `first`.

@@ -106,7 +106,8 @@ impl Meter {
 
     /// Moves toward `target`, taking `delay` times as long as usual to rise.
     fn follow(&self, agent: Agent<'_>, target: f32, delay: f32) {
-        let (level, target) = (agent.get(self.level), target.clamp(0.0, 1.0));
+        let level = agent.get(self.level);
+        let target = target.clamp(0.0, 1.0);
         let half_life =
             if target > level { agent.get(self.rise) * delay } else { agent.get(self.fall) };
         let level = level + (target - level) * math::smoothing_factor(half_life, agent.dt());
@@ -126,16 +127,18 @@ fn feeling(levels: [f32; 9], threshold: f32) -> Feeling {
     let pad = Pad(unafraid.lerp(ANXIOUS, fear));
     let strengths =
         [threshold, hunger, sleep, 1.0 - security, fear, excitability, curiosity, happiness];
-    let strongest = (1..strengths.len())
-        .fold(0, |best, next| if strengths[next] > strengths[best] { next } else { best });
+    let mut strongest = 0;
+    for index in 1..strengths.len() {
+        if strengths[index] > strengths[strongest] {
+            strongest = index;
+        }
+    }
     // Excitability always runs ahead of fear, and would otherwise hide it.
     let label = if fear > threshold { 1 + FEAR } else { strongest };
     Feeling { pad, fear, reward: pad.reward(), label }
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[bytemuck(crate = "bytemuck")]
-#[repr(C)]
+#[memory]
 pub(crate) struct DrivesMemory {
     /// Noise of unit variance that lasts a few seconds.
     noise: f32,
@@ -154,7 +157,8 @@ impl AffectModel for Drives {
         let level = |index: usize| agent.get(self.meters[index].level);
         // A newborn is already in the mood of its time and place.
         let settled = std::mem::replace(&mut memory.started, 1.0);
-        let (sluggishness, temper) = (level(SLUGGISHNESS), level(TEMPER));
+        let sluggishness = level(SLUGGISHNESS);
+        let temper = level(TEMPER);
         let sensitivity = 1.0 - agent.get(self.dullness) * sluggishness;
         let delay = (1.0 + (agent.get(self.slowness) - 1.0) * sluggishness)
             / (1.0 + (agent.get(self.quickness) - 1.0) * temper);

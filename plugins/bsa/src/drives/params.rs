@@ -101,8 +101,6 @@ impl Default for Params {
         let danger = || Curve::sum(&[("threat", 2.5), ("alarm", 1.0)]);
         let comforts = [("drives.security", 1.0), ("hunger", -0.7), ("drives.fear", -2.0)];
         let troubles = [("hunger", 1.0), ("drives.happiness", -1.0)];
-        let [dullness, slowness, quickness, jumpiness, threshold] =
-            [0.4, 4.0, 3.0, 0.3, 0.4].map(Curve::constant);
         Self {
             hunger: Drive {
                 cycle: Cycle::new(&[7.0, 18.0], 2.5, 0.6),
@@ -125,11 +123,11 @@ impl Default for Params {
                 ..drive(Curve::signal("temperature").linear(10.0, 28.0), 20.0, 20.0)
             },
             temper: drive(Curve::sum(&troubles).linear(0.4, 1.0), 30.0, 30.0),
-            dullness,
-            slowness,
-            quickness,
-            jumpiness,
-            threshold,
+            dullness: Curve::constant(0.4),
+            slowness: Curve::constant(4.0),
+            quickness: Curve::constant(3.0),
+            jumpiness: Curve::constant(0.3),
+            threshold: Curve::constant(0.4),
         }
     }
 }

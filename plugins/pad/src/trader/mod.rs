@@ -12,6 +12,9 @@ use params::{EncounterParams, Params};
 
 const TRADING: usize = 0;
 const MATING: usize = 1;
+const WALKING: usize = 2;
+const RESTING: usize = 3;
+const LEAVING: usize = 4;
 const ACTIVITIES: [&str; 5] = ["trading", "mating", "walking", "resting", "leaving"];
 
 /// One of the two reasons for meeting.
@@ -26,8 +29,8 @@ pub(crate) struct Trader {
     kinds: [EncounterKind; 2],
     exit: Option<Target>,
     peers: CrowdId,
-    /// The others' `encounter` and `partner`.
-    theirs: [Public; 2],
+    peer_encounter: Public,
+    peer_partner: Public,
     inputs: Inputs,
     signals: Signals,
 }
@@ -64,9 +67,7 @@ struct Signals {
     facing: VectorOutput,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[bytemuck(crate = "bytemuck")]
-#[repr(C)]
+#[memory]
 pub(crate) struct TraderMemory {
     class: u32,
     /// The kind of the latest encounter, and how many seconds of it are left.
@@ -83,7 +84,8 @@ impl Model for Trader {
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         setup.breeds();
-        let (mood, signals) = (mood_inputs(setup), Signals::declare(setup));
+        let mood = mood_inputs(setup);
+        let signals = Signals::declare(setup);
         let peers = setup.crowd(None, &params.reach)?;
         let mut kind = |key: &str, encounter: &EncounterParams| {
             let verb =
@@ -110,13 +112,15 @@ impl Model for Trader {
             refusal: setup.curve(&params.refusal),
             linger: setup.curve(&params.linger),
         };
-        let theirs = ["encounter", "partner"].map(|signal| setup.public(peers, signal, None));
+        let peer_encounter = setup.public(peers, "encounter", None);
+        let peer_partner = setup.public(peers, "partner", None);
         Ok(Self {
             metabolism: params.metabolism,
             kinds,
             exit: exit.transpose()?,
             peers,
-            theirs,
+            peer_encounter,
+            peer_partner,
             inputs,
             signals,
         })
@@ -179,29 +183,32 @@ impl Trader {
     /// Writes the inventory, and all that follows from it and the memory.
     fn write_signals(&self, agent: Agent<'_>, memory: &TraderMemory, inventory: &Inventory) {
         let signals = &self.signals;
-        let (free, reserve) = (self.is_free(agent, memory), self.metabolism.reserve(inventory));
-        signals
-            .goods
-            .into_iter()
-            .zip(inventory.goods)
-            .for_each(|(output, amount)| agent.set(output, amount));
+        let free = self.is_free(agent, memory);
+        let reserve = self.metabolism.reserve(inventory);
+        for (output, amount) in signals.goods.into_iter().zip(inventory.goods) {
+            agent.set(output, amount);
+        }
         agent.set(signals.energy, inventory.energy);
         agent.set(signals.reserve, reserve);
         agent.set(signals.hunger, self.metabolism.hunger(inventory));
         agent.set(signals.wants, (1 << inventory.class) as f32);
-        agent.set(
-            signals.offers,
-            (0..3)
-                .filter(|resource| free && inventory.spare(*resource) >= 1.0)
-                .map(|resource| 1 << resource)
-                .sum::<u32>() as f32,
-        );
+        let mut offers = 0_u32;
+        for resource in 0..3 {
+            if free && inventory.spare(resource) >= 1.0 {
+                offers |= 1 << resource;
+            }
+        }
+        agent.set(signals.offers, offers as f32);
         agent.set(signals.fertile, f32::from(free && agent.get(signals.libido) >= 0.5));
         agent.set(signals.encounter, f32::from(memory.remaining > 0.0));
-        let activity = match memory.remaining > 0.0 {
-            true => memory.kind,
-            false if agent.get(signals.dying) > 0.0 => 4,
-            false => 2 + u32::from(agent.velocity().length() < RESTING_SPEED),
+        let activity = if memory.remaining > 0.0 {
+            memory.kind as usize
+        } else if agent.get(signals.dying) > 0.0 {
+            LEAVING
+        } else if agent.velocity().length() < RESTING_SPEED {
+            RESTING
+        } else {
+            WALKING
         };
         agent.set(signals.activity, activity as f32);
     }
@@ -209,8 +216,10 @@ impl Trader {
     /// Counts an encounter down. It is cut short if either side starves, dies or walks off.
     fn advance_encounter(&self, agent: Agent<'_>, memory: &mut TraderMemory) {
         let peers = agent.crowd(self.peers);
-        let [engaged, partners] = self.theirs.map(|signal| peers.values(signal));
-        let (partner, own) = (agent.get(self.signals.partner), id_signal(agent.id()));
+        let engaged = peers.values(self.peer_encounter);
+        let partners = peers.values(self.peer_partner);
+        let partner = agent.get(self.signals.partner);
+        let own = id_signal(agent.id());
         let attends = |other: &Neighbour| {
             id_signal(other.id) == partner
                 && engaged[other.index] > 0.0
@@ -219,7 +228,8 @@ impl Trader {
         let seen = peers.nearest(agent.position(), 3.0 * agent.get(self.inputs.reach), attends);
         memory.remaining -= agent.dt();
         if seen.is_none() || memory.remaining <= 0.0 || agent.get(self.signals.dying) > 0.0 {
-            (memory.remaining, memory.pause) = (0.0, 2);
+            memory.remaining = 0.0;
+            memory.pause = 2;
         }
         let toward = seen
             .filter(|_| memory.remaining > 0.0)
@@ -257,17 +267,18 @@ impl Rule for Trader {
         if agent.parents().is_none() {
             let mut random = agent.random();
             inventory.energy = agent.get(self.inputs.endowment);
-            [1, 2].into_iter().for_each(|step| {
+            for step in [1, 2] {
                 inventory.goods[(inventory.class + step) % 3] =
-                    self.metabolism.store * random.unit()
-            });
+                    self.metabolism.store * random.unit();
+            }
             agent.set(self.signals.libido, random.unit());
         }
         self.write_signals(agent, memory, &inventory);
     }
 
     fn apply(&self, agent: Agent<'_>, memory: &mut TraderMemory) -> RuleOutcome {
-        let (signals, mut inventory) = (&self.signals, self.inventory(agent, memory));
+        let signals = &self.signals;
+        let mut inventory = self.inventory(agent, memory);
         let dying = agent.get(signals.dying) > 0.0;
         if !dying {
             self.metabolism.metabolise(&mut inventory, agent.get(self.inputs.upkeep), agent.dt());
@@ -290,10 +301,10 @@ impl Rule for Trader {
                 || memory.starved > agent.get(self.inputs.linger);
             return if gone { RuleOutcome::Die } else { RuleOutcome::None };
         }
-        self.is_free(agent, memory)
-            .then(|| self.propose(agent))
-            .flatten()
-            .map_or(RuleOutcome::None, RuleOutcome::Propose)
+        if !self.is_free(agent, memory) {
+            return RuleOutcome::None;
+        }
+        self.propose(agent).map_or(RuleOutcome::None, RuleOutcome::Propose)
     }
 
     fn meet(
@@ -324,12 +335,16 @@ impl Rule for Trader {
             exchange(&mut inventories, trade_amounts);
         }
         if cooperative && kind == MATING {
-            pair.into_iter().for_each(|side| side.set(self.signals.libido, 0.0));
+            for side in pair {
+                side.set(self.signals.libido, 0.0);
+            }
             let cost = mean(self.inputs.birth_cost);
             if inventories.iter().all(|inventory| inventory.energy > cost)
                 && agent.random().unit() < mean(self.inputs.fertility)
             {
-                inventories.iter_mut().for_each(|inventory| inventory.energy -= cost);
+                for inventory in inventories.iter_mut() {
+                    inventory.energy -= cost;
+                }
                 outcome = MeetingOutcome::Conceive;
             }
         }
@@ -337,7 +352,8 @@ impl Rule for Trader {
         let length = mean(self.kinds[kind].length)
             * if cooperative { 1.0 } else { mean(self.inputs.refusal) };
         for (side, memory) in [memory, theirs].into_iter().enumerate() {
-            (memory.kind, memory.remaining) = (kind as u32, length.max(agent.dt()));
+            memory.kind = kind as u32;
+            memory.remaining = length.max(agent.dt());
             pair[side].set(self.signals.partner, id_signal(pair[1 - side].id()));
             pair[side].set(self.signals.cooperation, cooperative.into());
             pair[side].set(self.signals.began, 1.0);
