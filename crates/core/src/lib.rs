@@ -4,10 +4,12 @@
 //! Plugin authors use this crate through `limbic-sdk`. The hidden module `host` is the other side of the
 //! same contract. It is for Limbic's own crates, and may change in any release.
 
+mod action;
 mod agent;
 mod batch;
 mod blocks;
 mod curve;
+mod distribution;
 mod episode;
 #[doc(hidden)]
 pub mod host;
@@ -24,15 +26,18 @@ mod setup;
 mod space;
 mod store;
 mod target;
+mod value_checks;
 mod wish;
 
+pub use action::Action;
 pub use agent::Agent;
 pub use batch::{BATCH, Batch, Values, Vectors};
 pub use blocks::Block;
 pub use curve::{Curve, Formula, Plotted};
+pub use distribution::Distribution;
 pub use episode::{Episode, Episodes};
 pub use glam::{Vec2, Vec3};
-pub use host::{Distribution, ModelInfo, Plugin, Role};
+pub use host::{ModelInfo, Plugin, Role};
 pub use neighbours::{Crowd, LANES, Neighbour};
 pub use order::in_order_of_need;
 pub use panel::{Bar, GraphNode, Mark, Panel, Trace, View};
@@ -47,7 +52,7 @@ pub use roles::{
     Steering, World,
 };
 pub use scenery::{Place, Solid, Solids, Surface};
-pub use setup::{Action, Setup};
+pub use setup::Setup;
 pub use space::{Point, Space};
 pub use store::{Buffer, Store, Stored};
 pub use target::{Names, Sighting, Target};

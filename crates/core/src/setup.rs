@@ -3,40 +3,14 @@
 use crate::curve::{Leaf, LocatedCurve, Shape, Term};
 use crate::host::{Context, Declaration, Listing, Slot, Watch, WatchedSignal, body};
 use crate::{
-    ActionId, Buffer, CrowdId, Curve, Feelings, Field, Formula, Input, Names, Odour, Output, Pad,
-    Plotted, Port, Problem, Public, Random, Register, Solids, Space, Target, VectorInput,
+    Action, ActionId, Buffer, CrowdId, Curve, Feelings, Field, Formula, Input, Names, Odour,
+    Output, Plotted, Port, Problem, Public, Random, Register, Solids, Space, Target, VectorInput,
     VectorOutput, Verb, math,
 };
 use bytemuck::Pod;
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering};
-
-/// Something that a population can do, as the scenario describes it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Action {
-    /// Its name.
-    pub name: String,
-    /// Whether the scenario gives it a motive. Without one, its motive is 0.
-    pub motivated: bool,
-    /// The steering cues that it follows, each with a weight.
-    pub cues: Vec<(String, Curve)>,
-    /// Its speed in metres per second.
-    pub speed: Curve,
-    /// The feeling that it suits, if the scenario says.
-    pub pad: Option<Pad>,
-    /// What it does besides moving, for sensors and rules to act on.
-    pub verb: Option<String>,
-}
-
-impl Action {
-    /// An action of this speed, and with nothing else to it.
-    pub fn new(name: impl Into<String>, speed: Curve) -> Self {
-        Self { name: name.into(), motivated: false, cues: Vec::new(), speed, pad: None, verb: None }
-    }
-}
 
 /// A model's one chance to look at the scenario and ask for signals, neighbours and memory.
 #[derive(Debug)]
@@ -192,7 +166,7 @@ impl<'a> Setup<'a> {
         let path = vec!["inputs".to_owned(), port.name.clone()];
         let bound = self.bindings.get(&port.name).map(|written| {
             written.as_str().ok_or_else(|| {
-                crate::host::params::mismatch("the name of a vector", written).under(&path)
+                crate::value_checks::mismatch("the name of a vector", written).under(&path)
             })
         });
         let first = match bound.and_then(|signal| self.unless_faulty(signal)) {

@@ -11,8 +11,7 @@ pub(crate) use parse::SOURCES;
 pub use plotted::Plotted;
 pub(crate) use shape::{Fold, Shape};
 
-use crate::Problem;
-use crate::host::Distribution;
+use crate::{Distribution, Problem};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};

@@ -1,10 +1,9 @@
 //! Reading a curve as a scenario writes it.
 
 use super::{Fold, Leaf, Shape, Term};
-use crate::Problem;
-use crate::host::Distribution;
-use crate::host::params::{check_range, mismatch};
 use crate::problem::listed;
+use crate::value_checks::{check_range, mismatch};
+use crate::{Distribution, Problem};
 use serde_json::{Map, Value};
 use std::ops::RangeInclusive;
 

@@ -1,6 +1,6 @@
 //! What host and model tell each other once, at load. All of it crosses the plugin boundary as text.
 
-use crate::{Action, Place, Port, Random, Solid, Space};
+use crate::{Action, Distribution, Place, Port, Solid, Space};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::fmt;
@@ -207,33 +207,4 @@ pub struct WatchedSignal {
     pub labels: Option<Vec<String>>,
     /// What to read if the population has no such signal. With none, that is an error.
     pub default: Option<f32>,
-}
-
-/// How a number varies from one agent to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Distribution {
-    /// Evenly between two ends.
-    Uniform {
-        /// The lower end.
-        low: f32,
-        /// The upper end.
-        high: f32,
-    },
-    /// In a bell curve.
-    Normal {
-        /// Its centre.
-        mean: f32,
-        /// Its standard deviation.
-        sd: f32,
-    },
-}
-
-impl Distribution {
-    /// One draw.
-    pub fn draw(&self, random: &mut Random) -> f32 {
-        match *self {
-            Self::Uniform { low, high } => random.between(low, high),
-            Self::Normal { mean, sd } => mean + sd * random.normal(),
-        }
-    }
 }

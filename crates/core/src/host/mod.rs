@@ -13,11 +13,11 @@ mod plugin;
 mod runner;
 mod shield;
 
+pub use crate::Distribution;
 pub use buffers::{Buffers, Lists};
 pub use cell_sort::{CellSort, CrowdParts};
 pub use declaration::{
-    Context, Declaration, Distribution, Listing, ModelInfo, Request, Role, Slot, Watch,
-    WatchedSignal,
+    Context, Declaration, Listing, ModelInfo, Request, Role, Slot, Watch, WatchedSignal,
 };
 pub use grid::Grid;
 pub use ground_index::GroundIndex;
