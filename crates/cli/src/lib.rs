@@ -12,7 +12,7 @@ mod verify;
 
 pub use limbic_runtime::{shipped, shipped_names, standard_models as built_in};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use command_line::{Cli, Command};
 use failure::Failure;
 use limbic_runtime::PluginLoader;
@@ -40,6 +40,6 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
         Command::Describe { model } => commands::describe(&model, &catalog()?),
         Command::Plugin(command) => commands::plugin(command, search),
         Command::Schema => failure::print(&format!("{:#}", limbic_runtime::schema(&catalog()?))),
-        Command::Completions { shell } => commands::completions(shell),
+        Command::Completions { shell } => commands::completions(shell, Cli::command()),
     }
 }

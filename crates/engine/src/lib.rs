@@ -38,7 +38,10 @@ pub use limbic_core::{
     Bar, Batch, GraphNode, Mark, ModelInfo, Motion, Panel, Place, Plugin, Point, Port, Problem,
     Role, Setup, Solid, Space, Trace, Vec2, Vec3, View,
 };
-pub use serde_json;
+pub use {schemars, serde, serde_json};
+
+/// All that a [registered](Catalog::register) model is written with.
+pub use limbic_core as model;
 
 /// What a model asks of the engine, as [`Entry::declaration`] gives it.
 pub mod declaration {

@@ -128,7 +128,7 @@ fn move_a_rock(rocks: i32) -> Outcome<(f64, f64)> {
     ];
     let mut run = boids(100_000, &sets)?;
     let catalog = standard_models();
-    let compiling = milliseconds(|| Ok(drop(Plan::new(run.plan().recipe(), &catalog)?)))?;
+    let compiling = milliseconds(|| Ok(Plan::new(run.plan().recipe(), &catalog).map(drop)?))?;
     let moving = milliseconds(|| {
         for step in 0..STEPS {
             run.move_obstacle("r0", Vec3::X * step as f32)?;

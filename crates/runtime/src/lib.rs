@@ -25,8 +25,6 @@ mod timeline;
 
 pub use difference::Difference;
 pub use limbic_engine::*;
-/// What a model is written with.
-pub use limbic_sdk::prelude as sdk;
 #[cfg(feature = "abi")]
 pub use plugins::{
     PluginError, PluginLoader, PluginSearch, installed_plugins_folder, load_plugin,

@@ -39,6 +39,7 @@
 mod bench;
 
 pub use bench::{Bench, Trial};
+pub use limbic_core::Plugin;
 pub use private::Header;
 pub use serde_json;
 
@@ -66,7 +67,7 @@ pub mod prelude {
 
 #[doc(hidden)]
 pub mod private {
-    pub use crate::bench::rig::{Rig, Row, Schedule, State, context};
+    pub use crate::bench::model_host::{ModelHost, Row, Schedule, State, context};
     pub use crate::bench::wiring::Signal;
     #[cfg(feature = "abi")]
     pub use limbic_abi::guest::{Header, Offers};

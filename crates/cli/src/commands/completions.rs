@@ -1,12 +1,10 @@
 //! `limbic completions`
 
-use crate::args::Cli;
 use crate::failure::{Failure, print};
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-pub(crate) fn completions(shell: Shell) -> Result<(), Failure> {
+pub(crate) fn completions(shell: Shell, mut command: clap::Command) -> Result<(), Failure> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "limbic", &mut script);
+    clap_complete::generate(shell, &mut command, "limbic", &mut script);
     print(&String::from_utf8_lossy(&script))
 }

@@ -2,7 +2,7 @@
 
 use limbic_core::host::{ModelInfo, Request, Role};
 use limbic_core::{Action, Curve, Pad, Place, Random, Solid, Space, Vec2, Vec3};
-use limbic_sdk::private::{Rig, Row, Signal, context};
+use limbic_sdk::private::{ModelHost, Row, Signal, context};
 use serde_json::{Map, Value};
 
 const ACTIONS: [&str; 3] = ["graze", "bunch", "flee"];
@@ -179,29 +179,29 @@ impl Conditions {
         Request { params: self.params.clone(), inputs: Map::new(), context }
     }
 
-    pub(super) fn populate(&self, rig: &mut Rig) {
+    pub(super) fn populate(&self, host: &mut ModelHost) {
         for (population, count) in self.counts.into_iter().enumerate() {
             let positions = (0..count as u32)
                 .map(|index| self.position(&mut Random::keyed(0, index, 0, population as u64)));
-            rig.add(population, positions);
+            host.add(population, positions);
         }
-        self.feed(rig);
+        self.feed(host);
     }
 
     /// Sets all that the model reads and does not write. It depends only on the agent and the tick.
-    pub(super) fn feed(&self, rig: &mut Rig) {
-        let signals = rig.signals().to_vec();
-        let tick = rig.state.tick;
-        let situations = rig.context().situations;
+    pub(super) fn feed(&self, host: &mut ModelHost) {
+        let signals = host.signals().to_vec();
+        let tick = host.state.tick;
+        let situations = host.context().situations;
         let flat = self.space.dimensions() == 2;
-        let column = |name| rig.find(name).unwrap_or_default();
+        let column = |name| host.find(name).unwrap_or_default();
         let position = column("position.x");
         let velocity = column("velocity.x");
         let heading = column("heading.x");
         let action = column("action");
         let steers = signals[velocity].written;
         for Row { id, values } in
-            rig.state.populations.iter_mut().flatten().chain([&mut rig.state.world])
+            host.state.populations.iter_mut().flatten().chain([&mut host.state.world])
         {
             // Agents take turns, so that something changes in every tick.
             let mut random = Random::keyed(0, *id, (tick + u64::from(*id)) / HOLD_TICKS, 2);

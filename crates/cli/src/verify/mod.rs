@@ -1,4 +1,4 @@
-//! Examining a model on the SDK's rig, for the faults that would spoil a result.
+//! Examining a model on the SDK's host, for the faults that would spoil a result.
 
 mod conditions;
 
@@ -6,7 +6,7 @@ use conditions::{Conditions, Inputs};
 use limbic_core::Problem;
 use limbic_core::host::{Fault, ModelInfo, Role, body};
 use limbic_runtime::{Plugin, PluginLoader, PluginSearch};
-use limbic_sdk::private::{Rig, Schedule, State};
+use limbic_sdk::private::{ModelHost, Schedule, State};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -114,9 +114,9 @@ pub(crate) fn examine(file: &Path, info: &ModelInfo, params: &Value) -> Result<F
         let mut refusal = None;
         for conditions in Conditions::ordinary(table) {
             match run(&load()?, info, &conditions, Schedule::InOrder) {
-                Ok((rig, times)) => {
-                    cost = cost.or(Some(Cost::of(&rig, info.role, times)));
-                    usual.push((conditions, rig));
+                Ok((host, times)) => {
+                    cost = cost.or(Some(Cost::of(&host, info.role, times)));
+                    usual.push((conditions, host));
                 }
                 Err(Stop::Refused(problem)) => refusal = refusal.or(Some(problem)),
                 Err(Stop::Faulty(check, fault)) => {
@@ -140,15 +140,16 @@ pub(crate) fn examine(file: &Path, info: &ModelInfo, params: &Value) -> Result<F
         for (conditions, expected) in &usual {
             let again = match check {
                 Check::Threads => {
-                    run(&load()?, info, conditions, Schedule::Threaded).map(|(rig, _)| rig)
+                    run(&load()?, info, conditions, Schedule::Threaded).map(|(host, _)| host)
                 }
                 Check::Order => {
-                    run(&load()?, info, conditions, Schedule::Shuffled).map(|(rig, _)| rig)
+                    run(&load()?, info, conditions, Schedule::Shuffled).map(|(host, _)| host)
                 }
                 _ => resumed([&load()?, &load()?], info, conditions),
             };
-            fault = fault
-                .or_else(|| again.map_or_else(Stop::fault, |rig| difference(expected, &rig.state)));
+            fault = fault.or_else(|| {
+                again.map_or_else(Stop::fault, |host| difference(expected, &host.state))
+            });
         }
         checks.push((check, fault));
     }
@@ -175,14 +176,14 @@ impl Stop {
 }
 
 impl Cost {
-    fn of(rig: &Rig, role: Role, mut times: Vec<f64>) -> Self {
+    fn of(host: &ModelHost, role: Role, mut times: Vec<f64>) -> Self {
         times.sort_by(f64::total_cmp);
-        let own = rig.signals().iter().skip(body::width(rig.context().actions.len()));
+        let own = host.signals().iter().skip(body::width(host.context().actions.len()));
         let stored =
             own.filter(|signal| signal.written && !(signal.vector && signal.name.ends_with(".z")));
         let words = match role {
             Role::Environment => {
-                rig.state.buffers.iter().map(<[u32]>::len).sum::<usize>() / agent_count(rig)
+                host.state.buffers.iter().map(<[u32]>::len).sum::<usize>() / agent_count(host)
             }
             _ => stored.count(),
         };
@@ -190,12 +191,16 @@ impl Cost {
     }
 }
 
-fn agent_count(rig: &Rig) -> usize {
-    rig.state.populations.last().map_or(0, Vec::len).max(1)
+fn agent_count(host: &ModelHost) -> usize {
+    host.state.populations.last().map_or(0, Vec::len).max(1)
 }
 
-fn configure(plugin: &Plugin, info: &ModelInfo, conditions: &Conditions) -> Result<Rig, Stop> {
-    Rig::new(plugin, &info.name, conditions.request(info), 1).map_err(|problem| {
+fn configure(
+    plugin: &Plugin,
+    info: &ModelInfo,
+    conditions: &Conditions,
+) -> Result<ModelHost, Stop> {
+    ModelHost::new(plugin, &info.name, conditions.request(info), 1).map_err(|problem| {
         if plugin.is_at_fault(&problem) {
             Stop::Faulty(Check::Panics, problem.message)
         } else {
@@ -204,12 +209,12 @@ fn configure(plugin: &Plugin, info: &ModelInfo, conditions: &Conditions) -> Resu
     })
 }
 
-fn begin(plugin: &Plugin, info: &ModelInfo, conditions: &Conditions) -> Result<Rig, Stop> {
-    let mut rig = configure(plugin, info, conditions)?;
-    conditions.populate(&mut rig);
-    rig.start()?;
-    inspect(&rig)?;
-    Ok(rig)
+fn begin(plugin: &Plugin, info: &ModelInfo, conditions: &Conditions) -> Result<ModelHost, Stop> {
+    let mut host = configure(plugin, info, conditions)?;
+    conditions.populate(&mut host);
+    host.start()?;
+    inspect(&host)?;
+    Ok(host)
 }
 
 /// A whole run, and the nanoseconds that each tick took for one agent.
@@ -218,12 +223,12 @@ fn run(
     info: &ModelInfo,
     conditions: &Conditions,
     schedule: Schedule,
-) -> Result<(Rig, Vec<f64>), Stop> {
-    let mut rig = begin(plugin, info, conditions)?;
+) -> Result<(ModelHost, Vec<f64>), Stop> {
+    let mut host = begin(plugin, info, conditions)?;
     let times = (0..conditions.ticks)
-        .map(|_| tick(&mut rig, conditions, schedule))
+        .map(|_| tick(&mut host, conditions, schedule))
         .collect::<Result<_, _>>()?;
-    Ok((rig, times))
+    Ok((host, times))
 }
 
 /// A run whose second half has nothing of the first but its state.
@@ -231,41 +236,41 @@ fn resumed(
     [first, second]: [&Plugin; 2],
     info: &ModelInfo,
     conditions: &Conditions,
-) -> Result<Rig, Stop> {
-    let mut rig = begin(first, info, conditions)?;
+) -> Result<ModelHost, Stop> {
+    let mut host = begin(first, info, conditions)?;
     for done in 0..conditions.ticks {
         if done == conditions.ticks / 2 {
-            let state = std::mem::take(&mut rig.state);
-            rig = configure(second, info, conditions)?;
-            rig.state = state;
+            let state = std::mem::take(&mut host.state);
+            host = configure(second, info, conditions)?;
+            host.state = state;
         }
-        tick(&mut rig, conditions, Schedule::InOrder)?;
+        tick(&mut host, conditions, Schedule::InOrder)?;
     }
-    Ok(rig)
+    Ok(host)
 }
 
 /// One tick, with a birth and an explanation now and then. It gives the time of the step for one agent.
-fn tick(rig: &mut Rig, conditions: &Conditions, schedule: Schedule) -> Result<f64, Stop> {
-    conditions.feed(rig);
-    if rig.state.tick % 4 == 3
-        && let Some(own) = rig.state.populations.last()
+fn tick(host: &mut ModelHost, conditions: &Conditions, schedule: Schedule) -> Result<f64, Stop> {
+    conditions.feed(host);
+    if host.state.tick % 4 == 3
+        && let Some(own) = host.state.populations.last()
         && let (Some(one), Some(other)) = (own.first().cloned(), own.last().cloned())
     {
-        rig.explain(&one)?;
+        host.explain(&one)?;
         if conditions.inputs != Inputs::Zero {
-            rig.breed([one, other])?;
+            host.breed([one, other])?;
         }
     }
-    let agents = agent_count(rig);
-    rig.nanoseconds.store(0, Ordering::Relaxed);
-    rig.step(schedule)?;
-    inspect(rig)?;
-    Ok(rig.nanoseconds.load(Ordering::Relaxed) as f64 / agents as f64)
+    let agents = agent_count(host);
+    host.nanoseconds.store(0, Ordering::Relaxed);
+    host.step(schedule)?;
+    inspect(host)?;
+    Ok(host.nanoseconds.load(Ordering::Relaxed) as f64 / agents as f64)
 }
 
 /// Checks all that the model has written.
-fn inspect(rig: &Rig) -> Result<(), Stop> {
-    let outputs = rig
+fn inspect(host: &ModelHost) -> Result<(), Stop> {
+    let outputs = host
         .signals()
         .iter()
         .enumerate()
@@ -276,7 +281,7 @@ fn inspect(rig: &Rig) -> Result<(), Stop> {
         // A sum of shares may round to a little over its end.
         let slack = |end: f32| 1e-5 * end.abs().max(1.0);
         for value in
-            rig.state.populations.last().into_iter().flatten().map(|row| row.values[column])
+            host.state.populations.last().into_iter().flatten().map(|row| row.values[column])
         {
             if !value.is_finite() {
                 return Err(Stop::Faulty(Check::Finite, format!("it wrote {value} to `{name}`")));
@@ -295,7 +300,7 @@ fn inspect(rig: &Rig) -> Result<(), Stop> {
 }
 
 /// The first bit in which a state is not that of the plain run.
-fn difference(expected: &Rig, found: &State) -> Option<String> {
+fn difference(expected: &ModelHost, found: &State) -> Option<String> {
     let rows = |state: &State| state.populations.concat();
     let ours = rows(&expected.state);
     let theirs = rows(found);

@@ -2,9 +2,10 @@
 
 use std::any::Any;
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 /// A way to hold lists of words.
-pub trait Lists: Any + Send + Sync {
+pub trait Lists: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     /// The words in each list.
     fn slices(&self) -> Vec<&[u32]>;
 

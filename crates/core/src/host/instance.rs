@@ -4,6 +4,7 @@ use super::{Buffers, CrowdParts};
 use crate::{BATCH, Emission, Panel};
 use glam::Vec3;
 use std::cell::Cell;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 /// One signal for a whole batch. Rows past the end of the batch hold nothing of meaning.
 pub type Column = [Cell<f32>; BATCH];
@@ -47,7 +48,7 @@ pub struct Fault {
 
 /// A configured model. An environment answers the last two methods, and any other model the first two.
 /// None of them may panic.
-pub trait Instance: Send + Sync {
+pub trait Instance: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Updates a batch of agents.
     fn run(&self, phase: Phase, call: Call<'_>) -> Result<(), Fault>;
 

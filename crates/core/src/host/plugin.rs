@@ -7,6 +7,7 @@ use super::{Declaration, Instance, ModelInfo, Offer, Request, Role, params};
 use crate::{Batch, Problem, Setup};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 /// A model that is ready to run, and what it needs.
@@ -22,6 +23,10 @@ pub struct Plugin {
     /// What to say after one of its models has gone wrong.
     blame: Arc<str>,
 }
+
+// Its models' panics are caught inside it.
+impl UnwindSafe for Plugin {}
+impl RefUnwindSafe for Plugin {}
 
 impl Plugin {
     /// The models of a crate that is compiled into this program, given the `PLUGIN` that its `export!` defines.

@@ -6,7 +6,7 @@ use crate::{Emission, Panel};
 use glam::Vec3;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
-use std::panic::{self, AssertUnwindSafe};
+use std::panic::{self, AssertUnwindSafe, RefUnwindSafe, UnwindSafe};
 use std::sync::Once;
 
 thread_local! {
@@ -44,6 +44,10 @@ pub struct Shielded {
     /// It is `None` only while being dropped.
     runner: Option<Box<dyn Runner>>,
 }
+
+// No panic leaves it.
+impl UnwindSafe for Shielded {}
+impl RefUnwindSafe for Shielded {}
 
 impl Shielded {
     pub(super) fn new(runner: Box<dyn Runner>) -> Self {

@@ -1,6 +1,6 @@
 //! Handing the bench's rows to a model as the columns of a call.
 
-use super::rig::{Rig, Row, SortedCrowd};
+use super::model_host::{ModelHost, Row, SortedCrowd};
 use super::wiring::{POSITION, Source, VELOCITY, vector};
 use limbic_core::Random;
 use limbic_core::host::{Call, CellSort, Column, CrowdParts, Fault, Grid, Watch};
@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-impl Rig {
+impl ModelHost {
     /// Each crowd that the model watches, as it stands.
     pub(super) fn sort_crowds(&self) -> Vec<SortedCrowd> {
         let watches = self.declaration.watches.iter().zip(&self.wiring.publics);

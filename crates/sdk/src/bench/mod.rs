@@ -1,13 +1,13 @@
 //! Trying one model by itself, in a test.
 
 mod call;
-pub(crate) mod rig;
+pub(crate) mod model_host;
 pub(crate) mod wiring;
 
 use crate::private::Header;
 use limbic_core::host::{Fault, Request};
 use limbic_core::{Action, Curve, Panel, Place, Plugin, Vec3};
-use rig::{Rig, Row, Schedule};
+use model_host::{ModelHost, Row, Schedule};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -54,7 +54,7 @@ impl Bench {
     #[track_caller]
     pub fn new(plugin: &'static Header, model: &str) -> Self {
         let request =
-            Request { params: json!({}), inputs: Map::new(), context: rig::context(model) };
+            Request { params: json!({}), inputs: Map::new(), context: model_host::context(model) };
         let plugin = Plugin::linked(plugin).expect("the plugin lists its models");
         Self {
             plugin,
@@ -138,21 +138,21 @@ impl Bench {
     /// Configures the model, and starts its agents.
     #[track_caller]
     pub fn start(self) -> Trial {
-        let mut rig = match Rig::new(&self.plugin, &self.model, self.request, self.seed) {
-            Ok(rig) => rig,
+        let mut host = match ModelHost::new(&self.plugin, &self.model, self.request, self.seed) {
+            Ok(host) => host,
             Err(problem) => panic!("`{}` cannot be configured: {problem}", self.model),
         };
         for (population, positions) in self.positions.iter().enumerate().rev() {
-            rig.add(population, positions.iter().copied());
+            host.add(population, positions.iter().copied());
         }
-        or_panic(rig.start());
-        Trial { rig, subject: 0 }
+        or_panic(host.start());
+        Trial { host, subject: 0 }
     }
 }
 
 /// A model running on a [`Bench`]. It is fed and read for one agent at a time, at first the one with id 0.
 pub struct Trial {
-    rig: Rig,
+    host: ModelHost,
     subject: u32,
 }
 
@@ -168,8 +168,8 @@ impl Trial {
     pub fn feed(&mut self, signal: &str, value: f32) -> &mut Self {
         let column = self.column(signal);
         let subject = self.row().id;
-        let rows = self.rig.state.populations.iter_mut().flatten();
-        let rows = rows.filter(|row| row.id == subject).chain([&mut self.rig.state.world]);
+        let rows = self.host.state.populations.iter_mut().flatten();
+        let rows = rows.filter(|row| row.id == subject).chain([&mut self.host.state.world]);
         for row in rows {
             row.values[column] = value;
         }
@@ -186,14 +186,14 @@ impl Trial {
     /// Runs one tick. Agents move if the model steers them, and a rule's meetings, deaths and births happen.
     #[track_caller]
     pub fn step(&mut self) -> &mut Self {
-        or_panic(self.rig.step(Schedule::InOrder));
+        or_panic(self.host.step(Schedule::InOrder));
         self
     }
 
     /// Runs for this many seconds.
     #[track_caller]
     pub fn run(&mut self, seconds: f64) -> &mut Self {
-        for _ in 0..(seconds / self.rig.context().dt).round() as u64 {
+        for _ in 0..(seconds / self.host.context().dt).round() as u64 {
             self.step();
         }
         self
@@ -217,35 +217,35 @@ impl Trial {
     /// The name of the chosen action.
     #[track_caller]
     pub fn action(&self) -> &str {
-        &self.rig.context().actions[self.get("action") as usize].name
+        &self.host.context().actions[self.get("action") as usize].name
     }
 
     /// The name of the affect.
     #[track_caller]
     pub fn affect(&self) -> &str {
-        &self.rig.affects()[self.get("affect") as usize]
+        &self.host.affects()[self.get("affect") as usize]
     }
 
     /// The ids of the living, in every population. The model's own come first.
     pub fn living(&self) -> Vec<u32> {
-        self.rig.state.populations.iter().rev().flatten().map(|row| row.id).collect()
+        self.host.state.populations.iter().rev().flatten().map(|row| row.id).collect()
     }
 
     /// The panels that the inspector would show for the next tick. Asking changes nothing.
     #[track_caller]
     pub fn explain(&self) -> Vec<Panel> {
-        or_panic(self.rig.explain(self.row()))
+        or_panic(self.host.explain(self.row()))
     }
 
     #[track_caller]
     fn row(&self) -> &Row {
-        let row = self.rig.state.populations.iter().flatten().find(|row| row.id == self.subject);
+        let row = self.host.state.populations.iter().flatten().find(|row| row.id == self.subject);
         row.expect("the agent is alive")
     }
 
     #[track_caller]
     fn column(&self, signal: &str) -> usize {
-        match self.rig.find(signal) {
+        match self.host.find(signal) {
             Ok(column) => column,
             Err(problem) => panic!("{problem}"),
         }

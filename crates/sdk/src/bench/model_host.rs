@@ -35,7 +35,7 @@ pub fn context(name: &str) -> Context {
 pub struct Row {
     /// Its id.
     pub id: u32,
-    /// Its value of each of the [signals](Rig::signals).
+    /// Its value of each of the [signals](ModelHost::signals).
     pub values: Vec<f32>,
 }
 
@@ -72,7 +72,7 @@ pub(super) struct SortedCrowd {
 }
 
 /// A configured model and its agents.
-pub struct Rig {
+pub struct ModelHost {
     /// What changes.
     pub state: State,
     /// The time spent inside the model so far.
@@ -85,7 +85,7 @@ pub struct Rig {
     context: Context,
 }
 
-impl Rig {
+impl ModelHost {
     /// Configures a model. Its own population must be the last of the request's.
     pub fn new(
         plugin: &Plugin,
@@ -109,10 +109,10 @@ impl Rig {
             ..State::default()
         };
         let nanoseconds = AtomicU64::new(0);
-        let mut rig =
+        let mut host =
             Self { state, nanoseconds, instance, declaration, wiring, seed, role, context };
-        rig.state.world = rig.newborn(0, Vec3::ZERO);
-        Ok(rig)
+        host.state.world = host.newborn(0, Vec3::ZERO);
+        Ok(host)
     }
 
     /// What the model was told.
@@ -149,7 +149,7 @@ impl Rig {
 
     /// Lets the model prepare its agents.
     pub fn start(&mut self) -> Result<(), Fault> {
-        self.each_batch(Schedule::InOrder, |rig, rows| rig.run(Phase::Start, rows, &[]))
+        self.each_batch(Schedule::InOrder, |host, rows| host.run(Phase::Start, rows, &[]))
     }
 
     /// Runs one tick.
@@ -166,7 +166,7 @@ impl Rig {
             self.state.buffers = buffers;
             self.each_batch(schedule, Self::sample)?;
         } else {
-            self.each_batch(schedule, |rig, rows| rig.run(Phase::Step, rows, &crowds))?;
+            self.each_batch(schedule, |host, rows| host.run(Phase::Step, rows, &crowds))?;
         }
         if self.role == Role::Steering {
             let Context { space, dt, .. } = self.context;
