@@ -47,7 +47,7 @@ pub struct Sighting {
 }
 
 impl Target {
-    /// The places among it, in the order named. One that a game has removed is far outside the world, and any
+    /// The places among it, in the order named. One that a game has removed has a radius below 0, and any
     /// that a game has added under one of these names come last.
     pub fn places(&self) -> &[Place] {
         &self.places

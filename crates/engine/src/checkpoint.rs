@@ -119,12 +119,12 @@ impl Checkpoint {
         files: &Files,
     ) -> Result<Simulation, CheckpointError> {
         let extras = self.extras()?;
-        let mut plan = self.plan(catalog, files, &extras);
+        let mut plan = self.plan(catalog, files);
         for folders in self.other_folders(&extras) {
             let Err(refusal) = &plan else { break };
             // Tracks that were found and do not fit are more worth hearing of than a folder without them.
             let is_lost = matches!(refusal, CheckpointError::Scenario(_));
-            let again = self.plan(catalog, &files.first_in(folders), &extras);
+            let again = self.plan(catalog, &files.first_in(folders));
             if again.is_ok() || (is_lost && matches!(again, Err(CheckpointError::Changed(_)))) {
                 plan = again;
             }
@@ -133,7 +133,7 @@ impl Checkpoint {
         let state = self.state(&plan);
         let state =
             state.ok_or_else(|| CheckpointError::Changed("the size of its tables".to_owned()))?;
-        Ok(Simulation::restored(&plan, self.seed, state, extras))
+        Simulation::restored(&plan, self.seed, state, extras).map_err(CheckpointError::Scenario)
     }
 
     fn has_extras(&self) -> bool {
@@ -150,13 +150,8 @@ impl Checkpoint {
     }
 
     /// Its plan, if that keeps what the save holds. The layout has a digest of any tracks.
-    fn plan(
-        &self,
-        catalog: &Catalog,
-        files: &Files,
-        extras: &Extras,
-    ) -> Result<Plan, CheckpointError> {
-        let plan = Plan::with_overruled(&self.recipe, catalog, files, extras.overruled.clone());
+    fn plan(&self, catalog: &Catalog, files: &Files) -> Result<Plan, CheckpointError> {
+        let plan = Plan::with_files(&self.recipe, catalog, files);
         let plan = plan.map_err(CheckpointError::Scenario)?;
         let layout = &self.layout[..self.layout.len() - usize::from(self.has_extras())];
         match plan.worlds[0].first_difference(layout) {

@@ -84,6 +84,7 @@ pub struct MeasuredRun {
     attachment: Attachment,
     /// Another program's attachment, which is saved again as it was found.
     foreign_attachment: Option<Vec<u8>>,
+    is_from_another_program: bool,
     agent_steps: u64,
     time_in_ticks: Duration,
 }
@@ -103,6 +104,7 @@ impl MeasuredRun {
             simulation,
             attachment,
             foreign_attachment: None,
+            is_from_another_program: false,
             agent_steps: 0,
             time_in_ticks: Duration::ZERO,
         }
@@ -142,6 +144,8 @@ impl MeasuredRun {
         Ok(Self {
             simulation,
             attachment,
+            is_from_another_program: checkpoint.attachment.is_empty()
+                || foreign_attachment.is_some(),
             foreign_attachment,
             agent_steps: 0,
             time_in_ticks: Duration::ZERO,
@@ -230,6 +234,11 @@ impl MeasuredRun {
     /// Whether it was resumed from a save with another program's attachment.
     pub fn has_foreign_attachment(&self) -> bool {
         self.foreign_attachment.is_some()
+    }
+
+    /// Whether it was resumed from a save that the lab did not make.
+    pub fn is_from_another_program(&self) -> bool {
+        self.is_from_another_program
     }
 
     /// How many steps all agents have taken since it was started or resumed.

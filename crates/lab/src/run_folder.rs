@@ -135,6 +135,22 @@ impl RunFolder {
         Ok(folder)
     }
 
+    /// Says that the run went on from a save that another program made. That may have changed the run, so its
+    /// scenario and seed alone would not repeat it.
+    pub fn starts_from(&mut self, save: &Path, steps: u64) -> Result<(), FolderError> {
+        let save = std::path::absolute(save).unwrap_or_else(|_| save.to_owned());
+        let (save, every) = (save.to_string_lossy(), &self.manifest["every"]);
+        let mut again = format!(
+            "limbic run --resume={} --steps={steps} --every={every}",
+            text::shell_word(&save)
+        );
+        for signal in self.tracks.signals() {
+            again += &format!(" --record={}", text::shell_word(signal));
+        }
+        self.manifest["again"] = json!(again + " --no-measures --out again");
+        self.write_manifest()
+    }
+
     /// Adds the simulation's present moment to the tracks.
     pub fn record(&mut self, simulation: &Simulation) -> Result<(), FolderError> {
         Ok(self.tracks.record(simulation)?)

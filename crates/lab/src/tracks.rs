@@ -76,6 +76,10 @@ impl TracksWriter {
         Ok(Self { path: path.to_owned(), rows, recording })
     }
 
+    pub(crate) fn signals(&self) -> &[String] {
+        self.recording.signals()
+    }
+
     /// Adds the simulation's present moment.
     pub(crate) fn record(&mut self, simulation: &Simulation) -> Result<(), TracksError> {
         for members in simulation.populations() {

@@ -96,7 +96,7 @@ impl Sensor for Home {
             *home = self.settle(agent);
         }
         // Its place may have been moved. If it has been removed, home is where it last stood.
-        if let Some(place) = self.place(home).filter(|place| space.contains(place.at)) {
+        if let Some(place) = self.place(home) {
             home.at = place.at.to_array();
         }
         let offset = space.offset(agent.position(), Vec3::from_array(home.at));

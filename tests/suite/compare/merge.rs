@@ -80,6 +80,9 @@ fn a_released_folder_gives_its_report_whatever_has_become_of_the_scenario() {
     assert_reports_as_released(&desk, &format!("sheep-complexity.toml {FLAGS}"));
     let noted = desk.run("compare sheep-complexity.toml --out o --merge").stderr;
     assert!(noted.contains("differs from sheep-complexity.toml"), "{noted}");
+    assert!(
+        desk.run("compare boids --out o --merge").failed(2).contains("none of the populations")
+    );
 }
 
 #[test]

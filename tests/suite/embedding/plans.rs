@@ -114,12 +114,27 @@ fn a_new_plan_wins_over_what_an_event_has_set_and_goes_on_winning() {
 }
 
 #[test]
+fn a_new_plan_can_remove_what_an_event_has_moved_and_a_run_started_from_it_has_the_whole_event() {
+    let mut run =
+        yard(&["events.slide={ at = 1, set.obstacles.rock = { at = [-9, 9], radius = 1 } }"]);
+    let removed = changed(run.until(2.0), &["obstacles.rock=false"]);
+    assert!(removed.solids().is_empty() && reloaded(&removed).solids().is_empty());
+    let mut restarted = Simulation::new(removed.plan(), 1).unwrap();
+    assert_eq!(restarted.until(2.0).solids(), run.solids());
+
+    // The game's move comes between the event and a plan that agrees with the event.
+    let slid = run.solids().to_vec();
+    run.move_obstacle("rock", at(5.0, 5.0)).unwrap();
+    assert_eq!(changed(&run, &["obstacles.rock.at=[-9, 9]"]).solids(), slid);
+}
+
+#[test]
 fn a_new_plan_wins_over_an_edit_of_the_same_thing_and_leaves_the_rest_of_what_was_changed() {
     let mut run = yard(&[]);
     run.move_obstacle("rock", at(-9.0, -9.0)).unwrap();
     run.move_place("trough", at(0.0, -12.0)).unwrap();
     run.hold_signals(&[HEN], "hunger", &[0.0]).unwrap();
-    let mut next = changed(&run, &["obstacles.rock.at=[9, 9]"]);
+    let mut next = changed(&run, &["obstacles.rock.at=[9, 9]", "places.trough.radius=2"]);
     assert_eq!(next.solids(), [Solid::Round { at: at(9.0, 9.0), radius: 2.0 }]);
     assert_near(position(next.until(2.0), HEN), at(0.0, -2.0), 1e-3);
     assert_eq!(next.signal(HEN, "hunger"), Ok(0.0));

@@ -135,8 +135,12 @@ fn bytes_are_those_of_the_file_and_carry_its_version_and_checksum() {
     assert_eq!(version(&run), 2);
 
     let bytes = Checkpoint::of(&run).to_bytes();
-    let resumed = desk.write("game.limbic", &bytes).json("run --resume game.limbic --steps 30");
+    let resumed =
+        desk.write("game.limbic", &bytes).json("run --resume game.limbic --steps 30 --out results");
     assert_eq!(resumed["hash"], run.until(3.0).hash());
+    let manifest: serde_json::Value = serde_json::from_str(&desk.read("results/run.json")).unwrap();
+    let again = manifest["again"].as_str().unwrap().trim_start_matches("limbic");
+    assert_eq!(desk.json(again)["hash"], resumed["hash"]);
 
     let refusal = |bytes: &[u8]| Checkpoint::from_bytes(bytes).unwrap_err().to_string();
     let altered = |at: usize| [&bytes[..at], &[bytes[at] ^ 4], &bytes[at + 1..]].concat();

@@ -38,7 +38,7 @@ fn a_fence_holds_a_creature_until_it_is_moved_or_removed() {
     assert!(position(run.until(6.0), HEN).x < 3.0);
     run.move_obstacle("gate", at(5.0, 1.0)).unwrap();
     let moved = Solid::Fence { from: Vec2::new(5.0, -1.0), to: Vec2::new(5.0, 3.0) };
-    assert_eq!(run.obstacle("gate"), Some(&[moved][..]));
+    assert_eq!(run.obstacle("gate"), Some(vec![moved]));
     assert!((4.0..5.0).contains(&position(run.until(12.0), HEN).x));
     run.remove_obstacle("gate").unwrap();
     assert!(position(run.until(15.0), HEN).x > 7.0 && run.solids().len() == 1);
@@ -106,6 +106,30 @@ fn an_event_wins_over_an_earlier_edit_of_the_same_thing_and_leaves_the_others() 
 }
 
 #[test]
+fn an_event_that_sets_no_position_leaves_a_thing_where_it_was_moved_or_leaves_it_removed() {
+    let swell =
+        "events.swell={ at = 1, set = { obstacles.rock.radius = 3, places.trough.radius = 5 } }";
+    let mut run = yard(&[swell]);
+    run.move_obstacle("rock", at(-9.0, -9.0)).unwrap();
+    run.remove_place("trough").unwrap();
+    assert_eq!(run.until(2.0).solids(), [Solid::Round { at: at(-9.0, -9.0), radius: 3.0 }]);
+    assert_eq!((run.places(), position(&run, HEN)), (&[][..], Vec3::ZERO));
+}
+
+#[test]
+fn creatures_spawn_where_their_place_has_been_moved_and_clear_of_added_obstacles() {
+    let mut run = yard(&["events.more={ at = 1, add = 'fox', count = 50, spawn.at = 'trough' }"]);
+    let coop = at(-20.0, 10.0);
+    run.move_place("trough", coop).unwrap();
+    run.add_obstacle("post", Solid::Round { at: coop, radius: 0.5 }).unwrap();
+    let foxes = run.until(1.1).agents("fox");
+    assert_eq!(
+        foxes.iter().filter(|fox| (0.74..=1.0).contains(&fox.position.distance(coop))).count(),
+        50
+    );
+}
+
+#[test]
 fn bad_scenery_is_refused() {
     let run = yard(&[]);
     let round = |at, radius| Solid::Round { at, radius };
@@ -123,6 +147,7 @@ fn bad_scenery_is_refused() {
     assert_refused(&run, "did you mean `rock`?", |run| run.move_obstacle("rocks", Vec3::ZERO));
     assert_refused(&run, "not finite", |run| run.move_obstacle("rock", Vec3::NAN));
     assert_refused(&run, "unknown obstacle", |run| run.remove_obstacle("trough"));
+    assert_refused(&run, "cannot be a name", |run| run.add_place(place("", Vec3::ZERO), None));
     assert_refused(&run, "already a place", |run| run.add_place(place("trough", Vec3::ZERO), None));
     assert_refused(&run, "already a population", |run| {
         run.add_place(place("fox", Vec3::ZERO), None)

@@ -5,7 +5,7 @@ use crate::capture_settings::{CaptureFormat, CaptureSettings};
 use crate::error::ViewError;
 use limbic_runtime::files::PARTIAL;
 use std::error::Error;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -13,6 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
+use tempfile::{Builder, TempPath};
 
 /// Pictures are drawn this many times as large each way, and then averaged down.
 pub(super) const OVERSAMPLING: u32 = 2;
@@ -21,7 +22,8 @@ type EncodeResult = Result<(), Box<dyn Error + Send + Sync>>;
 
 pub(super) struct Encoder {
     file: PathBuf,
-    partial: PathBuf,
+    /// The file while it is being written. Dropping this removes it.
+    partial: Option<TempPath>,
     worker: Option<(Sender<Vec<u8>>, JoinHandle<EncodeResult>)>,
     /// How many frames have been sent and not yet taken up.
     waiting: Arc<AtomicUsize>,
@@ -42,13 +44,17 @@ impl Encoder {
         if format == CaptureFormat::Mp4 && size.iter().any(|side| side % 2 == 1) {
             return Err(refuse("an MP4 needs an even width and height"));
         }
-        let mut partial = file.clone().into_os_string();
-        partial.push(format!(".{}{PARTIAL}", std::process::id()));
-        let out = File::create(&partial).map_err(|error| refuse(&error.to_string()))?;
+        let mut prefix = file.file_name().unwrap_or_default().to_owned();
+        prefix.push(".");
+        let folder = file.parent().unwrap_or(&file);
+        let partial = Builder::new()
+            .prefix(&prefix)
+            .suffix(PARTIAL)
+            .make_in(folder, |name| File::create_new(name));
+        let (out, partial) = partial.map_err(|error| refuse(&error.to_string()))?.into_parts();
+        let ffmpeg = (format == CaptureFormat::Mp4).then(|| ffmpeg(&partial, size)).transpose();
         let mut encoder =
-            Self { file, partial: partial.into(), worker: None, waiting: Arc::default() };
-        let ffmpeg =
-            (format == CaptureFormat::Mp4).then(|| ffmpeg(&encoder.partial, size)).transpose();
+            Self { file, partial: Some(partial), worker: None, waiting: Arc::default() };
         let ffmpeg = ffmpeg.map_err(|error| {
             refuse(&format!("ffmpeg does not start ({error}); install it, or make a GIF"))
         })?;
@@ -83,7 +89,8 @@ impl Encoder {
 
     pub(super) fn finish(mut self) -> Result<(), ViewError> {
         self.join()?;
-        fs::rename(&self.partial, &self.file).map_err(|error| self.failure(&error))
+        let persisted = self.partial.take().map_or(Ok(()), |partial| partial.persist(&self.file));
+        persisted.map_err(|refusal| self.failure(&refusal.error))
     }
 
     fn join(&mut self) -> Result<(), ViewError> {
@@ -102,9 +109,8 @@ impl Encoder {
 
 impl Drop for Encoder {
     fn drop(&mut self) {
-        // Either the file has its proper name by now, or nobody wants it.
+        // The worker must have finished with the file before that is removed.
         let _ = self.join();
-        let _ = fs::remove_file(&self.partial);
     }
 }
 

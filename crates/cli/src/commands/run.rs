@@ -89,7 +89,10 @@ pub(crate) fn run(args: &RunArgs, catalog: &Catalog) -> Result<(), Failure> {
             run.every(),
             recording,
         );
-        folder = Some(created.map_err(Failure::input)?);
+        let created = folder.insert(created.map_err(Failure::input)?);
+        if let Some(save) = args.resume.as_ref().filter(|_| run.is_from_another_program()) {
+            created.starts_from(save, run.last_step()).map_err(Failure::input)?;
+        }
     }
     if saves_inside {
         check_save(args)?;

@@ -28,7 +28,7 @@ pub(crate) enum Effect {
     Set {
         /// The index of the compiled world to go over to.
         world: usize,
-        /// The places that it sets anything of.
+        /// The places that it puts somewhere or removes.
         places: Vec<String>,
         /// The obstacles and fences, likewise.
         obstacles: Vec<String>,
@@ -105,7 +105,12 @@ pub(super) fn compile(
 }
 
 fn set_effect(set: &Map<String, Value>, after: &spec::Scenario, world: usize) -> Effect {
-    let names = |key: &str| set.get(key).and_then(Value::as_object).into_iter().flat_map(Map::keys);
+    let names = |key: &str| {
+        let things = set.get(key).and_then(Value::as_object).into_iter().flatten();
+        let is_placed =
+            |keys: &Value| !keys.is_object() || keys.get("at").or(keys.get("points")).is_some();
+        things.filter(move |(_, keys)| is_placed(keys)).map(|(name, _)| name)
+    };
     let fences = names("fences").map(|name| scenery::fence_name(after, name));
     Effect::Set {
         world,

@@ -32,6 +32,7 @@ use limbic_core::host::{Context, Declaration, Request, params};
 use limbic_core::{Problem, Space};
 use replay::ReplayReader;
 use serde_json::Value;
+use std::sync::Arc;
 
 /// The most populations, and the most models or actions that one population can have.
 const MOST_PARTS: usize = 256;
@@ -74,28 +75,14 @@ impl Plan {
         catalog: &Catalog,
         files: &Files,
     ) -> Result<Self, ScenarioError> {
-        Self::with_overruled(recipe, catalog, files, Vec::new())
-    }
-
-    pub(crate) fn with_overruled(
-        recipe: &Recipe,
-        catalog: &Catalog,
-        files: &Files,
-        overruled: Vec<Vec<String>>,
-    ) -> Result<Self, ScenarioError> {
         let document = Document::new(recipe)?;
         let replays = ReplayReader::new(files, &document.folder);
-        Self::compile(recipe, document, catalog, replays, overruled)
+        Self::compile(recipe, document, catalog, replays, Vec::new())
     }
 
-    /// This plan as it must be to take over from `old`, once the events named in `past` have happened. Where the
-    /// two differ in a key that one of those has set, the difference is the later change, and so it wins.
-    /// There is none if this plan will do as it is.
-    pub(crate) fn taking_over(
-        &self,
-        old: &Self,
-        past: &[&str],
-    ) -> Result<Option<Self>, ScenarioError> {
+    /// The keys of the events named in `past` that this plan overrules in taking over from `old`. Where the two
+    /// differ in a key that one of those has set, the difference is the later change, and so it wins.
+    pub(crate) fn overrules(&self, old: &Self, past: &[&str]) -> Vec<Vec<String>> {
         let mut overruled = Vec::new();
         for event in past {
             let path = ["events", event, "set"];
@@ -107,11 +94,19 @@ impl Plan {
         overruled.retain(|key| value_at(&old.scenario, key) == value_at(&self.scenario, key));
         overruled.sort();
         overruled.dedup();
-        if overruled == self.overruled {
-            return Ok(None);
+        overruled
+    }
+
+    /// This plan without those keys of its events.
+    pub(crate) fn without(
+        self: &Arc<Self>,
+        overruled: Vec<Vec<String>>,
+    ) -> Result<Arc<Self>, ScenarioError> {
+        if overruled.is_empty() {
+            return Ok(Arc::clone(self));
         }
         let (document, replays) = (self.document.clone(), self.replays.clone());
-        Self::compile(&self.recipe, document, &self.models, replays, overruled).map(Some)
+        Self::compile(&self.recipe, document, &self.models, replays, overruled).map(Arc::new)
     }
 
     fn compile(

@@ -54,14 +54,11 @@ pub(crate) struct Obstacles {
 }
 
 impl Obstacles {
-    pub(crate) fn new<'a>(
-        space: Space,
-        named: impl Iterator<Item = (&'a str, &'a [Solid])>,
-    ) -> Self {
+    pub(crate) fn new(space: Space, named: impl IntoIterator<Item = (String, Vec<Solid>)>) -> Self {
         let mut solids = Vec::new();
         let mut parts = IndexMap::new();
         for (name, part) in named {
-            parts.insert(name.to_owned(), solids.len()..solids.len() + part.len());
+            parts.insert(name, solids.len()..solids.len() + part.len());
             solids.extend(part);
         }
         // Most steps are shorter than this. A longer one falls back on trying every solid.
@@ -73,8 +70,8 @@ impl Obstacles {
         Some(&self.solids[self.parts.get(name)?.clone()])
     }
 
-    pub(crate) fn named(&self) -> impl Iterator<Item = (&str, &[Solid])> {
-        self.parts.iter().map(|(name, part)| (name.as_str(), &self.solids[part.clone()]))
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.parts.keys().map(String::as_str)
     }
 }
 
@@ -126,7 +123,7 @@ pub(super) fn obstacles(scenario: &spec::Scenario, space: &Space) -> Result<Obst
     let count = named.iter().map(|(_, solids)| solids.len()).sum();
     at_most(count, MOST_THINGS, "obstacles and stretches of fence")
         .map_err(|problem| problem.at("fences"))?;
-    Ok(Obstacles::new(*space, named.iter().map(|(name, solids)| (name.as_str(), &solids[..]))))
+    Ok(Obstacles::new(*space, named))
 }
 
 fn fence(written: &spec::Fence, space: &Space) -> Result<Vec<Solid>, Problem> {

@@ -11,6 +11,8 @@ const TRIES: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Spawn {
+    /// The place that it is centred on, if any.
+    pub(crate) place: Option<String>,
     centre: Vec3,
     half: Vec3,
     round: bool,
@@ -56,7 +58,12 @@ impl Spawn {
             Some(curve) => drawn(curve).map_err(|problem| problem.at(key)),
             None => Ok(Distribution::Uniform { low: 0.0, high }),
         };
+        let place = match &written.at {
+            Some(spec::SpawnCentre::Place(name)) => Some(name.clone()),
+            _ => None,
+        };
         let mut spawn = Self {
+            place,
             centre,
             half,
             round,
@@ -67,6 +74,11 @@ impl Spawn {
         spawn.clear_point =
             spawn.free_point(space, solid_index, 0.0, &mut Random::keyed(0, 0, 0, 0));
         Ok(spawn)
+    }
+
+    /// The same area about another centre.
+    pub(crate) fn centred_on(&self, centre: Vec3) -> Self {
+        Self { centre, clear_point: None, ..self.clone() }
     }
 
     /// Whether anybody can appear here. An area that nobody uses may well be covered.

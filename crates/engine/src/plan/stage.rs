@@ -77,9 +77,7 @@ impl SceneryReader {
     ) -> Result<Box<dyn Instance>, Problem> {
         let mut request = self.request.clone();
         request.context.places = places.to_vec();
-        if self.declaration.reads_solids {
-            request.context.solids = solids.to_vec();
-        }
+        request.context.solids = solids.to_vec();
         let (instance, declaration) = plugin.configure(&self.model, &request)?;
         if declaration != self.declaration {
             return Err(Problem::new("it would need other signals or memory than it has")

@@ -85,8 +85,11 @@ pub(super) fn find_changed<'a>(
     if old == new {
         return;
     }
+    // Half of an obstacle's keys make no obstacle.
+    let comes_or_goes = matches!(path[..], ["places" | "obstacles" | "fences", _])
+        && (old.is_null() || new.is_null());
     match &layer.content {
-        Content::Table(keys) if !replaces_whole(layer, path) => {
+        Content::Table(keys) if !comes_or_goes && !replaces_whole(layer, path) => {
             for (key, inner) in keys {
                 path.push(key);
                 find_changed(inner, &old[key], &new[key], path, changed);

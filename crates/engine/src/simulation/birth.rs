@@ -2,7 +2,7 @@
 
 use super::call::{self, TickContext};
 use super::{Address, EventKind, RunError, Simulation};
-use crate::plan::{BodyColumns, Spawn};
+use crate::plan::{BodyColumns, Obstacles, Spawn};
 use crate::table::Chunk;
 use limbic_core::host::Phase;
 use limbic_core::{BATCH, Random};
@@ -15,7 +15,8 @@ impl Simulation {
         area: &Spawn,
     ) -> Result<(), RunError> {
         for first in (0..count).step_by(BATCH) {
-            let mut chunk = self.newcomers(population, BATCH.min(count - first), area);
+            let mut chunk =
+                self.newcomers(population, BATCH.min(count - first), area, self.live_obstacles());
             self.start_models(population, Phase::Start, &mut chunk)?;
             self.admit(population, chunk, |_| None);
         }
@@ -31,7 +32,8 @@ impl Simulation {
         area: &Spawn,
     ) -> Result<(), RunError> {
         for parents in parents.chunks(BATCH / 3) {
-            let mut children = self.newcomers(population, parents.len(), area);
+            let mut children =
+                self.newcomers(population, parents.len(), area, self.live_obstacles());
             let table = &self.state.tables[population];
             // The first row of each three is about to be the child's.
             let rows = parents.iter().flat_map(|[mother, father]| [*mother, *mother, *father]);
@@ -50,13 +52,22 @@ impl Simulation {
     }
 
     /// A batch of agents with the next ids, placed and with their numbers drawn, that no model has seen yet.
-    pub(super) fn newcomers(&self, index: usize, count: usize, area: &Spawn) -> Chunk {
+    pub(super) fn newcomers(
+        &self,
+        index: usize,
+        count: usize,
+        area: &Spawn,
+        obstacles: &Obstacles,
+    ) -> Chunk {
+        let centre = area.place.as_ref().and_then(|place| self.edited_centre(place));
+        let moved = centre.map(|centre| area.centred_on(centre));
+        let area = moved.as_ref().unwrap_or(area);
         let mut chunk = Chunk::new(self.state.tables[index].width);
         chunk.ids.extend((self.state.next_id..).take(count));
 
         let population = &self.compiled().populations[index];
         let body = population.signals.body;
-        let (space, solids) = (self.plan.space(), &self.live_obstacles().index);
+        let (space, solids) = (self.in_force.space(), &obstacles.index);
         let purpose = Random::purpose("spawn");
         for row in 0..count {
             let id = chunk.ids[row];

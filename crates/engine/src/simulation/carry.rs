@@ -17,18 +17,19 @@ impl Simulation {
     /// changes wins over earlier events and changes from outside, and the rest of those still stand.
     /// A flat world cannot become 3D, so that starts a new run.
     pub fn under(&self, plan: &Arc<Plan>) -> Result<Self, RunError> {
-        if plan.space().dimensions() != self.plan.space().dimensions() {
+        if plan.space().dimensions() != self.in_force.space().dimensions() {
             let mut fresh = Self::new(plan, self.seed)?;
             fresh.record_events(self.log.is_on);
             return Ok(fresh);
         }
         let mut clock = self.state.clock;
-        if plan.dt() != self.plan.dt() {
-            clock = clock.leaving(self.plan.dt());
+        if plan.dt() != self.in_force.dt() {
+            clock = clock.leaving(self.in_force.dt());
         }
         let past: Vec<&str> = clock.past(plan).iter().map(|event| event.name.as_str()).collect();
-        let amended = plan.taking_over(&self.plan, &past).map_err(|error| self.stopped(error))?;
-        let plan = &amended.map_or_else(|| Arc::clone(plan), Arc::new);
+        let given_plan = plan;
+        let overruled = plan.overrules(&self.in_force, &past);
+        let plan = &plan.without(overruled).map_err(|error| self.stopped(error))?;
 
         let state = State {
             clock,
@@ -36,14 +37,10 @@ impl Simulation {
             control: self.state.control.clone(),
             ..State::empty(&plan.worlds[0])
         };
-        let mut next = Self::from_state(plan, self.seed, state);
+        let mut next = Self::from_state(given_plan, plan, self.seed, state);
         next.log = self.log.clone();
         next.pacing = self.pacing.clone();
-        next.state.control.carry_over(
-            self.compiled(),
-            &plan.worlds[next.compiled_index],
-            plan.space(),
-        );
+        next.state.control.carry_over(self, plan, next.compiled_index);
         next.show_scenery_to_models()?;
         next.carry_environments(self);
         for index in 0..plan.populations().len() {
@@ -63,7 +60,7 @@ impl Simulation {
     }
 
     fn carry_environments(&mut self, old: &Self) {
-        let (before, after) = (old.compiled(), &self.plan.worlds[self.compiled_index]);
+        let (before, after) = (old.compiled(), &self.in_force.worlds[self.compiled_index]);
         let State { world, stores, .. } = &mut self.state;
         world.columns[BodyColumns::TIME] = old.state.world.columns[BodyColumns::TIME];
         for stage in &after.environments {
@@ -78,7 +75,7 @@ impl Simulation {
     }
 
     fn carry_population(&mut self, index: usize, old: &Self) -> Result<(), RunError> {
-        let plan = Arc::clone(&self.plan);
+        let plan = Arc::clone(&self.in_force);
         let population = &plan.worlds[self.compiled_index].populations[index];
         let mut before = old.compiled().populations.iter().zip(&old.state.tables);
         let mut old_count = 0;
@@ -132,7 +129,7 @@ impl Simulation {
         }
         for (row, id) in old.ids.iter().enumerate() {
             let position = chunk.vector(BodyColumns::POSITION, body.dimensions, row);
-            let position = self.plan.space().confine(position);
+            let position = self.in_force.space().confine(position);
             chunk.set_vector(BodyColumns::POSITION, body.dimensions, row, position);
             chunk.columns[population.radius.column][row] = population.radius.draw(self.seed, *id);
         }

@@ -109,9 +109,9 @@ impl Simulation {
         let (chunk, row) = self.state.tables[agent.population].locate(agent.row);
         Event {
             step: self.tick() + 1,
-            population: self.plan.populations()[agent.population].name().to_owned(),
+            population: self.in_force.populations()[agent.population].name().to_owned(),
             id: chunk.ids[row],
-            position: chunk.vector(BodyColumns::POSITION, self.plan.space().dimensions(), row),
+            position: chunk.vector(BodyColumns::POSITION, self.in_force.space().dimensions(), row),
             kind,
         }
     }

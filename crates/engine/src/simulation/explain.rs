@@ -62,7 +62,7 @@ impl Simulation {
         let context = self.context();
         let table = &self.state.tables[agent.population];
         let population = &context.compiled.populations[agent.population];
-        let overrides = self.state.control.overrides(population, self.plan.space());
+        let overrides = self.state.control.overrides(population, self.in_force.space());
         let mut copy = Chunk::new(table.width);
         table.copy_out(&[agent.row], &mut copy);
 

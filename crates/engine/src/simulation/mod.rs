@@ -43,7 +43,10 @@ use std::sync::Arc;
 /// A run in progress. A clone goes on independently from the same moment.
 #[derive(Clone)]
 pub struct Simulation {
+    /// The plan as it was given.
     plan: Arc<Plan>,
+    /// The same, less the keys of its past events that later plans have overruled.
+    in_force: Arc<Plan>,
     seed: u64,
     pub(crate) state: State,
     /// Which of the plan's compiled worlds is in force.
@@ -69,7 +72,7 @@ impl Simulation {
             call::initialise(&stage.initial, &mut state.world, seed);
             state.stores.push(Buffers::empty(stage.buffers));
         }
-        let mut simulation = Self::from_state(plan, seed, state);
+        let mut simulation = Self::from_state(plan, plan, seed, state);
         // The founders are there from the start, so their arrival is no event.
         simulation.log.is_on = false;
         for (index, population) in compiled.populations.iter().enumerate() {
@@ -82,14 +85,15 @@ impl Simulation {
         Ok(simulation)
     }
 
-    pub(crate) fn from_state(plan: &Arc<Plan>, seed: u64, state: State) -> Self {
+    fn from_state(given_plan: &Arc<Plan>, plan: &Arc<Plan>, seed: u64, state: State) -> Self {
         let past = state.clock.past(plan);
         let compiled_index = past.iter().rev().find_map(|event| match event.effect {
             Effect::Set { world, .. } => Some(world),
             _ => None,
         });
         Self {
-            plan: Arc::clone(plan),
+            plan: Arc::clone(given_plan),
+            in_force: Arc::clone(plan),
             seed,
             compiled_index: compiled_index.unwrap_or(0),
             next_event: past.len(),
@@ -128,7 +132,7 @@ impl Simulation {
     }
 
     fn will_be_restocked(&self, index: usize) -> bool {
-        let mut to_come = self.plan.events[self.next_event..].iter();
+        let mut to_come = self.in_force.events[self.next_event..].iter();
         to_come.any(
             |event| matches!(event.effect, Effect::Add { population, .. } if population == index),
         )
@@ -151,7 +155,7 @@ impl Simulation {
 
     /// Seconds since the start.
     pub fn time(&self) -> f64 {
-        self.state.clock.time(self.plan.dt())
+        self.state.clock.time(self.in_force.dt())
     }
 
     /// The living members of each population, in the scenario's order.
@@ -197,12 +201,12 @@ impl Simulation {
     }
 
     fn compiled(&self) -> &CompiledWorld {
-        &self.plan.worlds[self.compiled_index]
+        &self.in_force.worlds[self.compiled_index]
     }
 
     /// The tick as models and replays count it.
     fn model_tick(&self) -> u64 {
-        self.state.clock.model_tick(self.plan.dt())
+        self.state.clock.model_tick(self.in_force.dt())
     }
 
     fn context(&self) -> TickContext<'_> {

@@ -96,7 +96,7 @@ impl Simulation {
     }
 
     fn occupancy(&self) -> Occupancy {
-        let (places, space) = (self.live_places(), self.plan.space());
+        let (places, space) = (self.live_places(), self.in_force.space());
         let mut pairs = Vec::new();
         if !places.list.is_empty() {
             let index = places.index(space);

@@ -36,7 +36,7 @@ impl Simulation {
     /// by catching up.
     pub fn advance(&mut self, seconds: impl Into<f64>) -> Result<u32, ControlError> {
         self.check_running()?;
-        let (seconds, dt) = (seconds.into(), self.plan.dt());
+        let (seconds, dt) = (seconds.into(), self.in_force.dt());
         if !(0.0..=MOST_TICKS * dt).contains(&seconds) {
             let most = (MOST_TICKS * dt) as f32;
             return Err(ControlError::invalid(
@@ -62,8 +62,8 @@ impl Simulation {
     pub fn interpolated(&self, id: u32) -> Result<AgentState, ControlError> {
         let mut agent = self.agent(id)?;
         if let Some(before) = self.pacing.previous.get(&id) {
-            let space = self.plan.space();
-            let share = (self.pacing.spare_time / self.plan.dt()).clamp(0.0, 1.0) as f32;
+            let space = self.in_force.space();
+            let share = (self.pacing.spare_time / self.in_force.dt()).clamp(0.0, 1.0) as f32;
             let step = space.offset(before.position, agent.position);
             agent.position = space.confine(before.position + step * share);
             agent.heading = before.heading.lerp(agent.heading, share).normalize_or(agent.heading);

@@ -16,14 +16,19 @@ impl Simulation {
         index: usize,
         entrances: RangeInclusive<u64>,
     ) -> Result<(), RunError> {
-        let (plan, now) = (Arc::clone(&self.plan), self.model_tick());
+        let (plan, now) = (Arc::clone(&self.in_force), self.model_tick());
         let population = &plan.worlds[self.compiled_index].populations[index];
         let Some(replayed) = &population.replayed else { return Ok(()) };
         let entering = replayed.replay.entering(entrances);
         let present: Vec<_> =
             entering.filter(|(_, segment)| segment.ticks.contains(&now)).collect();
         for segments in present.chunks(BATCH) {
-            let mut chunk = self.newcomers(index, segments.len(), &population.spawn);
+            let mut chunk = self.newcomers(
+                index,
+                segments.len(),
+                &population.spawn,
+                &self.compiled().obstacles,
+            );
             for (row, (number, segment)) in segments.iter().enumerate() {
                 chunk.columns[replayed.column][row] = f32::from_bits(*number as u32);
                 let body = body(segment, &plan.space(), plan.dt(), now);

@@ -4,9 +4,9 @@ use super::Simulation;
 use super::clock::{Clock, DtChange};
 use super::control::Control;
 use super::events::Event;
-use crate::Plan;
 use crate::plan::CompiledWorld;
 use crate::table::{Chunk, Table};
+use crate::{Plan, ScenarioError};
 use limbic_core::host::Buffers;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -72,7 +72,7 @@ impl State {
 pub(crate) struct Extras {
     /// The absolute folders in which the replayed files were found.
     pub(crate) replay_folders: Vec<String>,
-    pub(crate) overruled: Vec<Vec<String>>,
+    overruled: Vec<Vec<String>>,
     dt_change: Option<DtChange>,
     control: Control,
     /// The seconds that had gone by since the last tick.
@@ -85,10 +85,10 @@ pub(crate) struct Extras {
 
 impl Simulation {
     pub(crate) fn extras(&self) -> Extras {
-        let replays = self.plan.populations().iter().filter_map(|one| one.replay()?.folder());
+        let replays = self.in_force.populations().iter().filter_map(|one| one.replay()?.folder());
         Extras {
             replay_folders: replays.map(|folder| folder.display().to_string()).collect(),
-            overruled: self.plan.overruled.clone(),
+            overruled: self.in_force.overruled.clone(),
             dt_change: self.state.clock.last_change,
             control: self.state.control.clone(),
             spare_time: self.pacing.spare_time,
@@ -98,13 +98,18 @@ impl Simulation {
     }
 
     /// Takes up a saved state.
-    pub(crate) fn restored(plan: &Arc<Plan>, seed: u64, mut state: State, extras: Extras) -> Self {
+    pub(crate) fn restored(
+        plan: &Arc<Plan>,
+        seed: u64,
+        mut state: State,
+        extras: Extras,
+    ) -> Result<Self, ScenarioError> {
         state.clock.last_change = extras.dt_change;
         state.control = extras.control;
-        let mut simulation = Self::from_state(plan, seed, state);
+        let mut simulation = Self::from_state(plan, &plan.without(extras.overruled)?, seed, state);
         simulation.pacing.spare_time = extras.spare_time;
         simulation.log.pending = extras.pending;
         simulation.restore_occupants(extras.occupants);
-        simulation
+        Ok(simulation)
     }
 }

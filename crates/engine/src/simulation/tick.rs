@@ -50,7 +50,7 @@ impl Simulation {
 
     /// All that comes before the agents' turn.
     pub(super) fn begin_tick(&mut self) -> Result<(), RunError> {
-        let plan = Arc::clone(&self.plan);
+        let plan = Arc::clone(&self.in_force);
         self.state.world.columns[BodyColumns::TIME][0] = self.time() as f32;
         while let Some(event) = plan.events.get(self.next_event)
             && self.state.clock.is_due(event, plan.dt())
@@ -85,7 +85,7 @@ impl Simulation {
     }
 
     pub(super) fn finish_tick(&mut self) -> Result<(), RunError> {
-        let plan = Arc::clone(&self.plan);
+        let plan = Arc::clone(&self.in_force);
         let compiled = &plan.worlds[self.compiled_index];
         // The tables are lent out for the tick, so that the rest of the state can be shared among threads.
         let mut tables = std::mem::take(&mut self.state.tables);
@@ -131,8 +131,8 @@ impl Simulation {
 
     pub(super) fn mover(&self, population: &Population) -> Mover<'_> {
         Mover {
-            space: self.plan.space(),
-            dt: self.plan.dt(),
+            space: self.in_force.space(),
+            dt: self.in_force.dt(),
             solids: &self.live_obstacles().index,
             is_owned: self.state.control.owns(population),
         }
@@ -140,7 +140,7 @@ impl Simulation {
 
     /// Copies what agents can see of each other, so that the order of updates never matters.
     fn publish(&mut self, compiled: &CompiledWorld) {
-        let (space, tick) = (self.plan.space(), self.tick());
+        let (space, tick) = (self.in_force.space(), self.tick());
         let tables = self.state.tables.iter_mut().zip(&mut self.crowds);
         for (population, (table, crowd)) in compiled.populations.iter().zip(tables) {
             let Some(view) = &population.public_view else { continue };
@@ -151,7 +151,7 @@ impl Simulation {
     }
 
     fn collect_emissions(&mut self, compiled: &CompiledWorld) {
-        let dimensions = self.plan.space().dimensions();
+        let dimensions = self.in_force.space().dimensions();
         for (odour, emissions) in self.emissions.iter_mut().enumerate() {
             emissions.clear();
             for (population, table) in compiled.populations.iter().zip(&self.state.tables) {

@@ -27,6 +27,11 @@ pub enum MergeError {
         "{0} holds another comparison: {1}. With --merge, leave that option out to report the runs as they are"
     )]
     OtherOptions(PathBuf, String),
+    /// The scenario of this name has nothing to do with the folder's.
+    #[error(
+        "`{0}` has none of the populations of {1}; name the scenario that was compared, or that file"
+    )]
+    OtherScenario(String, PathBuf),
     /// This copy of the scenario has been edited.
     #[error(
         "{0} is not the scenario that the runs beside it were made from; put the original back"
@@ -93,6 +98,10 @@ impl StoredComparison {
         // The digest of a replay is not that of the text alone, and the report does not depend on its tracks.
         if !stored.is_of_scenario(&recipe.text) && !experiment.has_replay() {
             return Err(MergeError::Edited(file));
+        }
+
+        if !may_be_the_same_scenario(given, &experiment) {
+            return Err(MergeError::OtherScenario(given.name().to_owned(), file));
         }
 
         let current = ComparisonManifest::of(&experiment)
@@ -177,6 +186,12 @@ impl StoredComparison {
         }
         record
     }
+}
+
+/// The folder does not say what its scenario was called, and the report takes the name that is given.
+fn may_be_the_same_scenario(given: &Recipe, stored: &Experiment) -> bool {
+    let Ok(scenario) = given.scenario() else { return true };
+    stored.populations.iter().any(|name| scenario["populations"].get(name).is_some())
 }
 
 /// The options that were given, and the stored ones for whatever was not.

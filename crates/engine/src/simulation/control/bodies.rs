@@ -75,7 +75,7 @@ impl Simulation {
 
     /// Where each of these creatures is.
     pub fn positions(&self, ids: &[u32]) -> Result<Vec<Vec3>, ControlError> {
-        let dimensions = self.plan.space().dimensions();
+        let dimensions = self.in_force.space().dimensions();
         let position = |Address { population, row }| {
             let (chunk, row) = self.state.tables[population].locate(row);
             chunk.vector(BodyColumns::POSITION, dimensions, row)
@@ -89,12 +89,13 @@ impl Simulation {
         let index = self.population_index(population)?;
         let about =
             |error: ControlError| error.about(format_args!("a new member of `{population}`"));
-        let body = body.checked(&self.plan.space()).map_err(about)?;
+        let body = body.checked(&self.in_force.space()).map_err(about)?;
         self.check_room_for_one(index).map_err(about)?;
         self.show_scenery_to_models()?;
 
         let population = &self.compiled().populations[index];
-        let mut chunk = self.newcomers(index, 1, &population.spawn);
+        // The position that is drawn is not used, so the edited obstacles need not be indexed for it.
+        let mut chunk = self.newcomers(index, 1, &population.spawn, &self.compiled().obstacles);
         body.write(population.signals.body, &mut chunk, 0);
         self.start_models(index, Phase::Start, &mut chunk)?;
         let id = chunk.ids[0];
@@ -137,7 +138,7 @@ impl Simulation {
 
     /// The same for many creatures, each with its own body.
     pub fn set_bodies(&mut self, ids: &[u32], bodies: &[Body]) -> Result<(), ControlError> {
-        let space = self.plan.space();
+        let space = self.in_force.space();
         let columns = BodyColumns { dimensions: space.dimensions() };
         self.move_each(
             ids,
@@ -151,7 +152,7 @@ impl Simulation {
 
     /// Says where each of many creatures is, and leaves their velocities and headings as they are.
     pub fn set_positions(&mut self, ids: &[u32], positions: &[Vec3]) -> Result<(), ControlError> {
-        let space = self.plan.space();
+        let space = self.in_force.space();
         self.move_each(
             ids,
             positions,
@@ -196,7 +197,7 @@ impl Simulation {
     pub fn place(&mut self, id: u32, position: Vec3, velocity: Vec3) -> bool {
         let is_finite = position.is_finite() && velocity.length_squared().is_finite();
         let Some(agent) = self.find(id).filter(|_| is_finite) else { return false };
-        let space = self.plan.space();
+        let space = self.in_force.space();
         let dimensions = space.dimensions();
         let velocity = if dimensions == 2 { velocity.with_z(0.0) } else { velocity };
         let (chunk, row) = self.state.tables[agent.population].locate_mut(agent.row);

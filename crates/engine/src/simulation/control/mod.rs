@@ -5,6 +5,7 @@
 
 mod bodies;
 mod change;
+mod live_scenery;
 mod overrides;
 mod scenery;
 mod signals;
@@ -12,12 +13,13 @@ mod stimulus;
 
 pub use bodies::Body;
 pub use change::Change;
+pub(super) use live_scenery::LiveScenery;
 pub(super) use overrides::Overrides;
-pub(super) use scenery::LiveScenery;
 pub use stimulus::Stimulus;
 
 use super::{Address, ControlError, Simulation};
-use crate::plan::{CompiledWorld, Population};
+use crate::Plan;
+use crate::plan::Population;
 use bodies::Wanted;
 use glam::Vec3;
 use indexmap::IndexMap;
@@ -57,11 +59,15 @@ impl Control {
     }
 
     /// Drops whatever makes no sense under another plan, or is overruled by it.
-    pub(super) fn carry_over(&mut self, old: &CompiledWorld, new: &CompiledWorld, space: Space) {
+    pub(super) fn carry_over(&mut self, from: &Simulation, plan: &Plan, compiled_index: usize) {
+        let (old, new) = (from.compiled(), &plan.worlds[compiled_index]);
+        let space = plan.space();
         self.owned.retain(|name| new.population(name).is_some_and(|one| one.replayed.is_none()));
         self.overridden.retain(|signal| signal.fits(old, new));
         self.stimuli.retain(|stimulus| space.contains(stimulus.at));
         self.scenery.carry_over(old, new, space);
+        // The new plan may put a thing just where an event had put it.
+        self.scenery.carry_over(&from.in_force.worlds[0], &plan.worlds[0], space);
     }
 
     pub(super) fn footprint(&self) -> usize {
@@ -97,7 +103,7 @@ impl Simulation {
     }
 
     fn population_index(&self, name: &str) -> Result<usize, ControlError> {
-        let names = || self.plan.populations().iter().map(Population::name);
+        let names = || self.in_force.populations().iter().map(Population::name);
         let index = names().position(|known| known == name);
         index.ok_or_else(|| ControlError::unknown("population", name, names()))
     }

@@ -209,7 +209,7 @@ impl Simulation {
         self.check_running()?;
         check_lengths(ids.len(), values.len())?;
         let agents = self.addresses(ids)?;
-        let compiled = &self.plan.worlds[self.compiled_index];
+        let compiled = &self.in_force.worlds[self.compiled_index];
         let settables = for_populations(compiled, &agents, |one| Settable::new(one, name))?;
         let each = || agents.iter().zip(ids.iter().zip(values));
         for (agent, (id, value)) in each() {
@@ -248,7 +248,7 @@ impl Simulation {
 
     /// Puts back the values that a meeting, or a model that has started afresh, may have written over.
     pub(in crate::simulation) fn write_held_signals(&mut self) {
-        let populations = &self.plan.worlds[self.compiled_index].populations;
+        let populations = &self.in_force.worlds[self.compiled_index].populations;
         for (population, table) in populations.iter().zip(&mut self.state.tables) {
             for (settable, values) in self.state.control.stand_ins(population) {
                 for (id, stand_in) in values {

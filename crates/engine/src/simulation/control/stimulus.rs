@@ -139,7 +139,7 @@ impl Simulation {
     pub fn stimulate(&mut self, mut stimulus: Stimulus) -> Result<(), ControlError> {
         self.check_running()?;
         let mut check = || {
-            stimulus.at = checked_point(&self.plan.space(), stimulus.at)?;
+            stimulus.at = checked_point(&self.in_force.space(), stimulus.at)?;
             check_range("its seconds", stimulus.seconds as f32, 0.0, 1e9)?;
             if self.state.control.stimuli.len() >= MOST_STIMULI {
                 let fault = format!("{MOST_STIMULI} are in force, which is the limit");
@@ -157,7 +157,7 @@ impl Simulation {
     }
 
     pub(super) fn expire_stimuli(&mut self) {
-        let dt = self.plan.dt();
+        let dt = self.in_force.dt();
         self.state.control.stimuli.retain_mut(|stimulus| {
             stimulus.seconds -= dt;
             stimulus.seconds > TOLERANCE * dt
