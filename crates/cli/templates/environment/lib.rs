@@ -36,7 +36,7 @@ impl Model for Fog {
 impl Environment for Fog {
     fn advance(&self, world: World<'_>, store: &mut Store<'_>) {
         let before = store.take(self.middle).pop();
-let half = self.width / 2.0;
+        let half = self.width / 2.0;
         let middle = before.unwrap_or(0.0) + self.speed * world.dt();
         store.put(self.middle, vec![(middle + half) % self.width - half]);
     }

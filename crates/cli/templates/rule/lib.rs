@@ -38,7 +38,11 @@ impl Rule for Exhaustion {
         *travelled += agent.velocity().length() * agent.dt();
         let level = (*travelled / self.endurance).min(1.0);
         agent.set(self.level, level);
-        if level < 1.0 { RuleOutcome::None } else { RuleOutcome::Die }
+        if level < 1.0 {
+            RuleOutcome::None
+        } else {
+            RuleOutcome::Die
+        }
     }
 }
 

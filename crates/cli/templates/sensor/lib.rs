@@ -37,7 +37,7 @@ impl Sensor for Loneliness {
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
         let peers = agent.crowd(self.peers);
-let radius = agent.get(self.radius);
+        let radius = agent.get(self.radius);
         let nearest = peers.nearest(agent.position(), radius, |other| other.id != agent.id());
         let distance = nearest.map_or(radius, |other| other.offset.length());
         agent.set(self.level, distance / radius);

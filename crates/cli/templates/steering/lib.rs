@@ -39,7 +39,7 @@ impl Steering for Heavy {
 
     fn steer(&self, agent: Agent<'_>, (): &mut ()) -> Motion {
         let wanted = self.wish.velocity(agent);
-let top_speed = self.wish.speed(agent);
+        let top_speed = self.wish.speed(agent);
         let wanted = wanted.clamp_length_max(top_speed);
         let velocity = agent.velocity().move_towards(wanted, self.most);
         let heading = velocity.normalize_or(agent.heading());
