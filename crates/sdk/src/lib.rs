@@ -39,7 +39,7 @@
 mod bench;
 
 pub use bench::{Bench, Trial};
-pub use limbic_core::Plugin;
+pub use limbic_core::{ModelInfo, Plugin, Role};
 pub use private::Header;
 pub use serde_json;
 

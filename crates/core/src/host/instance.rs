@@ -31,7 +31,7 @@ pub struct Call<'a> {
     pub tick: u64,
     /// The id of each agent.
     pub ids: &'a [u32],
-    /// The [body], then the columns that the model declared.
+    /// The [body](super::body), then the columns that the model declared.
     pub columns: &'a [&'a Column],
     /// The populations that the model asked to see.
     pub crowds: &'a [CrowdParts<'a>],
