@@ -169,6 +169,14 @@ mod tests {
         assert!(reason.contains("revision 900") && remedy == UPGRADE, "{reason}");
     }
 
+    /// Such a plugin would otherwise go on steering round an obstacle that a game has moved.
+    #[test]
+    fn a_plugin_of_revision_1_is_taken_to_read_all_the_scenery() {
+        let said = json!({ "slots": ["Deed"], "watches": [], "inputs": [], "fields": [], "shelves": 2, "breeds": false });
+        let declaration: limbic_core::host::Declaration = serde_json::from_value(said).unwrap();
+        assert!(declaration.reads_places && declaration.reads_solids && declaration.buffers == 2);
+    }
+
     /// What the SDK reads today is what a plugin built today will read for good.
     #[test]
     fn a_plugin_passes_over_what_a_later_host_adds_to_a_request() {

@@ -25,6 +25,6 @@ limbic_sdk::export! {
     sensor "pursue" => approach::Pursue,
     sensor "seek" => approach::Seek,
     batch_sensor "wander" => wander::Wander,
-    steering "reynolds" => reynolds::Reynolds,
+    batch_steering "reynolds" => reynolds::Reynolds,
     steering "unicycle" => unicycle::Unicycle,
 }

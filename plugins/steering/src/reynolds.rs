@@ -111,11 +111,13 @@ impl Model for Reynolds {
             limits: limited.then(|| MotionLimits::new(turn_rate, climb_rate, setup)),
         })
     }
+}
 
-    fn prepare(&self, batch: &Batch<'_>) {
+impl BatchModel for Reynolds {
+    fn step_batch(&self, batch: &Batch<'_>) {
         self.wish.prepare(batch);
         if let Some(limits) = &self.limits {
-            return limits.prepare(batch);
+            return self.steer_within(limits, batch);
         }
         let (wish, speed, facing) = self.wish.columns(batch);
         let factor = batch.column(self.speed_factor);
@@ -132,26 +134,30 @@ impl Model for Reynolds {
         );
     }
 
-    fn prepares_all(&self) -> bool {
-        self.limits.is_none()
+    fn explain(&self, agent: Agent<'_>) -> Vec<Panel> {
+        let factors = self.factors.iter().filter_map(|(name, factor)| factor.trace(*name, agent));
+        vec![Panel::curves("Emotional factors", factors), self.wish.explain(agent)]
     }
 }
 
-impl Steering for Reynolds {
-    type Memory = ();
-
-    #[inline]
-    fn steer(&self, agent: Agent<'_>, (): &mut ()) -> Motion {
-        let now = Motion { velocity: agent.velocity(), heading: agent.heading() };
-        let wanted =
-            limit(self.wish.velocity(agent), self.wish.speed(agent) * agent.get(self.speed_factor));
-        let motion = follow(now, wanted, agent.get(self.smoothing), self.wish.facing(agent));
-        self.limits.as_ref().map_or(motion, |limits| limits.limit(agent, motion))
-    }
-
-    fn explain(&self, agent: Agent<'_>, (): &()) -> Vec<Panel> {
-        let factors = self.factors.iter().filter_map(|(name, factor)| factor.trace(*name, agent));
-        vec![Panel::curves("Emotional factors", factors), self.wish.explain(agent)]
+impl Reynolds {
+    /// The same step for agents that can only turn and climb so fast, which takes them one by one.
+    fn steer_within(&self, limits: &MotionLimits, batch: &Batch<'_>) {
+        limits.prepare(batch);
+        let is_flat = batch.space().dimensions() == 2;
+        let mut motions = [Motion { velocity: Vec3::ZERO, heading: Vec3::X }; BATCH];
+        for (agent, motion) in batch.agents().zip(&mut motions) {
+            let now = Motion { velocity: agent.velocity(), heading: agent.heading() };
+            let top_speed = self.wish.speed(agent) * agent.get(self.speed_factor);
+            let wanted = limit(self.wish.velocity(agent), top_speed);
+            let free = follow(now, wanted, agent.get(self.smoothing), self.wish.facing(agent));
+            *motion = limits.limit(agent, free);
+            if is_flat {
+                motion.velocity.z = 0.0;
+                motion.heading.z = 0.0;
+            }
+        }
+        batch.steer(|row| motions[row]);
     }
 }
 
