@@ -1,7 +1,6 @@
 //! All that is needed to draw one moment, copied out of the runs so that drawing never waits for them.
 
 use super::history::HistoryEntry;
-use super::lookup::{FoundAgent, column, find};
 use super::pane_run::{ExplanationResult, PaneRun};
 use super::series::Metric;
 use crate::bounds::Bounds;
@@ -117,7 +116,6 @@ pub(crate) struct FieldGrid {
 
 /// The selected creature.
 pub(crate) struct SelectedCreature {
-    pub(crate) population: usize,
     pub(crate) agent: AgentState,
     pub(crate) explanation: Option<ExplanationResult>,
     /// Its last few hundred ticks, oldest first.
@@ -143,7 +141,7 @@ pub(crate) fn main_population(plan: &Plan) -> &str {
 
 impl PaneFrame {
     pub(super) fn of(id: u32, run: &mut PaneRun, query: &FrameQuery) -> Self {
-        let found = query.selected.and_then(|id| find(run.now(), id));
+        let found = query.selected.and_then(|id| run.now().agent(id).ok());
         let explanation = if found.is_some() { run.explain() } else { None };
         let simulation = run.now();
         let plan = run.now().plan();
@@ -177,8 +175,7 @@ impl PaneFrame {
                 .changed_ticks()
                 .map(|tick| tick as f64 * plan.dt())
                 .collect(),
-            selection: found.map(|FoundAgent { population, agent, .. }| SelectedCreature {
-                population,
+            selection: found.map(|agent| SelectedCreature {
                 agent,
                 explanation,
                 history: run.history.iter().cloned().collect(),
@@ -187,6 +184,12 @@ impl PaneFrame {
             has_failed: run.stopped().is_some() && run.now().ending().is_none(),
         }
     }
+}
+
+/// Each member's value of a signal, or none if there is no such signal.
+fn column(members: &Members<'_>, name: &str) -> Vec<f32> {
+    let signal = members.population().signal(name);
+    signal.and_then(|signal| members.values(signal).ok()).unwrap_or_default()
 }
 
 impl PopulationFrame {

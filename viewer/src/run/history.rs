@@ -1,6 +1,5 @@
 //! The selected creature's recent past.
 
-use super::lookup::{FoundAgent, column, find};
 use limbic_runtime::Simulation;
 
 /// One tick in the life of the selected creature.
@@ -17,15 +16,14 @@ impl HistoryEntry {
     pub(crate) const SIGNALS: [&str; 4] = ["fear", "pleasure", "arousal", "dominance"];
 
     pub(super) fn of(simulation: &Simulation, id: u32) -> Option<Self> {
-        let FoundAgent { population, row, agent } = find(simulation, id)?;
-        let members = simulation.populations().nth(population)?;
+        let agent = simulation.agent(id).ok()?;
+        let population = simulation.populations().nth(agent.population)?.population();
         let name = |names: &[String], index: usize| names.get(index).cloned().unwrap_or_default();
         Some(Self {
             time: simulation.time() as f32,
-            action: name(members.population().actions(), agent.action),
-            affect: name(members.population().affects(), agent.affect),
-            levels: Self::SIGNALS
-                .map(|signal| column(&members, signal).get(row).copied().unwrap_or(f32::NAN)),
+            action: name(population.actions(), agent.action),
+            affect: name(population.affects(), agent.affect),
+            levels: Self::SIGNALS.map(|signal| simulation.signal(id, signal).unwrap_or(f32::NAN)),
         })
     }
 }

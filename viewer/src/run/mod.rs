@@ -2,7 +2,6 @@
 
 mod frame;
 mod history;
-mod lookup;
 mod pane_run;
 mod player;
 mod run_set;

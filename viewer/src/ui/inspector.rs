@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         }));
         return ui.expand_to_include_rect(ui.max_rect());
     };
-    if pane_frame.plan.populations()[selection.population].replay().is_some() {
+    if pane_frame.plan.populations()[selection.agent.population].replay().is_some() {
         ui.label(faint("It follows tracks that are given, so it decides nothing."));
     }
     let catalog = Arc::clone(&session.document.catalog);
@@ -69,7 +69,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
 
 fn heading(ui: &mut Ui, session: &mut Session, frame: &RunFrame) {
     let kind = frame.panes.iter().find_map(|pane_frame| {
-        Some(pane_frame.plan.populations()[pane_frame.selection.as_ref()?.population].name())
+        Some(pane_frame.plan.populations()[pane_frame.selection.as_ref()?.agent.population].name())
     });
     ui.horizontal(|ui| {
         let id = session.view.selected.unwrap_or_default();
@@ -127,7 +127,7 @@ fn pane_summaries(
                 + vec2(5.0, 0.0);
             label(painter, at, Align2::LEFT_CENTER, word, third - 22.0, palette.label(word));
         };
-        let population = &pane_frame.plan.populations()[selection.population];
+        let population = &pane_frame.plan.populations()[selection.agent.population];
         if let Some(affect) = population.affects().get(selection.agent.affect) {
             show("feels", affect, affects, 0.9);
         }

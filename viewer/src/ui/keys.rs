@@ -129,8 +129,9 @@ pub(super) fn toggle_play(session: &mut Session) {
 
 pub(super) fn follow(session: &mut Session) {
     let mut panes = session.player.frame.panes.iter();
-    let look = panes
-        .find_map(|pane| Some(pane.plan.populations()[pane.selection.as_ref()?.population].look()));
+    let look = panes.find_map(|pane| {
+        Some(pane.plan.populations()[pane.selection.as_ref()?.agent.population].look())
+    });
     match look.filter(|_| session.view.camera.follow != Follow::Selected) {
         Some(look) => session.view.camera.zoom_to_selection(length(look)),
         None => session.view.camera.follow = Follow::Population,

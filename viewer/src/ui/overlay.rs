@@ -88,7 +88,7 @@ fn offscreen_markers(painter: &Painter, scene: &PaneScene<'_>) {
 }
 
 fn mark_selection(painter: &Painter, scene: &PaneScene<'_>, selection: &SelectedCreature) {
-    let population = &scene.pane.plan.populations()[selection.population];
+    let population = &scene.pane.plan.populations()[selection.agent.population];
     let eye = &scene.eye;
     let position = selection.agent.position - selection.agent.velocity * scene.lag;
     let Some((centre, radius)) = outline(population.look(), eye, position) else { return };

@@ -128,9 +128,9 @@ fn select_and_drag(ui: &Ui, response: &Response, session: &mut Session, scene: &
     } else if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
         // The first click may have opened the inspector, and moved everything from under the second.
         if let Some(selection) = pane.selection.as_ref().filter(|_| response.double_clicked()) {
-            return view
-                .camera
-                .zoom_to_selection(length(pane.plan.populations()[selection.population].look()));
+            return view.camera.zoom_to_selection(length(
+                pane.plan.populations()[selection.agent.population].look(),
+            ));
         }
         view.focus = pane.id;
         if let Some(CreatureHit { population, creature, .. }) = creature_at(scene, pointer) {
