@@ -174,14 +174,14 @@ impl Catalog {
             .iter()
             .filter(|entry| entry.info.role == role)
             .map(|entry| &entry.info.name);
-        let unknown = Problem::unknown(&format!("{role} model"), name, peers);
+        let unknown = || Problem::unknown(&format!("{role} model"), name, peers);
         match self.get(name) {
             Some(entry) if entry.info.role == role => Ok(entry),
             Some(entry) => Err(Problem {
                 message: format!("the role of `{name}` is {}, not {role}", entry.info.role),
-                ..unknown
+                ..unknown()
             }),
-            None => Err(unknown),
+            None => Err(unknown()),
         }
     }
 }

@@ -83,8 +83,10 @@ pub(super) fn compile(
             schedule.worlds.push(world);
         }
         let find = |population: &String, key: &str| {
-            let unknown = Problem::unknown("population", population, scenario.populations.keys());
-            scenario.populations.get_index_of(population).ok_or_else(|| refuse(unknown.at(key)))
+            scenario.populations.get_index_of(population).ok_or_else(|| {
+                let known = scenario.populations.keys();
+                refuse(Problem::unknown("population", population, known).at(key))
+            })
         };
         if let Some(population) = &event.remove {
             effects.push(Effect::Remove { population: find(population, "remove")? });
