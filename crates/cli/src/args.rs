@@ -55,6 +55,15 @@ impl ScenarioArgs {
             let file = replay.file().unwrap_or("".as_ref()).display();
             replay.notes().iter().for_each(|note| tell(format_args!("note: {file}: {note}")));
         }
+        for individuals in
+            plan.populations().iter().filter_map(|population| population.individuals())
+        {
+            let file = individuals.file().unwrap_or("the tracks".as_ref()).display();
+            individuals.notes().iter().for_each(|note| tell(format_args!("note: {file}: {note}")));
+        }
+        for sentence in plan.unreachable_goals() {
+            tell(format_args!("warning: {sentence}"));
+        }
         Ok(Arc::new(plan))
     }
 }

@@ -11,6 +11,7 @@ mod blocks;
 mod curve;
 mod distribution;
 mod episode;
+mod filter;
 #[doc(hidden)]
 pub mod host;
 pub mod math;
@@ -21,8 +22,10 @@ mod port;
 mod problem;
 mod random;
 mod roles;
+mod routes;
 mod scenery;
 mod setup;
+mod sight;
 mod space;
 mod store;
 mod target;
@@ -36,9 +39,10 @@ pub use blocks::Block;
 pub use curve::{Curve, Formula, Plotted};
 pub use distribution::Distribution;
 pub use episode::{Episode, Episodes};
+pub use filter::{Conditions, CrowdFilter};
 pub use glam::{Vec2, Vec3};
 pub use host::{ModelInfo, Plugin, Role};
-pub use neighbours::{Crowd, LANES, Neighbour};
+pub use neighbours::{Crowd, Directory, LANES, Neighbour, SignalDirectory};
 pub use order::in_order_of_need;
 pub use panel::{Bar, GraphNode, Mark, Panel, Trace, View};
 pub use port::{
@@ -51,8 +55,10 @@ pub use roles::{
     Intent, MeetingOutcome, Model, Motion, Odour, Pad, Partner, Rule, RuleOutcome, Sensor,
     Steering, World,
 };
-pub use scenery::{Place, Solid, Solids, Surface};
+pub use routes::{Detour, Goal, Routes};
+pub use scenery::{Area, Barrier, Form, Hit, Place, Polygon, Solid, Solids, Surface};
 pub use setup::Setup;
+pub use sight::{Sight, Viewpoint};
 pub use space::{Point, Space};
 pub use store::{Buffer, Store, Stored};
 pub use target::{Names, Sighting, Target};

@@ -34,6 +34,18 @@ pub struct Neighbour {
     pub index: usize,
 }
 
+/// What lets a model [find](Crowd::find) a crowd's members by id. [`Setup::directory`](crate::Setup::directory)
+/// makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Directory(pub(crate) Public);
+
+/// The same for finding them [by a signal](Crowd::having).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SignalDirectory {
+    pub(crate) order: Directory,
+    pub(crate) values: Public,
+}
+
 impl<'a> Crowd<'a> {
     /// How many agents there are.
     #[inline]
@@ -160,6 +172,75 @@ impl<'a> Crowd<'a> {
             }
             reach *= 2.0;
         }
+    }
+
+    /// Puts in `found` the `count` nearest within `radius` of `point` that `accept` allows, nearest first.
+    /// The lowest id wins a tie.
+    pub fn k_nearest(
+        &self,
+        point: Vec3,
+        radius: f32,
+        count: usize,
+        accept: impl Fn(&Neighbour) -> bool,
+        found: &mut Vec<Neighbour>,
+    ) {
+        found.clear();
+        let radius = radius.min(self.space.size.length() * 1.01);
+        let mut reach = if self.len() <= LANES.max(count) { radius } else { self.grid.reach() };
+        // Each round takes a wider ring, so nobody is asked about twice.
+        let mut searched = -1.0;
+        while found.len() < count && searched < radius * radius {
+            let (kept, outer) = (found.len(), reach.min(radius));
+            self.within(point, outer, |next| {
+                if next.offset.length_squared() > searched {
+                    found.push(next);
+                }
+            });
+            found[kept..]
+                .sort_unstable_by_key(|one| (one.offset.length_squared().to_bits(), one.id));
+            let mut end = kept;
+            for index in kept..found.len() {
+                if end < count && accept(&found[index]) {
+                    found.swap(end, index);
+                    end += 1;
+                }
+            }
+            found.truncate(end);
+            searched = outer * outer;
+            reach *= 2.0;
+        }
+    }
+
+    /// The member with this id as seen from `point`, however far away it is, unless it is dead or of another crowd.
+    pub fn find(&self, directory: Directory, id: u32, point: Vec3) -> Option<Neighbour> {
+        let order = self.order(directory);
+        let first = order.partition_point(|index| self.ids[*index as usize] < id);
+        Some(self.member(*order.get(first)?, point)).filter(|member| member.id == id)
+    }
+
+    /// The members whose signal has exactly this value, in order of id, as seen from `point`.
+    pub fn having(
+        &self,
+        directory: SignalDirectory,
+        value: f32,
+        point: Vec3,
+    ) -> impl Iterator<Item = Neighbour> {
+        let order = self.order(directory.order);
+        let values = self.values(directory.values);
+        let first = order.partition_point(|index| values[*index as usize] < value);
+        let equal =
+            order[first..].iter().take_while(move |index| values[**index as usize] == value);
+        equal.map(move |index| self.member(*index, point))
+    }
+
+    fn order(&self, directory: Directory) -> &'a [u32] {
+        bytemuck::cast_slice(&self.values(directory.0)[..self.len()])
+    }
+
+    fn member(&self, index: u32, point: Vec3) -> Neighbour {
+        let index = index as usize;
+        let offset = self.space.offset(point, self.vector(0, index));
+        Neighbour { id: self.ids[index], offset, index }
     }
 
     #[inline]

@@ -47,6 +47,16 @@ impl Space {
         point.abs().cmple(self.size * 0.5).all()
     }
 
+    /// Whether one of the world's walls is nearer to `point` than `reach`.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn has_wall_within(&self, point: Vec3, reach: f32) -> bool {
+        let clear = self.size * 0.5 - point.abs();
+        let by_wall =
+            (clear.x < reach) | (clear.y < reach) | ((clear.z < reach) & (self.size.z > 0.0));
+        by_wall & !self.wraps
+    }
+
     /// Brings a point into the world: round the edges if they wrap, otherwise onto the nearest wall.
     #[inline]
     pub fn confine(&self, mut point: Vec3) -> Vec3 {

@@ -1,6 +1,7 @@
 //! Things that an agent can look for: places, and members of populations.
 
-use crate::{Agent, BATCH, Batch, CrowdId, Input, Place, math};
+use crate::routes::Spot;
+use crate::{Agent, BATCH, Batch, CrowdId, Input, Place, Sight, math};
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -29,8 +30,13 @@ impl Names {
 #[derive(Clone, Debug)]
 pub struct Target {
     pub(crate) places: Vec<Place>,
+    /// The true shape of each place.
+    pub(crate) spots: Vec<Spot>,
     pub(crate) crowds: Vec<CrowdId>,
+    pub(crate) contact: f32,
     pub(crate) radius: Input,
+    pub(crate) sight: Sight,
+    pub(crate) knows_places: bool,
 }
 
 /// What an agent senses of a place or of another agent.
@@ -47,10 +53,32 @@ pub struct Sighting {
 }
 
 impl Target {
+    /// The same, but an agent knows where the places are without seeing them.
+    #[must_use]
+    pub fn knowing_places(self) -> Self {
+        Self { knows_places: true, ..self }
+    }
+
+    /// The same, but nothing hides any of it.
+    #[must_use]
+    pub fn without_sight(self) -> Self {
+        Self { sight: self.sight.unhindered(), ..self }
+    }
+
     /// The places among it, in the order named. One that a game has removed has a radius below 0, and any
     /// that a game has added under one of these names come last.
     pub fn places(&self) -> &[Place] {
         &self.places
+    }
+
+    /// The greatest [contact distance](crate::Setup::contact_distance) of the populations among it.
+    pub fn contact_distance(&self) -> f32 {
+        self.contact
+    }
+
+    /// Whether anything in the world can hide a creature that is part of it.
+    pub fn can_hide(&self) -> bool {
+        !self.crowds.is_empty() && !self.sight.is_open()
     }
 
     /// How far the agent can sense it.
@@ -93,6 +121,12 @@ impl Target {
         for agent in batch.those(|row| nearest.squared[row] <= radii.get(row) * radii.get(row)) {
             let index = nearest.index[usize::from(agent.row)] as usize;
             let offset = agent.space().offset(agent.position(), crowd.vector(0, index));
+            if !self.sight.sees(agent, offset) {
+                if let Some(sighting) = self.nearest(agent) {
+                    visit(agent, sighting);
+                }
+                continue;
+            }
             let velocity = crowd.vector(agent.space().dimensions(), index);
             visit(
                 agent,
@@ -131,16 +165,23 @@ impl Target {
                 best = Some(next);
             }
         };
-        for place in &self.places {
+        for (place, spot) in self.places.iter().zip(&self.spots) {
             let offset = agent.space().offset(position, place.at);
-            let distance = (offset.length() - place.radius).max(0.0);
-            if distance == 0.0 || (distance <= radius && visible(offset)) {
+            let (distance, toward) = spot.approach(agent.space(), position);
+            let is_seen = || {
+                let lines = [toward * (distance - 1e-3), offset];
+                self.knows_places || lines.iter().any(|line| self.sight.has_line(agent, *line))
+            };
+            if distance == 0.0 || (distance <= radius && visible(offset) && is_seen()) {
                 consider(Sighting { offset, distance, velocity: Vec3::ZERO, id: None });
             }
         }
         for crowd in self.crowds.iter().map(|crowd| agent.crowd(*crowd)) {
-            let found = crowd
-                .nearest(position, radius, |other| other.id != agent.id() && visible(other.offset));
+            let found = crowd.nearest(position, radius, |other| {
+                other.id != agent.id()
+                    && visible(other.offset)
+                    && self.sight.sees(agent, other.offset)
+            });
             if let Some(other) = found {
                 consider(Sighting {
                     offset: other.offset,

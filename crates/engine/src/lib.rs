@@ -23,7 +23,7 @@ mod threads;
 
 pub use catalog::{Catalog, Entry, NameClash, NoParameters, Origin};
 pub use checkpoint::{Checkpoint, CheckpointError};
-pub use plan::{Plan, Population, Replay, Signal};
+pub use plan::{Individuals, Plan, Population, Replay, Signal};
 pub use scenario::{Figure, Look, Prop, Recipe, ScenarioError};
 pub use simulation::{
     AgentState, Body, Change, ControlError, Cost, Event, EventKind, Explanation, Members, RunError,
@@ -35,8 +35,8 @@ pub use sources::Files;
 #[cfg(feature = "abi")]
 pub use limbic_abi::LibHeader;
 pub use limbic_core::{
-    Bar, Batch, GraphNode, Mark, ModelInfo, Motion, Panel, Place, Plugin, Point, Port, Problem,
-    Role, Setup, Solid, Space, Trace, Vec2, Vec3, View,
+    Area, Bar, Barrier, Batch, Form, GraphNode, Mark, ModelInfo, Motion, Panel, Place, Plugin,
+    Point, Polygon, Port, Problem, Role, Setup, Solid, Space, Trace, Vec2, Vec3, View,
 };
 pub use {schemars, serde, serde_json};
 

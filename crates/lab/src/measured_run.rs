@@ -72,7 +72,10 @@ impl Attachment {
         if bytes.is_empty() {
             return Some(Self::empty());
         }
-        let (attachment, rest): (Self, _) = postcard::take_from_bytes(bytes).ok()?;
+        let (mut attachment, mut rest): (Self, _) = postcard::take_from_bytes(bytes).ok()?;
+        if !rest.is_empty() {
+            (attachment.adviser.courses, rest) = postcard::take_from_bytes(rest).ok()?;
+        }
         let fits = attachment.meters.is_empty() || attachment.meters.len() == populations;
         (fits && rest.is_empty()).then_some(attachment)
     }
@@ -157,7 +160,8 @@ impl MeasuredRun {
         let mut checkpoint = Checkpoint::of(&self.simulation);
         checkpoint.attachment = match &self.foreign_attachment {
             Some(bytes) => bytes.clone(),
-            None => postcard::to_stdvec(&self.attachment).expect("postcard can encode every part"),
+            None => postcard::to_stdvec(&(&self.attachment, &self.attachment.adviser.courses))
+                .expect("postcard can encode every part"),
         };
         checkpoint
     }

@@ -97,7 +97,7 @@ impl RunFolder {
         prepare_folder(path, force)?;
         let plan = simulation.plan();
         // These come first, since one of them may be the tracks that are about to be written over.
-        for (_, file, name) in replayed(plan) {
+        for (_, file, name) in input_files(plan) {
             let copy = path.join(name);
             fs::read(file)
                 .and_then(|bytes| files::write_atomically(&copy, &bytes))
@@ -195,10 +195,18 @@ pub fn prepare_folder(path: &Path, force: bool) -> Result<(), FolderError> {
     Ok(())
 }
 
-/// Each population that replays a file, the file, and the name of its copy in the folder.
-fn replayed(plan: &Plan) -> impl Iterator<Item = (&str, &Path, String)> {
+/// The key of each file that the scenario reads, the file, and the name of its copy in the folder.
+fn input_files(plan: &Plan) -> impl Iterator<Item = (String, &Path, String)> {
     plan.populations().iter().enumerate().filter_map(|(index, population)| {
-        Some((population.name(), population.replay()?.file()?, format!("replay-{index}.txt")))
+        let (key, file, stem) = match population.individuals() {
+            Some(individuals) => (individuals.key(), individuals.file()?, "individuals"),
+            None => ("replay.file", population.replay()?.file()?, "replay"),
+        };
+        Some((
+            format!("populations.{}.{key}", json!(population.name())),
+            file,
+            format!("{stem}-{index}.txt"),
+        ))
     })
 }
 
@@ -213,9 +221,9 @@ fn repeat_command(
     let mut flags: Vec<(&str, String)> =
         recipe.variant.iter().map(|variant| ("variant", variant.clone())).collect();
     flags.extend(recipe.sets.iter().map(|set| ("set", set.clone())));
-    flags.extend(replayed(simulation.plan()).map(|(population, _, copy)| {
-        ("set", format!("populations.{}.replay.file={copy}", json!(population)))
-    }));
+    flags.extend(
+        input_files(simulation.plan()).map(|(key, _, copy)| ("set", format!("{key}={copy}"))),
+    );
     flags.extend(
         [("seed", simulation.seed()), ("steps", steps), ("every", every)]
             .map(|(flag, value)| (flag, value.to_string())),

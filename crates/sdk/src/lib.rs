@@ -51,12 +51,14 @@ pub mod prelude {
     pub use limbic_core::math::{self, libm};
     pub use limbic_core::{
         Action, ActionId, ActionSelector, AffectModel, Agent, BATCH, Bar, Batch, BatchModel, Block,
-        Buffer, Crowd, CrowdId, Curve, Distribution, Emission, Environment, Episode, Episodes,
-        Feeling, Feelings, Field, Formula, GraphNode, Input, Intent, LANES, Mark, MeetingOutcome,
-        Model, Motion, Motor, Names, Neighbour, Odour, Output, Pad, Panel, Partner, Place, Plotted,
-        Point, Port, Problem, Public, Random, Register, Rule, RuleOutcome, Sensor, Setup, Sighting,
-        Solid, Solids, Space, Steering, Store, Stored, Surface, Target, Trace, Values, Vec2, Vec3,
-        VectorInput, VectorOutput, Vectors, Verb, View, Wish, World, in_order_of_need,
+        Buffer, Conditions, Crowd, CrowdFilter, CrowdId, Curve, Detour, Directory, Distribution,
+        Emission, Environment, Episode, Episodes, Feeling, Feelings, Field, Formula, Goal,
+        GraphNode, Hit, Input, Intent, LANES, Mark, MeetingOutcome, Model, Motion, Motor, Names,
+        Neighbour, Odour, Output, Pad, Panel, Partner, Place, Plotted, Point, Port, Problem,
+        Public, Random, Register, Routes, Rule, RuleOutcome, Sensor, Setup, Sight, Sighting,
+        SignalDirectory, Solid, Solids, Space, Steering, Store, Stored, Surface, Target, Trace,
+        Values, Vec2, Vec3, VectorInput, VectorOutput, Vectors, Verb, View, Viewpoint, Wish, World,
+        in_order_of_need,
     };
     // The names that the first release gave four of those.
     pub use limbic_core::{Deed, Fate, Knot, Shelf};

@@ -16,6 +16,7 @@ mod frames;
 mod heading;
 mod layout;
 mod number;
+mod number_table;
 mod preamble;
 mod rows;
 #[cfg(test)]
@@ -25,6 +26,7 @@ mod unit;
 pub use column::Column;
 pub use error::ReadError;
 pub use heading::ColumnRole;
+pub use number_table::{NumberTable, TableError};
 pub use unit::Unit;
 
 use error::ParseError;

@@ -74,6 +74,33 @@ impl AffectCounts {
         counted
     }
 
+    /// Counts again, one by one, for the agents from whom a neighbour may be hidden.
+    pub(crate) fn leave_out_hidden(
+        &mut self,
+        batch: &Batch<'_>,
+        watched: &WatchedCrowd,
+        sight: &Sight,
+        vision: Input,
+        first: usize,
+    ) {
+        let crowd = batch.crowd(watched.crowd);
+        for (row, agent) in batch.agents().enumerate() {
+            let Some(viewpoint) = sight.viewpoint(agent, agent.get(vision)) else { continue };
+            self.authority[row] = 0.0;
+            self.counts.iter_mut().for_each(|counts| counts[row] = 0.0);
+            crowd.within(agent.position(), agent.get(vision), |other| {
+                let affect = crowd.values(watched.affect)[other.index] - first as f32;
+                if (0.0..Self::AFFECTS as f32).contains(&affect)
+                    && other.id != agent.id()
+                    && viewpoint.sees(other.offset)
+                {
+                    self.counts[affect as usize][row] += 1.0;
+                    self.authority[row] += crowd.values(watched.authority)[other.index];
+                }
+            });
+        }
+    }
+
     #[inline(always)]
     fn fill<S: Simd, const D: usize>(
         &mut self,

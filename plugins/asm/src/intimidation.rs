@@ -48,6 +48,7 @@ const AUTHORITY: &str = "asm.authority";
 pub(crate) struct Intimidation {
     simd_level: Level,
     crowds: Vec<WatchedCrowd>,
+    sight: Sight,
     affects: usize,
     vision: Input,
     authority: Input,
@@ -87,6 +88,7 @@ impl Intimidation {
             swayed: swayed.collect(),
             simd_level: simd_level(),
             crowds,
+            sight: setup.sight(&params.vision),
             affects: labels.len(),
             vision: setup.curve(&params.vision),
             authority: setup.curve(&params.authority),
@@ -172,13 +174,16 @@ impl Intimidation {
         let mut authority = [0.0; BATCH];
         for watched in &self.crowds {
             for first in (0..self.affects).step_by(AffectCounts::AFFECTS) {
-                let counted = AffectCounts::count(
+                let mut counted = AffectCounts::count(
                     self.simd_level,
                     batch,
                     watched,
                     &observers[..batch.len()],
                     first,
                 );
+                if !self.sight.is_open() {
+                    counted.leave_out_hidden(batch, watched, &self.sight, self.vision, first);
+                }
                 add(&mut authority, &counted.authority);
                 for (affect, counts) in (first..self.affects).zip(&counted.counts) {
                     add(&mut neighbours, counts);

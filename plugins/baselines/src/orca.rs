@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Params {
-    /// The radius that it keeps clear of other agents' and of solids, in metres.
+    /// The radius that it keeps clear of other agents', in metres. It keeps as far from solids in format 1.
     #[schemars(range(min = 0, max = 1000))]
     personal_space: Curve,
     /// How many of its nearest neighbours it avoids.
@@ -69,6 +69,8 @@ pub(crate) struct Orca {
     /// Each with its members' personal space, which is negative for those who will not give way.
     crowds: Vec<(CrowdId, Public)>,
     solids: Solids,
+    /// The body's radius. From format 2 on it will squeeze this near to a solid, since routes are made for it.
+    body: Option<Input>,
     personal_space: Input,
     neighbour_limit: Input,
     radius: Input,
@@ -91,6 +93,7 @@ impl Model for Orca {
             wish: Wish::new(setup),
             crowds,
             solids: setup.solids(3.0),
+            body: (setup.format() >= 2).then(|| setup.radius()),
             personal_space: setup.curve(&params.personal_space),
             neighbour_limit: setup.curve(&params.neighbour_limit),
             radius: setup.curve(&params.radius),
@@ -113,6 +116,8 @@ impl Model for Orca {
 /// Another agent, as seen from the one that is steering.
 struct NearbyAgent {
     offset: Vec2,
+    /// How far above it is.
+    rise: f32,
     velocity: Vec2,
     space: f32,
     id: u32,
@@ -129,6 +134,7 @@ impl Orca {
                 if other.id != agent.id() {
                     others.push(NearbyAgent {
                         offset: other.offset.truncate(),
+                        rise: other.offset.z,
                         velocity: crowd.velocity(&other).truncate(),
                         space: spaces[other.index],
                         id: other.id,
@@ -137,7 +143,13 @@ impl Orca {
             });
         }
         others.sort_unstable_by_key(|other| (other.offset.length_squared().to_bits(), other.id));
-        others.truncate(agent.get(self.neighbour_limit) as usize);
+        let mut room = agent.get(self.neighbour_limit) as usize;
+        others.retain(|other| {
+            let counts =
+                room > 0 && !self.solids.blocks(agent.position(), other.offset.extend(other.rise));
+            room -= usize::from(counts);
+            counts
+        });
         others
     }
 }
@@ -194,8 +206,9 @@ impl Steering for Orca {
         // Solids are convex, so keeping in front of each one's nearest point keeps clear of all of it.
         let mut planes = SmallVec::<[HalfPlane; 32]>::new();
         let wall_horizon = agent.get(self.wall_horizon).max(dt);
-        self.solids.surfaces(agent.position(), space + speed * wall_horizon, |surface| {
-            let offset = (space - surface.distance).min(0.0) / wall_horizon;
+        let wall_space = self.body.map_or(space, |body| space.min(agent.get(body)));
+        self.solids.surfaces(agent.position(), wall_space + speed * wall_horizon, |surface| {
+            let offset = (wall_space - surface.distance).min(0.0) / wall_horizon;
             if let Some(normal) = surface.normal.truncate().try_normalize() {
                 planes.push(HalfPlane { normal, offset });
             }

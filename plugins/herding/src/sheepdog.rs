@@ -42,6 +42,7 @@ fn anywhere() -> Curve {
 
 pub(crate) struct Sheepdog {
     flock: CrowdId,
+    sight: Sight,
     goal: Target,
     spacing: Input,
     radius: Input,
@@ -59,7 +60,11 @@ impl Model for Sheepdog {
         let to_go = Port::new("to_go", "Metres from the flock's centre to the goal's");
         Ok(Self {
             flock: flock.map_err(|problem| problem.at("flock"))?,
-            goal: setup.target(&params.goal, &anywhere()).map_err(|problem| problem.at("goal"))?,
+            sight: setup.sight(&params.radius),
+            goal: setup
+                .target(&params.goal, &anywhere())
+                .map_err(|problem| problem.at("goal"))?
+                .without_sight(),
             spacing: setup.curve(&params.spacing),
             radius: setup.curve(&params.radius),
             collect: setup.vector_output(Port::new("collect", "To behind the furthest animal")),
@@ -138,7 +143,7 @@ impl Sensor for Sheepdog {
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
         let flock = Flock::of(|visit| {
             agent.crowd(self.flock).within(agent.position(), agent.get(self.radius), |animal| {
-                if animal.id != agent.id() {
+                if animal.id != agent.id() && self.sight.sees(agent, animal.offset) {
                     visit(animal.offset);
                 }
             });

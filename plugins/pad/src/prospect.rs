@@ -19,7 +19,7 @@ pub(crate) struct Params {
     showing: String,
     /// The bits that the agent wants, any of which will do.
     #[serde(default = "one")]
-    #[schemars(range(min = 0))]
+    #[schemars(range(min = 0, max = u32::MAX))]
     wanted: Curve,
     /// How far it looks, in metres.
     #[serde(default = "sight")]
@@ -45,6 +45,7 @@ pub(crate) fn reach() -> Curve {
 
 pub(crate) struct Prospect {
     peers: CrowdId,
+    sight: Sight,
     showing: Public,
     wanted: Input,
     radius: Input,
@@ -65,7 +66,8 @@ impl Model for Prospect {
         let peers = setup.crowd(None, &params.reach)?;
         Ok(Self {
             peers,
-            showing: setup.public(peers, &params.showing, None),
+            sight: setup.sight(&params.radius),
+            showing: setup.public_bits(peers, &params.showing),
             wanted: setup.curve(&params.wanted),
             radius: setup.curve(&params.radius),
             reach: setup.curve(&params.reach),
@@ -92,15 +94,17 @@ impl Sensor for Prospect {
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
         let peers = agent.crowd(self.peers);
-        let wanted = agent.get(self.wanted) as u32;
+        let wanted = u64::from(agent.get(self.wanted) as u32);
         let last = agent.get(self.partner);
         let shown = peers.values(self.showing);
         let radius = agent.get(self.radius);
         let reach = agent.get(self.reach);
         let suits = |other: &Neighbour| {
-            shown[other.index] as u32 & wanted != 0
+            // A signal that turns out too large while running has none of the low bits.
+            shown[other.index] as u128 as u64 & wanted != 0
                 && other.id != agent.id()
                 && id_signal(other.id) != last
+                && self.sight.sees(agent, other.offset)
         };
         let found = if wanted == 0 { None } else { peers.nearest(agent.position(), radius, suits) };
         let (offset, distance) =

@@ -1,8 +1,8 @@
 //! The paper's pheromone field: freely expanding clouds, thinning with height by Boltzmann's formula.
 
 use crate::cloud::{self, Cloud, Cohort};
-use crate::dispersal;
 use crate::lattice::{DirectorySlot, Lattice, Tile, TileMap};
+use crate::{dispersal, own_scent};
 use limbic_sdk::prelude::*;
 
 /// Clouds of pheromone that drift with the wind, expand, and thin out with height.
@@ -112,6 +112,16 @@ impl Params {
         cohorts.iter().map_while(group).collect()
     }
 
+    fn own_scent(&self, dt: f32) -> Vec<[f32; 2]> {
+        // A cloud waits to be drawn, and then stays as drawn until the next time.
+        let delay = 2.0 * self.interval.max(dt);
+        // In air at −40 °C a cloud is a quarter denser.
+        let cloud = Cloud { centre: Vec2::ZERO, amount: 1.25 * self.release };
+        own_scent::bound(self.lifetime + delay, |age| {
+            cloud.peak(self.radius_at((age - delay).max(0.0)))
+        })
+    }
+
     fn lattice(&self, space: &Space) -> Lattice {
         Lattice::new(space, self.radius / STEPS_PER_RADIUS, self.radius_at(self.lifetime))
     }
@@ -159,9 +169,10 @@ impl Model for Boltzmann {
                 .help(format!("keep them under {widest} m by lowering `lifetime` or `expansion`, or raise `radius`"))
                 .in_key());
         }
+        let own = params.own_scent(setup.dt());
         let scents = setup.odours().map(|(name, odour)| OdourClouds {
             odour,
-            field: dispersal::concentration(name, setup),
+            field: dispersal::concentration((name, odour), own.clone(), setup),
             clouds: setup.buffer(),
             cohorts: setup.buffer(),
             directory: setup.buffer(),

@@ -141,7 +141,7 @@ impl Sensor for OlfactoryBulb {
         for glomerulus in &self.glomeruli {
             let activity = agent.get(glomerulus.activity);
             if let Some(primary) = glomerulus.primary.filter(|_| activity > 0.0) {
-                mixture[primary] = agent.get(glomerulus.receptor.odour);
+                mixture[primary] = agent.get(glomerulus.receptor.concentration());
                 strongest = strongest.max(activity);
             }
         }

@@ -24,6 +24,24 @@ impl Thinning {
         Self { half_life, rain: 2.0, warmth: 15.0, noon: 1.5 }
     }
 
+    /// The most of a scent that is left at this age, in any weather above 0 °C.
+    pub(crate) fn most_left(&self, age: f32) -> f32 {
+        if self.half_life == 0.0 {
+            1.0
+        } else {
+            math::exp2(-age * self.rate_factor(0.0, 0.0, 0.0) / self.half_life)
+        }
+    }
+
+    /// The age by which a thousandth of that is left. Scent that never thins is given ten minutes.
+    pub(crate) fn lifetime(&self) -> f32 {
+        if self.half_life == 0.0 {
+            600.0
+        } else {
+            10.0 * self.half_life / self.rate_factor(0.0, 0.0, 0.0)
+        }
+    }
+
     /// How many times faster than on a dry night at 15 °C scent thins.
     fn rate_factor(&self, rain: f32, temperature: f32, hour: f32) -> f32 {
         let sun = libm::cosf(std::f32::consts::TAU * (hour - 12.0) / 24.0).max(0.0);
@@ -74,9 +92,16 @@ impl Dispersal {
     }
 }
 
-/// The field of an odour.
-pub(crate) fn concentration(odour: &str, setup: &mut Setup<'_>) -> Field {
-    setup.field(Port::new(odour, "The odour's concentration in kg/m³").range(0.0..=f32::MAX))
+/// The field of an odour, and the [bound](crate::own_scent::bound) on an agent's own part in it.
+pub(crate) fn concentration(
+    (name, odour): (&str, Odour),
+    own: Vec<[f32; 2]>,
+    setup: &mut Setup<'_>,
+) -> Field {
+    let field =
+        setup.field(Port::new(name, "The odour's concentration in kg/m³").range(0.0..=f32::MAX));
+    setup.bound_own_scent(field, odour, own);
+    field
 }
 
 /// The signal for how much of an odour there is.

@@ -29,7 +29,7 @@ pub(crate) struct Emitter {
     transparency: f32,
     /// How long it lasts, in seconds.
     #[schemars(range(min = 0, max = 3600))]
-    lifetime: f32,
+    pub(crate) lifetime: f32,
     /// M of N = M + I: the particles that an agent gives off each second at the faintest intensity.
     #[schemars(range(min = 0.001, max = 10_000))]
     mean: f32,
@@ -104,8 +104,8 @@ impl Emitter {
         Particle { position: from + way * self.offset, velocity: way * speed, amount, age: 0.0 }
     }
 
-    pub(crate) fn radius(&self, particle: &Particle) -> f32 {
-        self.size + self.growth * particle.age.min(self.lifetime)
+    pub(crate) fn radius_at(&self, age: f32) -> f32 {
+        self.size + self.growth * age.min(self.lifetime)
     }
 
     pub(crate) fn widest(&self) -> f32 {

@@ -2,6 +2,7 @@
 //! grid.
 
 use crate::dispersal::{self, Dispersal, Thinning};
+use crate::own_scent;
 use crate::voxels::Voxels;
 use limbic_sdk::prelude::*;
 
@@ -93,9 +94,14 @@ impl Model for ScentGrid {
                 .at("cell"));
         }
         let voxels = voxels(cell);
+        let diffusivity = params.diffusivity.as_constant().unwrap_or(0.0);
+        let density = params.release / voxels.volume(params.depth);
+        let own = own_scent::bound(params.thinning.lifetime(), |age| {
+            density * voxels.most_at_a_node(diffusivity * age) * params.thinning.most_left(age)
+        });
         let scents = setup.odours().map(|(name, odour)| OdourGrid {
             odour,
-            field: dispersal::concentration(name, setup),
+            field: dispersal::concentration((name, odour), own.clone(), setup),
             total: dispersal::total(name, setup),
             amounts: setup.buffer(),
         });

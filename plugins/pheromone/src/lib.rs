@@ -13,6 +13,7 @@ mod gland;
 mod grid;
 mod lattice;
 mod nose;
+mod own_scent;
 mod particles;
 mod receptor;
 mod voxels;

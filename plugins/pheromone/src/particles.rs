@@ -1,8 +1,9 @@
 //! Section 3.1 of Delgado and Aylett, "Do Virtual Sheep Smell Emotion?": scent as a particle system.
 
-use crate::cloud::profile;
+use crate::cloud::{Cloud, profile};
 use crate::dispersal::{self, Dispersal, Thinning};
 use crate::emitter::{Emitter, Particle};
+use crate::own_scent;
 use limbic_sdk::prelude::*;
 use std::f32::consts::PI;
 
@@ -71,7 +72,7 @@ impl OdourParticles {
             particles.get(before((strip, x - reach))..before((strip, x + reach)))
         });
         let share = |particle: &Particle| {
-            let radius = self.emitter.radius(particle);
+            let radius = self.emitter.radius_at(particle.age);
             let squared = particle.position.distance_squared(point) / (radius * radius);
             particle.amount * profile(squared) / (32.0 * PI / 105.0 * radius * radius * radius)
         };
@@ -101,12 +102,23 @@ impl Model for ScentParticles {
             };
             checked.map_err(|problem| problem.under(&["emitters", name]))?;
         }
-        let scents = setup.odours().map(|(name, odour)| OdourParticles {
-            odour,
-            field: dispersal::concentration(name, setup),
-            total: dispersal::total(name, setup),
-            emitter: params.emitters.get(name).unwrap_or(&params.emitter).clone(),
-            particles: setup.buffer(),
+        let scents = setup.odours().map(|(name, odour)| {
+            let emitter = params.emitters.get(name).unwrap_or(&params.emitter).clone();
+            // Particles leave at random, so a moment can have twice its share.
+            let own = own_scent::bound(emitter.lifetime, |age| {
+                let cloud = Cloud {
+                    centre: Vec2::ZERO,
+                    amount: 2.0 * params.release * params.thinning.most_left(age),
+                };
+                cloud.peak(emitter.radius_at(age))
+            });
+            OdourParticles {
+                odour,
+                field: dispersal::concentration((name, odour), own, setup),
+                total: dispersal::total(name, setup),
+                emitter,
+                particles: setup.buffer(),
+            }
         });
         Ok(Self {
             scents: scents.collect(),

@@ -1,6 +1,7 @@
 //! A receptor for one odour: a threshold, a logarithmic response, and the reaction time of Delgado and
 //! Aylett, "Do Virtual Sheep Smell Emotion?".
 
+use crate::own_scent::OwnScent;
 use limbic_sdk::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,6 +16,9 @@ pub(crate) struct Params {
     saturation: Curve,
     /// If given, it answers a smell of strength S only after `least` + 1/(`gain` × S^`power`) seconds.
     reaction: Option<Reaction>,
+    /// Whether it takes off as much of a field as could be the agent's own scent. From format 2 on, it does unless
+    /// this is false.
+    discount_own: Option<bool>,
 }
 
 /// "Fear and the behaviour of virtual flocking animals" gives this number without a unit.
@@ -57,7 +61,8 @@ impl Reaction {
 }
 
 pub(crate) struct Receptor {
-    pub(crate) odour: Input,
+    odour: Input,
+    own: Option<OwnScent>,
     threshold: Input,
     saturation: Input,
     /// With the share of its reaction time that has passed.
@@ -67,23 +72,35 @@ pub(crate) struct Receptor {
 impl Params {
     /// A receptor for each of these concentrations. All of an agent's have one threshold.
     pub(crate) fn receptors(&self, odours: &[Curve], setup: &mut Setup<'_>) -> Vec<Receptor> {
+        let discounts = self.discount_own.unwrap_or(setup.format() >= 2);
+        let mut own = |odour| discounts.then(|| OwnScent::new(odour, setup)).flatten();
+        let owns: Vec<_> = odours.iter().map(&mut own).collect();
         let odours: Vec<_> = odours.iter().map(|odour| setup.curve(odour)).collect();
         let threshold = setup.curve(&self.threshold);
         let saturation = setup.curve(&self.saturation);
-        let receptor = |odour| Receptor {
+        let receptor = |(odour, own)| Receptor {
             odour,
+            own,
             threshold,
             saturation,
             reaction: self.reaction.map(|reaction| (reaction, setup.register())),
         };
-        odours.into_iter().map(receptor).collect()
+        odours.into_iter().zip(owns).map(receptor).collect()
     }
 }
 
 impl Receptor {
+    /// The concentration that it answers to. It holds from [`fire`](Self::fire) until the end of the call.
+    pub(crate) fn concentration(&self) -> Input {
+        self.own.as_ref().map_or(self.odour, |own| own.others.into())
+    }
+
     /// Writes how strongly it fires in this tick, from 0 to 1.
     pub(crate) fn fire(&self, batch: &Batch<'_>, activity: Output) {
-        let odour = batch.column(self.odour);
+        if let Some(own) = &self.own {
+            own.discount(batch, self.odour);
+        }
+        let odour = batch.column(self.concentration());
         let threshold = batch.column(self.threshold);
         let saturation = batch.column(self.saturation);
         batch.compute(

@@ -36,6 +36,17 @@ impl Voxels {
             * if self.space.dimensions() == 3 { self.spacing.z } else { depth }
     }
 
+    /// A bound on the share of an amount that is at any one node once it has diffused. `spread` is the diffusivity
+    /// times the time, in square metres. Along each axis it is exact for one step, and √π too high after many.
+    pub(crate) fn most_at_a_node(&self, spread: f32) -> f32 {
+        let along = |axis: usize| {
+            let share =
+                1.0 / (1.0 + 4.0 * spread / (self.spacing[axis] * self.spacing[axis])).sqrt();
+            (share + 1.0 / self.nodes[axis] as f32).min(1.0)
+        };
+        (0..self.space.dimensions()).map(along).product()
+    }
+
     /// The nodes around a point, each with its share, when the lattice has moved `offset` cells.
     pub(crate) fn around(&self, point: Vec3, offset: Vec3) -> impl Iterator<Item = (usize, f32)> {
         let dimensions = self.space.dimensions();

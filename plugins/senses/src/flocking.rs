@@ -1,6 +1,7 @@
 //! The three cues of Reynolds's "Flocks, herds, and schools", from one pass over the neighbours.
 
-use crate::kernel::{self, NeighbourQuery};
+use crate::kernel::{self, NeighbourQuery, Sums};
+use crate::selection::{self, Selected, Selection};
 use fearless_simd::Level;
 use limbic_sdk::prelude::*;
 
@@ -29,6 +30,8 @@ pub(crate) struct Params {
     /// How many neighbours make `company` 1.
     #[schemars(range(min = 1))]
     enough: Curve,
+    #[serde(flatten)]
+    selection: selection::Params,
 }
 
 impl Default for Params {
@@ -39,14 +42,17 @@ impl Default for Params {
             personal_space: Curve::constant(1.5),
             pace: Curve::constant(1.0),
             enough: Curve::constant(4.0),
+            selection: selection::Params::default(),
         }
     }
 }
 
 pub(crate) struct Flocking {
     simd_level: Level,
-    flocks: Vec<CrowdId>,
-    /// 1 if the agent is itself among them, and otherwise 0.
+    flocks: Selection,
+    /// What stops a flockmate from pushing. A scenario of format 1 has none.
+    solids: Option<Solids>,
+    /// 1 if the agent is itself in the sums, and otherwise 0.
     itself: f32,
     radius: Input,
     personal_space: Input,
@@ -65,9 +71,13 @@ impl Model for Flocking {
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         let flocks = setup.crowds(params.with.as_ref(), &params.radius);
         let flocks = flocks.map_err(|problem| problem.at("with"))?;
+        let flocks = Selection::new(&params.selection, flocks, &params.radius, setup)?;
         Ok(Self {
+            solids: (setup.format() >= 2)
+                .then(|| setup.solids(params.personal_space.largest().unwrap_or(2.0))),
             simd_level: if math::plain_vectors() { Level::baseline() } else { Level::new() },
-            itself: flocks.iter().any(|flock| setup.is_own(*flock)).into(),
+            itself: (flocks.takes_all() && flocks.crowds.iter().any(|flock| setup.is_own(*flock)))
+                .into(),
             flocks,
             radius: setup.curve(&params.radius),
             personal_space: setup.curve(&params.personal_space),
@@ -93,34 +103,96 @@ impl Model for Flocking {
     }
 }
 
+impl Flocking {
+    /// The sums over everyone in range and in sight.
+    fn sum_all(&self, batch: &Batch<'_>, queries: &[NeighbourQuery]) -> Sums {
+        let sight = &self.flocks.sight;
+        let agents: Vec<_> = if sight.is_open() { Vec::new() } else { batch.agents().collect() };
+        let viewpoint = |row: usize| sight.viewpoint(*agents.get(row)?, queries[row].radius);
+        let sum = |flock: &CrowdId| {
+            kernel::sum_neighbours(
+                self.simd_level,
+                &batch.crowd(*flock),
+                batch.space(),
+                queries,
+                viewpoint,
+            )
+        };
+        let mut sums = sum(&self.flocks.crowds[0]);
+        for flock in &self.flocks.crowds[1..] {
+            sums.add(&sum(flock));
+        }
+        sums
+    }
+
+    fn sum_selected(&self, batch: &Batch<'_>, queries: &[NeighbourQuery]) -> Sums {
+        let mut sums = Sums::ZERO;
+        let mut selected = Selected::default();
+        for (row, (agent, query)) in batch.agents().zip(queries).enumerate() {
+            self.flocks.select(agent, query.radius, &mut selected);
+            for (flock, other) in &selected.neighbours {
+                let velocity = agent.crowd(self.flocks.crowds[*flock]).velocity(other);
+                let repulsion = self.repulsion(query, other.offset);
+                sums.count[row] += 1.0;
+                for axis in 0..3 {
+                    sums.offset[axis][row] += other.offset[axis];
+                    sums.velocity[axis][row] += velocity[axis];
+                    sums.repulsion[axis][row] += repulsion[axis];
+                }
+            }
+        }
+        sums
+    }
+
+    fn repulsion(&self, query: &NeighbourQuery, offset: Vec3) -> Vec3 {
+        let push = kernel::repulsion(offset, query.personal_space);
+        let is_parted =
+            |solids: &Solids| push != Vec3::ZERO && solids.blocks(query.position, offset);
+        if self.solids.as_ref().is_some_and(is_parted) { Vec3::ZERO } else { push }
+    }
+
+    /// Works separation out again for those near a solid, since a flockmate may be seen through it but must not push.
+    fn separate_near_solids(&self, batch: &Batch<'_>, queries: &[NeighbourQuery], solids: &Solids) {
+        let mut selected = Selected::default();
+        for (agent, query) in batch.agents().zip(queries) {
+            let reach = query.personal_space.min(query.radius);
+            if solids.may_be_near(query.position, reach)
+                && agent.vector(self.separation) != Vec3::ZERO
+            {
+                self.flocks.select(agent, reach, &mut selected);
+                let pushes = selected
+                    .neighbours
+                    .iter()
+                    .map(|(_, other)| self.repulsion(query, other.offset));
+                agent.set_vector(self.separation, pushes.sum());
+            }
+        }
+    }
+}
+
 impl BatchModel for Flocking {
     fn step_batch(&self, batch: &Batch<'_>) {
         let mut queries = [NeighbourQuery::default(); BATCH];
+        let queries = &mut queries[..batch.len()];
         let radius = batch.column(self.radius);
         let personal_space = batch.column(self.personal_space);
         let pace = batch.column(self.pace);
         let enough = batch.column(self.enough);
         let positions = batch.vectors(Batch::POSITION);
         let velocities = batch.vectors(Batch::VELOCITY);
-        for (row, query) in queries[..batch.len()].iter_mut().enumerate() {
+        for (row, query) in queries.iter_mut().enumerate() {
             *query = NeighbourQuery {
                 position: positions.get(row),
                 radius: radius.get(row),
                 personal_space: personal_space.get(row),
             };
         }
-        let sum_neighbours = |flock: &CrowdId| {
-            kernel::sum_neighbours(
-                self.simd_level,
-                &batch.crowd(*flock),
-                batch.space(),
-                &queries[..batch.len()],
-            )
+        let takes_all = self.flocks.takes_all();
+        let sums = if takes_all {
+            self.sum_all(batch, queries)
+        } else {
+            self.sum_selected(batch, queries)
         };
-        let mut sums = sum_neighbours(&self.flocks[0]);
-        for flock in &self.flocks[1..] {
-            sums.add(&sum_neighbours(flock));
-        }
 
         // Taking the agent out of the sums here is cheaper than looking for it among its neighbours.
         let [cx, cy, cz] = self.cohesion.axes();
@@ -150,6 +222,10 @@ impl BatchModel for Flocking {
         );
         for axis in 0..batch.space().dimensions() {
             batch.fill(self.separation.axis(axis), sums.repulsion[axis].iter().copied());
+        }
+        if let Some(solids) = self.solids.as_ref().filter(|solids| takes_all && !solids.is_empty())
+        {
+            self.separate_near_solids(batch, queries, solids);
         }
     }
 }

@@ -27,6 +27,13 @@ pub(crate) struct Sums {
 }
 
 impl Sums {
+    pub(crate) const ZERO: Self = Self {
+        count: [0.0; BATCH],
+        offset: [[0.0; BATCH]; 3],
+        velocity: [[0.0; BATCH]; 3],
+        repulsion: [[0.0; BATCH]; 3],
+    };
+
     pub(crate) fn add(&mut self, more: &Self) {
         let add = |totals: &mut [f32; BATCH], terms: &[f32; BATCH]| {
             for (total, term) in totals.iter_mut().zip(terms) {
@@ -42,22 +49,32 @@ impl Sums {
     }
 }
 
-pub(crate) fn sum_neighbours(
+/// Repulsion stops growing at this share of the squared personal space, so that it stays finite.
+const CORE: f32 = 0.0025;
+
+/// The push from one neighbour, as the kernel works it out.
+pub(crate) fn repulsion(offset: Vec3, personal: f32) -> Vec3 {
+    -offset
+        * (personal / offset.length_squared().max(personal * personal * CORE) - 1.0 / personal)
+            .max(0.0)
+}
+
+/// `viewpoint` gives whatever may hide neighbours from the query in a row.
+pub(crate) fn sum_neighbours<'a>(
     simd_level: Level,
     crowd: &Crowd<'_>,
     space: &Space,
     queries: &[NeighbourQuery],
+    viewpoint: impl Fn(usize) -> Option<Viewpoint<'a>>,
 ) -> Sums {
-    let zero = [0.0; BATCH];
-    let mut sums =
-        Sums { count: zero, offset: [zero; 3], velocity: [zero; 3], repulsion: [zero; 3] };
+    let mut sums = Sums::ZERO;
     match space.dimensions() {
         _ if crowd.is_empty() => {}
         2 => {
-            dispatch!(simd_level, simd => sum_neighbours_in::<_, 2>(simd, crowd, space, queries, &mut sums))
+            dispatch!(simd_level, simd => sum_neighbours_in::<_, 2>(simd, crowd, space, queries, viewpoint, &mut sums))
         }
         _ => {
-            dispatch!(simd_level, simd => sum_neighbours_in::<_, 3>(simd, crowd, space, queries, &mut sums))
+            dispatch!(simd_level, simd => sum_neighbours_in::<_, 3>(simd, crowd, space, queries, viewpoint, &mut sums))
         }
     }
     sums
@@ -65,11 +82,12 @@ pub(crate) fn sum_neighbours(
 
 /// The same in `D` dimensions.
 #[inline(always)]
-fn sum_neighbours_in<S: Simd, const D: usize>(
+fn sum_neighbours_in<'a, S: Simd, const D: usize>(
     simd: S,
     crowd: &Crowd<'_>,
     space: &Space,
     queries: &[NeighbourQuery],
+    viewpoint: impl Fn(usize) -> Option<Viewpoint<'a>>,
     sums: &mut Sums,
 ) {
     // With one length for every column, one check of bounds serves them all.
@@ -83,10 +101,19 @@ fn sum_neighbours_in<S: Simd, const D: usize>(
         #[inline(always)]
         |row, blocks| {
             let query = &queries[row];
-            let lanes = if space.sees_seam(query.position, query.radius) {
-                LaneSums::of::<true>(simd, &columns, blocks, space, query)
+            let lanes = if let Some(viewpoint) = &viewpoint(row) {
+                match space.wraps {
+                    true => {
+                        LaneSums::of::<true>(simd, &columns, blocks, space, query, Some(viewpoint))
+                    }
+                    false => {
+                        LaneSums::of::<false>(simd, &columns, blocks, space, query, Some(viewpoint))
+                    }
+                }
+            } else if space.sees_seam(query.position, query.radius) {
+                LaneSums::of::<true>(simd, &columns, blocks, space, query, None)
             } else {
-                LaneSums::of::<false>(simd, &columns, blocks, space, query)
+                LaneSums::of::<false>(simd, &columns, blocks, space, query, None)
             };
             sums.count[row] = lanes.count.reduce_sum();
             for axis in 0..D {
@@ -130,11 +157,11 @@ impl<S: Simd, const D: usize> LaneSums<S, D> {
         blocks: &[Block],
         space: &Space,
         query: &NeighbourQuery,
+        viewpoint: Option<&Viewpoint<'_>>,
     ) -> Self {
         let zero = f32x8::splat(simd, 0.0);
         let personal = query.personal_space;
-        // Repulsion stops growing this close in, so that it stays finite.
-        let core = personal * personal * 0.0025;
+        let core = personal * personal * CORE;
         let edge = 1.0 / personal;
         let mut lanes =
             Self { count: zero, offset: [zero; D], velocity: [zero; D], repulsion: [zero; D] };
@@ -159,7 +186,14 @@ impl<S: Simd, const D: usize> LaneSums<S, D> {
                 squared += *along * *along;
             }
             let wanted = f32x8::from_slice(simd, &LANE_MASKS[*left as usize % LANE_MASKS.len()]);
-            let weight = squared.simd_le(range).select(wanted, zero);
+            let mut weight = squared.simd_le(range).select(wanted, zero);
+            if let Some(viewpoint) = viewpoint {
+                let offsets = [offset[0], offset[1], if D == 3 { offset[D - 1] } else { zero }];
+                weight = f32x8::from_slice(
+                    simd,
+                    &viewpoint.hide(offsets.map(Into::into), weight.into()),
+                );
+            }
             let push = (f32x8::splat(simd, personal) / squared.max(core) - edge).max(zero);
             lanes.count += weight;
             for (axis, along) in offset.into_iter().enumerate() {
@@ -207,7 +241,8 @@ mod tests {
                 column[*place as usize] = query.position[axis];
             }
         }
-        let sums = sum_neighbours(simd_level, &sort.parts().crowd(space), &space, &queries);
+        let sums =
+            sum_neighbours(simd_level, &sort.parts().crowd(space), &space, &queries, |_| None);
         (queries, sums)
     }
 

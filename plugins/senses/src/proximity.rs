@@ -1,5 +1,6 @@
 //! How near the nearest of something is.
 
+use crate::selection::FieldOfView;
 use limbic_sdk::prelude::*;
 
 /// Senses how near some creatures or places are: 1 at no distance, falling evenly to 0 at `radius`.
@@ -23,6 +24,8 @@ pub(crate) struct Params {
     #[serde(default = "all_round")]
     #[schemars(range(min = 0, max = 360))]
     field_of_view: Curve,
+    /// Unless this is false, it misses what is behind an opaque solid or in cover. Set it for heat or sound.
+    sight: Option<bool>,
 }
 
 fn all_round() -> Curve {
@@ -40,10 +43,10 @@ impl Model for Proximity {
     type Params = Params;
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
+        let target =
+            setup.target(&params.target, &params.radius).map_err(|problem| problem.at("target"))?;
         Ok(Self {
-            target: setup
-                .target(&params.target, &params.radius)
-                .map_err(|problem| problem.at("target"))?,
+            target: if params.sight == Some(false) { target.without_sight() } else { target },
             field_of_view: (params.field_of_view.as_constant() != Some(360.0))
                 .then(|| setup.curve(&params.field_of_view)),
             nearness: setup.output(Port::new(setup.name(), "How near the nearest target is")),
@@ -60,12 +63,8 @@ impl BatchModel for Proximity {
                 .sightings(batch, |agent, sighting| self.write_nearness(agent, sighting));
         };
         for agent in batch.agents() {
-            let view = agent.get(field_of_view);
-            let edge = libm::cosf((view / 2.0).to_radians());
-            let visible = |offset: Vec3| {
-                view >= 360.0 || offset.dot(agent.heading()) >= offset.length() * edge
-            };
-            if let Some(sighting) = self.target.nearest_where(agent, visible) {
+            let view = FieldOfView::new(agent, agent.get(field_of_view));
+            if let Some(sighting) = self.target.nearest_where(agent, |offset| view.holds(offset)) {
                 self.write_nearness(agent, sighting);
             }
         }

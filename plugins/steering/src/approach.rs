@@ -1,47 +1,8 @@
 //! Cues that lead toward something.
 
+use crate::destination::{Destination, TargetParams, predicted, two};
+use crate::way::{Pace, Way};
 use limbic_sdk::prelude::*;
-
-// What all cues about a target share.
-#[derive(Deserialize, JsonSchema)]
-pub(crate) struct TargetParams {
-    /// A population or place, or a list of them. The nearest counts.
-    target: Names,
-    /// How far the agent senses it, in metres.
-    #[serde(default = "anywhere")]
-    #[schemars(range(min = 0, max = 200_000))]
-    radius: Curve,
-}
-
-fn anywhere() -> Curve {
-    Curve::constant(200_000.0)
-}
-
-pub(crate) fn two() -> Curve {
-    Curve::constant(2.0)
-}
-
-impl TargetParams {
-    /// The target, and the cue that is named after the sensor.
-    pub(crate) fn connect(
-        &self,
-        setup: &mut Setup<'_>,
-        help: &str,
-    ) -> Result<(Target, VectorOutput), Problem> {
-        let target =
-            setup.target(&self.target, &self.radius).map_err(|problem| problem.at("target"))?;
-        Ok((target, setup.vector_output(Port::new(setup.name(), help))))
-    }
-}
-
-/// Where the sighted thing will be when the agent could reach it, looking no more than `lookahead`
-/// seconds on.
-pub(crate) fn predicted(sighting: &Sighting, own_speed: f32, lookahead: f32) -> Vec3 {
-    // Allowing for both speeds stops a target that comes head-on from being predicted behind the agent.
-    let closing = own_speed + sighting.velocity.length();
-    sighting.offset
-        + sighting.velocity * (sighting.distance / closing.max(1e-6)).min(lookahead) * 0.99
-}
 
 /// A cue that points at the nearest target.
 ///
@@ -57,17 +18,13 @@ pub(crate) struct SeekParams {
     target: TargetParams,
 }
 
-pub(crate) struct Seek {
-    target: Target,
-    cue: VectorOutput,
-}
+pub(crate) struct Seek(Destination);
 
 impl Model for Seek {
     type Params = SeekParams;
 
     fn configure(params: SeekParams, setup: &mut Setup<'_>) -> Result<Self, Problem> {
-        let (target, cue) = params.target.connect(setup, "Straight at the target")?;
-        Ok(Self { target, cue })
+        Destination::new(&params.target, setup, "Toward the target").map(Self)
     }
 }
 
@@ -75,8 +32,11 @@ impl Sensor for Seek {
     type Memory = ();
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let toward = self.target.nearest(agent).map(|sighting| sighting.offset.normalize_or_zero());
-        agent.set_vector(self.cue, toward.unwrap_or_default());
+        let toward = self
+            .0
+            .find(agent)
+            .map(|(sighting, detour)| Way::new(sighting.offset, detour).direction);
+        agent.set_vector(self.0.cue, toward.unwrap_or_default());
     }
 }
 
@@ -92,25 +52,58 @@ impl Sensor for Seek {
 pub(crate) struct ArriveParams {
     #[serde(flatten)]
     target: TargetParams,
-    /// The distance at which the cue starts to fade, in metres.
-    #[serde(default = "two")]
+    /// The distance at which the cue starts to fade, in metres. By default it is 2, or more if the agent would
+    /// otherwise overshoot a small place.
     #[schemars(range(min = 0.001))]
-    slowing: Curve,
+    slowing: Option<Curve>,
 }
 
+/// With routes, the cue fades toward a point this many metres inside a place, so that the agent does get in.
+const DEPTH: f32 = 0.5;
+
 pub(crate) struct Arrive {
-    target: Target,
+    destination: Destination,
     slowing: Input,
-    cue: VectorOutput,
+    /// Whether `slowing` was left to the model.
+    brakes: bool,
+    pace: Pace,
 }
 
 impl Model for Arrive {
     type Params = ArriveParams;
 
     fn configure(params: ArriveParams, setup: &mut Setup<'_>) -> Result<Self, Problem> {
-        let (target, cue) =
-            params.target.connect(setup, "Toward the target, weaker close to it")?;
-        Ok(Self { target, slowing: setup.curve(&params.slowing), cue })
+        Ok(Self {
+            destination: Destination::new(
+                &params.target,
+                setup,
+                "Toward the target, weaker close to it",
+            )?,
+            brakes: params.slowing.is_none(),
+            slowing: setup.curve(&params.slowing.unwrap_or_else(two)),
+            pace: Pace::new(setup),
+        })
+    }
+}
+
+impl Arrive {
+    fn cue(&self, agent: Agent<'_>, sighting: Sighting, detour: Option<Detour>) -> Vec3 {
+        let direction = Way::new(sighting.offset, detour).direction;
+        let distance = detour.map_or(sighting.distance, |detour| detour.length);
+        let fading = |left: f32| (left / agent.get(self.slowing)).clamp(0.0, 1.0);
+        if sighting.id.is_some() {
+            let gap = (distance - self.destination.target.contact_distance()).max(0.0);
+            return direction * fading(gap).min(self.pace.stepping(agent, gap));
+        }
+        if distance == 0.0 {
+            return Vec3::ZERO;
+        }
+        let radius = (sighting.offset.length() - sighting.distance).max(0.0);
+        let depth = if self.destination.has_routes() { radius.min(DEPTH) } else { 0.0 };
+        let to_centre = Way { direction, length: distance + radius };
+        let most = if self.brakes { self.pace.braking(agent, to_centre, radius) } else { 1.0 };
+        direction
+            * fading(distance + depth).min(most).min(self.pace.stepping(agent, to_centre.length))
     }
 }
 
@@ -118,11 +111,11 @@ impl Sensor for Arrive {
     type Memory = ();
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let toward = self.target.nearest(agent).map(|sighting| {
-            sighting.offset.normalize_or_zero()
-                * (sighting.distance / agent.get(self.slowing)).min(1.0)
-        });
-        agent.set_vector(self.cue, toward.unwrap_or_default());
+        let toward = self
+            .destination
+            .find(agent)
+            .map(|(sighting, detour)| self.cue(agent, sighting, detour));
+        agent.set_vector(self.destination.cue, toward.unwrap_or_default());
     }
 }
 
@@ -145,17 +138,16 @@ pub(crate) struct PursueParams {
 }
 
 pub(crate) struct Pursue {
-    target: Target,
+    destination: Destination,
     lookahead: Input,
-    cue: VectorOutput,
 }
 
 impl Model for Pursue {
     type Params = PursueParams;
 
     fn configure(params: PursueParams, setup: &mut Setup<'_>) -> Result<Self, Problem> {
-        let (target, cue) = params.target.connect(setup, "At where the target will be")?;
-        Ok(Self { target, lookahead: setup.curve(&params.lookahead), cue })
+        let destination = Destination::new(&params.target, setup, "At where the target will be")?;
+        Ok(Self { destination, lookahead: setup.curve(&params.lookahead) })
     }
 }
 
@@ -163,30 +155,10 @@ impl Sensor for Pursue {
     type Memory = ();
 
     fn sense(&self, agent: Agent<'_>, (): &mut ()) {
-        let toward = self.target.nearest(agent).map(|sighting| {
-            predicted(&sighting, agent.velocity().length(), agent.get(self.lookahead))
-                .normalize_or_zero()
+        let toward = self.destination.find(agent).map(|(sighting, detour)| {
+            let ahead = predicted(&sighting, agent.velocity().length(), agent.get(self.lookahead));
+            Way::new(ahead, detour).direction
         });
-        agent.set_vector(self.cue, toward.unwrap_or_default());
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn ahead(velocity: Vec3) -> Sighting {
-        Sighting { offset: Vec3::X * 10.0, distance: 10.0, velocity, id: None }
-    }
-
-    #[test]
-    fn a_crossing_target_is_led_by_no_more_than_the_lookahead() {
-        let aim = predicted(&ahead(Vec3::Y), 1.0, 2.0);
-        assert!(aim.abs_diff_eq(Vec3::new(10.0, 2.0, 0.0), 0.03), "{aim}");
-    }
-
-    #[test]
-    fn a_charging_target_is_never_predicted_behind() {
-        assert!(predicted(&ahead(Vec3::NEG_X * 20.0), 0.0, 5.0).x > 0.0);
+        agent.set_vector(self.destination.cue, toward.unwrap_or_default());
     }
 }

@@ -1,6 +1,6 @@
 //! Keeping clear of obstacles, fences and walls.
 
-use crate::approach::two;
+use crate::destination::two;
 use limbic_sdk::prelude::*;
 
 /// A cue that leads away from nearby obstacles, fences and walls, and round those that lie ahead.

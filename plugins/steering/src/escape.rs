@@ -1,10 +1,11 @@
 //! Cues that lead away from something, and go on doing so after it is out of sight.
 
-use crate::approach::{TargetParams, predicted, two};
+use crate::destination::{TargetParams, predicted, two};
 use limbic_sdk::prelude::*;
 use std::marker::PhantomData;
 
-/// A cue that points straight away from the nearest target.
+/// A cue that points away from the nearest target. With routes it bends to where there is room to run, and so
+/// leads out of a corner.
 ///
 /// Call its table `escape`, and `reynolds` will scale it by fear.
 ///
@@ -51,8 +52,12 @@ impl From<Flee> for Evade {
     }
 }
 
+/// An agent looks for room to gain this many metres on the danger, or to get out of range of it.
+const ROOM: f32 = 12.0;
+
 pub(crate) struct Escape<P> {
     target: Target,
+    routes: Option<Routes>,
     /// The share of a remembered cue that is lost in a tick.
     forgetting: Input,
     lookahead: Input,
@@ -72,6 +77,7 @@ impl<P: Into<Evade> + serde::de::DeserializeOwned + JsonSchema + 'static> Model 
             forgetting: setup.smoothing_factor(&flee.memory),
             lookahead: setup.curve(&lookahead),
             cue,
+            routes: flee.target.route.routes(setup),
             params: PhantomData,
         })
     }
@@ -95,7 +101,15 @@ where
         self.target.sightings(batch, |agent, sighting| {
             let danger =
                 predicted(&sighting, math::length(agent.velocity()), agent.get(self.lookahead));
-            agent.set_vector(self.cue, (-danger).normalize_or(agent.heading()));
+            let away = (-danger).normalize_or(agent.heading());
+            let detour = self.routes.as_ref().and_then(|routes| {
+                let gain = (self.target.radius(agent) - sighting.distance).min(ROOM) + 2.0;
+                routes.away_from(agent, danger, danger.truncate().length() + gain)
+            });
+            agent.set_vector(
+                self.cue,
+                detour.map_or(away, |level| (level * away.truncate().length()).with_z(away.z)),
+            );
         });
     }
 }

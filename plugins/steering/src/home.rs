@@ -1,5 +1,7 @@
 //! A home of the agent's own.
 
+use crate::destination::{anywhere, two};
+use crate::way::{Pace, RouteParams, Way};
 use limbic_sdk::prelude::*;
 
 /// A cue that leads back to the agent's own home, and is zero within `range` of it.
@@ -21,14 +23,22 @@ pub(crate) struct Params {
     /// How far it can roam and still be at home, in metres.
     #[schemars(range(min = 0, max = 200_000))]
     range: Curve,
-    /// How far beyond that the cue reaches full strength, in metres.
+    /// How far beyond that the cue reaches full strength, in metres. By default it is 2, or more if the agent
+    /// would otherwise overshoot.
     #[schemars(range(min = 0.001, max = 200_000))]
-    slowing: Curve,
+    slowing: Option<Curve>,
+    #[serde(flatten)]
+    route: RouteParams,
 }
 
 impl Default for Params {
     fn default() -> Self {
-        Self { places: None, range: Curve::constant(0.0), slowing: Curve::constant(2.0) }
+        Self {
+            places: None,
+            range: Curve::constant(0.0),
+            slowing: None,
+            route: RouteParams::default(),
+        }
     }
 }
 
@@ -40,6 +50,12 @@ pub(crate) struct Home {
     slowing: Input,
     cue: VectorOutput,
     distance: Output,
+    /// Whether `slowing` was left to the model.
+    brakes: bool,
+    pace: Pace,
+    routes: Option<Routes>,
+    /// With routes, one for each of the places.
+    goals: Vec<Goal>,
 }
 
 impl Model for Home {
@@ -47,15 +63,27 @@ impl Model for Home {
 
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         let named = params.places.as_ref().map_or(0, |names| names.as_slice().len());
-        let places = params.places.map(|places| setup.target(&places, &Curve::constant(200_000.0)));
+        let places = params
+            .places
+            .map(|places| setup.target(&places, &anywhere()).map(Target::knowing_places));
+        let places = places.transpose().map_err(|problem| problem.at("places"))?;
+        let mut routes = params.route.routes(setup);
+        let goals = routes
+            .as_mut()
+            .zip(places.as_ref())
+            .map(|(routes, places)| setup.goals_at_centres(routes, places));
         let distance = Port::new(format!("{}.distance", setup.name()), "Metres from its home");
         Ok(Self {
-            places: places.transpose().map_err(|problem| problem.at("places"))?,
+            places,
             named,
             range: setup.curve(&params.range),
-            slowing: setup.curve(&params.slowing),
+            brakes: params.slowing.is_none(),
+            slowing: setup.curve(&params.slowing.unwrap_or_else(two)),
             cue: setup.vector_output(Port::new(setup.name(), "Toward home, once out of range")),
             distance: setup.output(distance.range(0.0..=f32::MAX)),
+            pace: Pace::new(setup),
+            routes,
+            goals: goals.unwrap_or_default(),
         })
     }
 }
@@ -100,8 +128,20 @@ impl Sensor for Home {
             home.at = place.at.to_array();
         }
         let offset = space.offset(agent.position(), Vec3::from_array(home.at));
-        let strayed = (offset.length() - agent.get(self.range)) / agent.get(self.slowing);
-        agent.set_vector(self.cue, offset.normalize_or_zero() * strayed.clamp(0.0, 1.0));
+        let detour = self.routes.as_ref().and_then(|routes| {
+            match (home.place as usize).checked_sub(2).and_then(|place| self.goals.get(place)) {
+                Some(goal) => routes.to_goal(agent, *goal),
+                None => routes.to_point(agent, offset),
+            }
+        });
+        let way = Way::new(offset, detour);
+        let range = agent.get(self.range);
+        let strayed = ((way.length - range) / agent.get(self.slowing)).clamp(0.0, 1.0);
+        let most = if self.brakes { self.pace.braking(agent, way, range) } else { 1.0 };
+        agent.set_vector(
+            self.cue,
+            way.direction * strayed.min(most).min(self.pace.stepping(agent, way.length)),
+        );
         agent.set(self.distance, offset.length());
     }
 }

@@ -5,7 +5,10 @@
 
 mod approach;
 mod avoid;
+mod bond;
+mod choose;
 mod compass;
+mod destination;
 mod escape;
 mod home;
 mod limits;
@@ -13,10 +16,13 @@ mod path;
 mod reynolds;
 mod unicycle;
 mod wander;
+mod way;
 
 limbic_sdk::export! {
     sensor "arrive" => approach::Arrive,
     batch_sensor "avoid" => avoid::Avoid,
+    sensor "bond" => bond::Bond,
+    sensor "choose" => choose::Choose,
     sensor "compass" => compass::Compass,
     batch_sensor "evade" => escape::Escape<escape::Evade>,
     batch_sensor "flee" => escape::Escape<escape::Flee>,

@@ -5,7 +5,7 @@ use super::pane_run::{ExplanationResult, PaneRun};
 use super::series::Metric;
 use crate::bounds::Bounds;
 use glam::Vec3;
-use limbic_core::{Place, Solid};
+use limbic_core::{Area, Barrier, Place};
 use limbic_runtime::{AgentState, Members, Plan};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -44,7 +44,9 @@ pub(crate) struct PaneFrame {
     pub(crate) populations: Vec<PopulationFrame>,
     pub(crate) trails: BTreeMap<u32, VecDeque<Vec3>>,
     pub(crate) places: Vec<Place>,
-    pub(crate) solids: Vec<Solid>,
+    /// The shape of each place.
+    pub(crate) areas: Vec<Area>,
+    pub(crate) barriers: Vec<Barrier>,
     pub(crate) fields: Vec<FieldGrid>,
     pub(crate) hour: Option<f32>,
     pub(crate) temperature: Option<f32>,
@@ -160,7 +162,8 @@ impl PaneFrame {
                 .collect(),
             trails: run.trails.clone(),
             places: simulation.places().to_vec(),
-            solids: simulation.solids().to_vec(),
+            areas: simulation.areas().to_vec(),
+            barriers: simulation.barriers().to_vec(),
             fields: FieldGrid::all(run, query),
             hour: read("hour"),
             temperature: read("temperature"),

@@ -4,7 +4,7 @@ use super::geometry::{MeshBuffers, PaneGeometry};
 use super::light::Light;
 use super::pane_scene::PaneScene;
 use super::terrain::Terrain;
-use super::{air, land, populations, props, sky};
+use super::{air, land, populations, scenery, sky};
 use egui::{Color32, ColorImage, Painter, TextureHandle, TextureOptions};
 
 /// The worlds of one picture, which are drawn under the interface.
@@ -35,7 +35,7 @@ impl DrawList {
             air::draw_scents(&mut geometry, pane, time);
             air::draw_wind(&mut geometry, pane, time);
         }
-        props::draw(&mut geometry, pane, time);
+        scenery::draw(&mut geometry, pane, time);
         if let Some(specks) = populations::draw(&mut geometry, scene) {
             self.draw_overlay(painter, scene.eye.rect, specks);
         }

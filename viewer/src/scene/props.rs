@@ -1,117 +1,35 @@
-//! Places, obstacles and fences, as the things that the scenario says they look like.
+//! The things that places, obstacles and fences can look like.
 
 use super::geometry::{
     CrossSection, DISC, DrawLayer, Falloff, PaneGeometry, SOFT, Shading, ring, vertex,
 };
 use super::noise::random_at;
 use super::util::rgb;
-use crate::run::PaneFrame;
 use egui::Color32;
 use glam::{Mat3, Vec2, Vec3};
-use limbic_core::Solid;
 use limbic_runtime::Prop;
-use serde_json::Value;
 use std::f32::consts::TAU;
 
-const STONE: Color32 = rgb(0x8d908c);
-const PLASTER: Color32 = rgb(0xd9d2c3);
+pub(super) const STONE: Color32 = rgb(0x8d908c);
+pub(super) const PLASTER: Color32 = rgb(0xd9d2c3);
+pub(super) const ROOF: Color32 = rgb(0xb0553f);
 const TIMBER: Color32 = rgb(0xc2a06c);
-const WATER: Color32 = rgb(0x5aa9cf);
+pub(super) const WATER: Color32 = rgb(0x5aa9cf);
 
 /// Something to draw: where it stands, and half its size each way.
 #[derive(Clone, Copy)]
-struct Site {
-    foot: Vec3,
-    half: Vec3,
-    time: f32,
+pub(super) struct Site {
+    pub(super) foot: Vec3,
+    pub(super) half: Vec3,
+    /// The unit vector along its width.
+    pub(super) axis: Vec2,
+    pub(super) time: f32,
 }
 
-fn look(table: &Value) -> Option<Prop> {
-    serde_json::from_value(table.get("look")?.clone()).ok()
-}
-
-pub(super) fn draw(geometry: &mut PaneGeometry, pane: &PaneFrame, time: f32) {
-    let scenario = pane.plan.scenario();
-    let floor = geometry.light.floor;
-    let tables = |key: &str| scenario[key].as_object().into_iter().flat_map(|all| all.values());
-    // Solids come in the order written: the obstacles, and then each stretch of each fence.
-    let stretches = |fence: &Value| {
-        fence["points"].as_array().map_or(1, Vec::len) - usize::from(fence["closed"] != true)
-    };
-    let fences =
-        tables("fences").flat_map(|fence| std::iter::repeat_n(look(fence), stretches(fence)));
-    let looks = tables("obstacles").map(look).chain(fences).chain(std::iter::repeat(None));
-    geometry.sides = if pane.solids.len() + pane.places.len() > 100 { 5 } else { 14 };
-    for place in &pane.places {
-        let radius = place.radius.max(4.0 / geometry.eye.scale);
-        let foot = place.at.with_z(floor);
-        let prop = look(&scenario["places"][&place.name]);
-        let half = Vec3::new(radius, radius, (place.at.z - floor + radius) * 0.5);
-        match prop {
-            Some(Prop::Water) => pond(geometry, Site { foot, half, time }),
-            Some(Prop::House) => house(
-                geometry,
-                Site {
-                    foot: foot + Vec3::Y * radius * 0.9,
-                    half: half * Vec3::new(0.9, 0.6, 1.0),
-                    time,
-                },
-            ),
-            Some(prop) => draw_prop(geometry, prop, Site { foot, half, time }),
-            None => geometry.decal(foot, radius, DISC, Color32::from_black_alpha(34)),
-        }
-        if prop.is_none() {
-            geometry.decal(
-                foot,
-                radius,
-                ring(radius * geometry.eye.scale),
-                Color32::WHITE.gamma_multiply(0.3),
-            );
-        }
-    }
-    for (solid, look) in pane.solids.iter().zip(looks) {
-        match (*solid, look) {
-            (Solid::Fence { from, to }, _) => {
-                fence(geometry, [from, to].map(|end| end.extend(floor)), look)
-            }
-            (Solid::Round { at, radius }, None | Some(Prop::Rock)) => {
-                rock(geometry, at, Vec3::splat(radius), 1.0)
-            }
-            (Solid::Block { at, size }, None | Some(Prop::Rock)) if size.z > 0.0 => {
-                rock(geometry, at, size * 0.5, 0.35)
-            }
-            (Solid::Block { at, size }, None | Some(Prop::Rock | Prop::Wall)) => {
-                let height = if size.z > 0.0 {
-                    size.z * 0.5
-                } else {
-                    size.truncate().min_element().clamp(0.6, 1.2)
-                };
-                let colour = if look == Some(Prop::Wall) { PLASTER } else { STONE };
-                geometry.block(
-                    at,
-                    [Vec3::X * size.x * 0.5, Vec3::Y * size.y * 0.5, Vec3::Z * height],
-                    colour,
-                );
-            }
-            (Solid::Round { at, radius }, Some(prop)) => {
-                draw_prop(
-                    geometry,
-                    prop,
-                    Site { foot: at.with_z(floor), half: Vec3::splat(radius), time },
-                );
-            }
-            (Solid::Block { at, size }, Some(prop)) => {
-                let half = size.with_z(size.z.max(size.x.min(size.y))) * 0.5;
-                draw_prop(geometry, prop, Site { foot: at.with_z(floor), half, time });
-            }
-        }
-    }
-}
-
-fn draw_prop(geometry: &mut PaneGeometry, prop: Prop, site: Site) {
+pub(super) fn draw(geometry: &mut PaneGeometry, prop: Prop, site: Site) {
     match prop {
         Prop::Rock => rock(geometry, site.foot, site.half, 1.0),
-        Prop::Wall => geometry.block(site.foot, Vec3::AXES.map(|axis| axis * site.half), PLASTER),
+        Prop::Wall => geometry.block(site.foot, site.half_edges(), PLASTER),
         Prop::Table => table(geometry, site),
         Prop::Tree => tree(geometry, site),
         Prop::House => house(geometry, site),
@@ -160,16 +78,26 @@ fn draw_prop(geometry: &mut PaneGeometry, prop: Prop, site: Site) {
 }
 
 impl Site {
+    pub(super) fn new(foot: Vec3, half: Vec3, time: f32) -> Self {
+        Self { foot, half, axis: Vec2::X, time }
+    }
+
+    /// Half its width, depth and height, each along its own direction.
+    fn half_edges(&self) -> [Vec3; 3] {
+        let [along, across] = [self.axis, self.axis.perp()].map(|side| side.extend(0.0));
+        [along * self.half.x, across * self.half.y, Vec3::Z * self.half.z]
+    }
+
     /// The `index`th of some spots within a share of its ground, and random numbers for it.
     fn spot(&self, index: usize, share: f32) -> (Vec3, Vec3) {
         let random = random_at(self.foot, index);
         let offset = Vec2::from_angle(index as f32 * 2.4 + random.x) * random.y.sqrt() * share;
-        (self.foot + offset.extend(0.0) * self.half, random)
+        (self.foot + self.axis.rotate(offset * self.half.truncate()).extend(0.0), random)
     }
 }
 
 /// A `roundness` of 1 gives a ball, and less gives something nearer a box.
-fn rock(geometry: &mut PaneGeometry, at: Vec3, half: Vec3, roundness: f32) {
+pub(super) fn rock(geometry: &mut PaneGeometry, at: Vec3, half: Vec3, roundness: f32) {
     let is_flat = geometry.light.floor == 0.0;
     let half = if is_flat { half.with_z(half.z * 0.7) } else { half };
     geometry.shadow(at.with_z(geometry.light.floor), half.x.min(half.y), half.z * 0.4);
@@ -203,7 +131,7 @@ fn rock(geometry: &mut PaneGeometry, at: Vec3, half: Vec3, roundness: f32) {
 /// Under water, knobs of coral on top of a stone.
 fn add_coral(geometry: &mut PaneGeometry, top: Vec3, half: Vec3) {
     if geometry.light.floor < 0.0 && geometry.sides > 5 {
-        let site = Site { foot: top, half, time: 0.0 };
+        let site = Site::new(top, half, 0.0);
         for index in 0..7 {
             let (at, random) = site.spot(index, 1.0);
             let radius = half.x.min(half.y) * (0.22 + 0.2 * random.z);
@@ -217,7 +145,7 @@ fn add_coral(geometry: &mut PaneGeometry, top: Vec3, half: Vec3) {
     }
 }
 
-fn fence(geometry: &mut PaneGeometry, [from, to]: [Vec3; 2], look: Option<Prop>) {
+pub(super) fn fence(geometry: &mut PaneGeometry, [from, to]: [Vec3; 2], look: Option<Prop>) {
     let along = to - from;
     let least = 1.0 / geometry.eye.scale;
     if matches!(look, Some(Prop::Wall | Prop::House | Prop::Rock)) {
@@ -242,19 +170,19 @@ fn fence(geometry: &mut PaneGeometry, [from, to]: [Vec3; 2], look: Option<Prop>)
     }
 }
 
-fn table(geometry: &mut PaneGeometry, Site { foot, half, .. }: Site) {
-    let top = Vec3::Z * 0.72;
-    let half = (half * 0.9).with_z(0.0);
+fn table(geometry: &mut PaneGeometry, site: Site) {
+    let (foot, top) = (site.foot, Vec3::Z * 0.72);
+    let [along, across, _] = site.half_edges().map(|edge| edge * 0.9);
     geometry.round(
         DrawLayer::Ground,
         foot,
-        [Vec3::X * half * 1.4, Vec3::Y * half * 1.4],
+        [along * 1.4, across * 1.4],
         SOFT,
         Color32::from_black_alpha(110),
     );
-    geometry.block(foot + top, [Vec3::X * half, Vec3::Y * half, Vec3::Z * 0.03], TIMBER);
+    geometry.block(foot + top, [along, across, Vec3::Z * 0.03], TIMBER);
     for (x, y) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
-        let leg = foot + (half - 0.06) * Vec3::new(x, y, 0.0);
+        let leg = foot + (along * x + across * y) * 0.9;
         geometry.rod([leg, leg + top], [0.04; 2], [rgb(0x8a6d45); 2]);
     }
 }
@@ -275,12 +203,9 @@ fn tree(geometry: &mut PaneGeometry, site: Site) {
     }
 }
 
-fn house(geometry: &mut PaneGeometry, Site { foot, half, .. }: Site) {
-    let [along, across] = if half.x >= half.y {
-        [Vec3::X * half.x, Vec3::Y * half.y]
-    } else {
-        [Vec3::Y * half.y, Vec3::X * half.x]
-    };
+fn house(geometry: &mut PaneGeometry, site: Site) {
+    let (foot, [width, depth, _]) = (site.foot, site.half_edges());
+    let [along, across] = if site.half.x >= site.half.y { [width, depth] } else { [depth, width] };
     let up = Vec3::Z * across.length().min(4.0) * 0.8;
     geometry.round(
         DrawLayer::Ground,
@@ -299,10 +224,7 @@ fn house(geometry: &mut PaneGeometry, Site { foot, half, .. }: Site) {
         );
         let overhang = along * 1.06;
         let edge = eaves + across * side * 1.08 - up * 0.05;
-        geometry.face(
-            [ridge + overhang, ridge - overhang, edge - overhang, edge + overhang],
-            rgb(0xb0553f),
-        );
+        geometry.face([ridge + overhang, ridge - overhang, edge - overhang, edge + overhang], ROOF);
     }
     let sill = foot - across * 1.02;
     let jamb = along.normalize_or(Vec3::X) * up.z * 0.3;
@@ -312,7 +234,7 @@ fn house(geometry: &mut PaneGeometry, Site { foot, half, .. }: Site) {
     );
 }
 
-fn pond(geometry: &mut PaneGeometry, site: Site) {
+pub(super) fn pond(geometry: &mut PaneGeometry, site: Site) {
     let radius = site.half.x;
     for (share, colour) in [
         (1.08, rgb(0x6e6444)),

@@ -5,6 +5,7 @@ use super::theme::{ACCENT, BODY, INK, SCRIM, SMALL, arrow, stroke, tag};
 use crate::run::{Creature, SelectedCreature};
 use crate::scene::{PaneScene, outline};
 use egui::{Align2, Color32, Painter, Rect, vec2};
+use limbic_core::Form;
 
 pub(super) fn show(painter: &Painter, scene: &PaneScene<'_>) {
     places(painter, scene);
@@ -39,8 +40,10 @@ pub(super) fn name(
 fn places(painter: &Painter, scene: &PaneScene<'_>) {
     let floor = scene.pane.plan.space().size.z * -0.5;
     let mut taken = Vec::<Rect>::new();
-    for place in scene.pane.places.iter().take(40) {
-        let nearest = scene.eye.up.with_z(0.0).normalize_or_zero() * -place.radius;
+    for (place, area) in scene.pane.places.iter().zip(&scene.pane.areas).take(40) {
+        // The name of a round place stands under it, and that of any other inside it.
+        let below = if matches!(area.form, Form::Round { .. }) { place.radius } else { 0.0 };
+        let nearest = scene.eye.up.with_z(0.0).normalize_or_zero() * -below;
         let Some((at, _)) = scene.eye.project(place.at.with_z(floor) + nearest) else { continue };
         let galley = painter.layout_no_wrap(place.name.clone(), SMALL, INK.gamma_multiply(0.85));
         let rect = Align2::CENTER_TOP.anchor_size(at + vec2(0.0, 3.0), galley.size());

@@ -5,6 +5,17 @@ use crate::failure::{Failure, print, tell};
 use limbic_lab::{Experiment, Options, text};
 use limbic_runtime::{Catalog, Plan};
 
+const MOVING_UP: &str = "
+It is in format 1, which keeps its meaning. To move it up, write `format = 2`. That changes four defaults:
+
+  Obstacles block sight            To keep one as it is, give it `opaque = false`
+  Creatures cannot overlap         To keep a population as it is, give it `solid = false`
+  Cues find a way round solids     To keep a sensor as it is, give it `route = false`
+  A nose discounts its own scent   To keep one as it is, give it `discount_own = false`
+
+To take up just one of them in format 1, set its key to `true`.
+";
+
 pub(crate) fn check(args: &ScenarioArgs, catalog: &Catalog) -> Result<(), Failure> {
     let plan = args.plan(catalog)?;
     let recipe = plan.recipe();
@@ -51,5 +62,6 @@ pub(crate) fn check(args: &ScenarioArgs, catalog: &Catalog) -> Result<(), Failur
             .collect();
         rows.push(vec![format!("signals of {}", population.name()), signals.join(", ")]);
     }
-    print(&format!("{} is ready to run.\n\n{}", recipe.file, text::table(&rows, 2)))
+    let moving_up = if plan.format() == 1 { MOVING_UP } else { "" };
+    print(&format!("{} is ready to run.\n\n{}{moving_up}", recipe.file, text::table(&rows, 2)))
 }

@@ -1,7 +1,7 @@
 //! The worlds that a model is examined in, and the signals that it is fed.
 
 use limbic_core::host::{ModelInfo, Request, Role};
-use limbic_core::{Action, Curve, Pad, Place, Random, Solid, Space, Vec2, Vec3};
+use limbic_core::{Action, Barrier, Curve, Pad, Place, Random, Solid, Space, Vec2, Vec3};
 use limbic_sdk::private::{ModelHost, Row, Signal, context};
 use serde_json::{Map, Value};
 
@@ -175,6 +175,8 @@ impl Conditions {
                 Solid::Block { at: Vec3::new(10.0, -10.0, 0.0), size: self.space.size / 10.0 },
                 Solid::Fence { from: Vec2::new(0.0, 5.0), to: Vec2::new(0.0, 15.0) },
             ];
+            let barriers = context.solids.iter().map(|solid| Barrier::new((*solid).into(), true));
+            context.surroundings.barriers = Some(barriers.collect());
         }
         Request { params: self.params.clone(), inputs: Map::new(), context }
     }

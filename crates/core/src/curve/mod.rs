@@ -7,7 +7,7 @@ mod plotted;
 mod shape;
 
 pub use formula::Formula;
-pub(crate) use parse::SOURCES;
+pub(crate) use parse::{LATER_SOURCES, SHAPES, SOURCES};
 pub use plotted::Plotted;
 pub(crate) use shape::{Fold, Shape};
 
@@ -38,6 +38,15 @@ pub(crate) enum Term<L> {
     Leaf(L),
     Fold(Fold, Vec<Term<L>>),
     Shaped(Shape, Box<Term<L>>),
+    /// 1 in the ticks in which something happens that has this rate per second, and otherwise 0.
+    Chance(Chance, Box<Term<L>>),
+}
+
+/// What keys the draws of a chance: its place in the curve before it is bound, and a purpose afterwards.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Chance {
+    pub(crate) path: Vec<String>,
+    pub(crate) purpose: u64,
 }
 
 /// A signal or a draw, and the keys that lead to it from the top of its curve.
@@ -120,6 +129,14 @@ impl Curve {
         }
     }
 
+    /// The name of its signal, if it is that and nothing more.
+    pub fn as_signal(&self) -> Option<&str> {
+        match &self.term {
+            Term::Leaf(Leaf::Signal { name, .. }) => Some(name),
+            _ => None,
+        }
+    }
+
     /// The distribution that it is drawn from, if it depends on nothing else. A plain number is a range
     /// of no width.
     pub fn as_distribution(&self) -> Option<Distribution> {
@@ -128,6 +145,14 @@ impl Curve {
             Term::Leaf(Leaf::Draw { distribution, .. }) => Some(distribution),
             _ => None,
         }
+    }
+
+    /// If it is drawn from a lognormal and depends on nothing else, the distribution of its logarithm.
+    #[doc(hidden)]
+    pub fn as_lognormal(&self) -> Option<Distribution> {
+        let Term::Shaped(Shape::Exp, inner) = &self.term else { return None };
+        let Term::Leaf(Leaf::Draw { distribution, .. }) = **inner else { return None };
+        Some(distribution)
     }
 
     /// About the most that it can be, if that is plain from how it is written.
@@ -152,7 +177,7 @@ impl Curve {
             match term {
                 Term::Leaf(Leaf::Signal { name, .. }) => names.push(name.as_str()),
                 Term::Fold(_, terms) => pending.extend(terms.iter().rev()),
-                Term::Shaped(_, term) => pending.push(term),
+                Term::Shaped(_, term) | Term::Chance(_, term) => pending.push(term),
                 Term::Constant(_) | Term::Leaf(Leaf::Draw { .. }) => {}
             }
         }

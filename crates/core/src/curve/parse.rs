@@ -1,6 +1,6 @@
 //! Reading a curve as a scenario writes it.
 
-use super::{Fold, Leaf, Shape, Term};
+use super::{Chance, Fold, Leaf, Shape, Term};
 use crate::problem::listed;
 use crate::value_checks::{check_range, mismatch};
 use crate::{Distribution, Problem};
@@ -9,8 +9,10 @@ use std::ops::RangeInclusive;
 
 /// The keys that give a curve's table its input. It has exactly one.
 pub(crate) const SOURCES: [&str; 6] = ["of", "sum", "product", "max", "min", "normal"];
+/// More of them, which the first release did not have, so a scenario may use them as names of its own.
+pub(crate) const LATER_SOURCES: [&str; 3] = ["divide", "lognormal", "chance"];
 /// The keys that bend that input. It has at most one.
-pub(super) const SHAPES: [&str; 4] = ["linear", "sigmoid", "step", "points"];
+pub(crate) const SHAPES: [&str; 4] = ["linear", "sigmoid", "step", "points"];
 
 type Parsed = Result<Term<Leaf>, Problem>;
 
@@ -62,10 +64,11 @@ fn parse(written: &Value, path: &[String]) -> Parsed {
 }
 
 fn combination(table: &Map<String, Value>, path: &[String]) -> Parsed {
-    only_keys(table, &[&SOURCES[..], &SHAPES, &["range", "or"]].concat())?;
-    let Some((key, written)) = one_of(table, &SOURCES)? else {
+    let sources = [&SOURCES[..], &LATER_SOURCES].concat();
+    only_keys(table, &[&sources[..], &SHAPES, &["range", "or"]].concat())?;
+    let Some((key, written)) = one_of(table, &sources)? else {
         return Err(Problem::new("this curve has no input")
-            .help(format!("add one of {}, such as `of = \"fear\"`", listed(&SOURCES))));
+            .help(format!("add one of {}, such as `of = \"fear\"`", listed(&sources))));
     };
     let mut term = source(key, written, &joined(path, key)).map_err(|problem| problem.at(key))?;
     if let Some(written) = table.get("or") {
@@ -96,6 +99,16 @@ fn source(key: &str, written: &Value, path: &[String]) -> Parsed {
                 path: path.to_vec(),
             }));
         }
+        "lognormal" => return lognormal(written, path),
+        "chance" => {
+            let rate = parse(written, path)?;
+            if let Term::Constant(rate) = rate {
+                check_range(rate.into(), 0.0, f64::INFINITY)?;
+            }
+            return Ok(Term::Chance(Chance { path: path.to_vec(), purpose: 0 }, rate.into()));
+        }
+        "divide" if written.as_array().is_some_and(|items| items.len() == 2) => Fold::Divide,
+        "divide" => return Err(mismatch("two curves, as in [\"speed\", 2]", written)),
         "sum" => Fold::Sum,
         "product" => Fold::Product,
         "max" => Fold::Max,
@@ -115,6 +128,23 @@ fn source(key: &str, written: &Value, path: &[String]) -> Parsed {
         return Err(Problem::new(format!("`{key}` of nothing")).help("give it at least one signal"));
     }
     Ok(Term::Fold(fold, terms))
+}
+
+/// Reads the mean and the standard deviation of the values themselves, and not of their logarithms.
+fn lognormal(written: &Value, path: &[String]) -> Parsed {
+    let [mean, sd] = fields(written, ["mean", "sd"])?;
+    check_range(mean.into(), 1e-9, f64::INFINITY).map_err(|problem| problem.at("mean"))?;
+    check_range(sd.into(), 0.0, f64::INFINITY).map_err(|problem| problem.at("sd"))?;
+    let spread = f64::from(sd) / f64::from(mean);
+    let variance = libm::log1p(spread * spread);
+    let distribution = Distribution::Normal {
+        mean: (libm::log(mean.into()) - variance / 2.0) as f32,
+        sd: variance.sqrt() as f32,
+    };
+    Ok(Term::Shaped(
+        Shape::Exp,
+        Term::Leaf(Leaf::Draw { distribution, path: path.to_vec() }).into(),
+    ))
 }
 
 /// Reads `{ signal = weight }`. TOML makes tables of dotted names, so those are joined up again.

@@ -59,6 +59,7 @@ fn pivot<L>(term: &Term<L>) -> (&Term<L>, Option<&Shape>) {
             let mut pivots = terms.iter().map(pivot);
             pivots.find(|(term, _)| !matches!(term, Term::Constant(_))).unwrap_or((term, None))
         }
+        Term::Chance(_, rate) => pivot(rate),
         Term::Constant(_) | Term::Leaf(_) => (term, None),
     }
 }
@@ -94,6 +95,7 @@ fn value(term: &Term<Input>, agent: Agent<'_>, held: Option<(&Term<Input>, f32)>
     match term {
         Term::Constant(constant) => result = [*constant],
         Term::Leaf(input) => result = [agent.get(*input)],
+        Term::Chance(chance, rate) => result = [chance.happens(agent, value(rate, agent, held))],
         Term::Shaped(shape, inner) => {
             result = [value(inner, agent, held)];
             shape.apply(&mut result);
@@ -113,7 +115,7 @@ fn summary(term: &Term<Leaf>) -> String {
         Term::Constant(constant) => constant.to_string(),
         Term::Leaf(Leaf::Signal { name, .. }) => name.clone(),
         Term::Leaf(Leaf::Draw { .. }) => "a draw".to_owned(),
-        Term::Shaped(_, inner) => summary(inner),
+        Term::Shaped(_, inner) | Term::Chance(_, inner) => summary(inner),
         Term::Fold(fold, terms) => {
             let parts = terms.iter().map(summary);
             let parts: Vec<_> = parts
@@ -122,6 +124,7 @@ fn summary(term: &Term<Leaf>) -> String {
             match fold {
                 Fold::Sum => format!("sum of {}", parts.join(", ")),
                 Fold::Product => parts.join(" × "),
+                Fold::Divide => parts.join(" ÷ "),
                 Fold::Max => format!("most of {}", parts.join(", ")),
                 Fold::Min => format!("least of {}", parts.join(", ")),
             }

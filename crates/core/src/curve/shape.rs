@@ -1,7 +1,7 @@
 //! The arithmetic inside a curve, a column at a time.
 
 use crate::BATCH;
-use crate::math::{sigmoid, smoothing_factor, with_simd};
+use crate::math::{exp2, sigmoid, smoothing_factor, with_simd};
 
 /// A function of one number.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,7 @@ pub(crate) enum Shape {
     },
     /// From a half-life to the share of a gap that closes in this many seconds.
     SmoothingFactor(f32),
+    Exp,
 }
 
 impl Shape {
@@ -64,6 +65,7 @@ impl Shape {
                 #[inline(always)]
                 |x| smoothing_factor(x, dt),
             ),
+            Self::Exp => map(values, |x| exp2(x * std::f32::consts::LOG2_E)),
             Self::Affine { scale, offset } => map(values, |x| x * scale + offset),
             Self::Clamp { low, high } => map(values, |x| x.clamp(low, high)),
         }
@@ -93,6 +95,8 @@ pub(crate) enum Fold {
     Product,
     Max,
     Min,
+    /// The first over the second, or 0 where the second is 0.
+    Divide,
 }
 
 impl Fold {
@@ -109,6 +113,9 @@ impl Fold {
         match self {
             Self::Sum => pairs.for_each(|(total, next)| *total += next),
             Self::Product => pairs.for_each(|(total, next)| *total *= next),
+            Self::Divide => pairs.for_each(|(total, next)| {
+                *total = if *next == 0.0 { 0.0 } else { (*total / next).clamp(-1e30, 1e30) }
+            }),
             // Not `f32::max`, which may return either zero when given +0 and −0.
             Self::Max => {
                 pairs.for_each(|(total, next)| *total = if *next > *total { *next } else { *total })

@@ -94,6 +94,22 @@ impl CellSort {
         (&self.places, &mut self.ids, self.columns.chunks_exact_mut(padded))
     }
 
+    /// Once the ids and columns are filled, turns a column into the bits of the agents' indices, in rising order
+    /// of its values and then of id.
+    pub fn rank(&mut self, column: usize) {
+        let values = &mut self.columns[column * self.ids.len()..][..self.places.len()];
+        let mut order: Vec<(f32, u32, u32)> = values
+            .iter()
+            .zip(&self.ids)
+            .zip(0..)
+            .map(|((value, id), index)| (*value, *id, index))
+            .collect();
+        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        for (value, (.., index)) in values.iter_mut().zip(order) {
+            *value = f32::from_bits(index);
+        }
+    }
+
     /// Sorts bare points, each with its index as its id, for searches of about `radius`.
     pub fn sort_points(&mut self, space: &Space, radius: f32, points: &[Vec3]) {
         let grid = Grid::new(space, radius, points.len() * 4);

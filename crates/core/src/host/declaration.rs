@@ -1,6 +1,7 @@
 //! What host and model tell each other once, at load. All of it crosses the plugin boundary as text.
 
-use crate::{Action, Distribution, Place, Port, Solid, Space};
+use super::Surroundings;
+use crate::{Action, Distribution, Place, Port, Solid, Space, Vec3};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::fmt;
@@ -83,8 +84,11 @@ pub struct Context {
     pub populations: Vec<String>,
     /// The named places.
     pub places: Vec<Place>,
-    /// The obstacles and fences.
+    /// The obstacles and fences, as a plugin of revision 1 can understand them.
     pub solids: Vec<Solid>,
+    /// What revision 2 adds to those.
+    #[serde(default)]
+    pub surroundings: Surroundings,
     /// Everything that any population emits.
     pub odours: Vec<String>,
     /// Whether the model is only being described, so that any name in its example will do.
@@ -113,6 +117,32 @@ pub struct Declaration {
     /// Whether it looked at the solids, likewise.
     #[serde(default = "may_have")]
     pub reads_solids: bool,
+    /// The fixed goals that it finds routes to, so that the host can report one that cannot be reached.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub destinations: Vec<Destination>,
+    /// For an environment: how much of each field can be an agent's own scent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub own_scents: Vec<OwnScent>,
+}
+
+/// A fixed goal of a model's routes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Destination {
+    /// Any of the places that have these names.
+    Places(Vec<String>),
+    /// A point.
+    Point(Vec3),
+}
+
+/// The most that an agent's own emissions can add to a field where it stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnScent {
+    /// The field's port in a declaration, and its whole signal in a context.
+    pub field: String,
+    /// The odour that makes the field.
+    pub odour: String,
+    /// Each is a gain and a half-life. Their sum bounds what one second of emission adds at any later time.
+    pub terms: Vec<[f32; 2]>,
 }
 
 /// A plugin of revision 1 does not say what it looked at.
@@ -205,6 +235,21 @@ pub struct WatchedSignal {
     pub signal: String,
     /// For a label, the names that the reader knows. It reads an index into these, or −1 for any other.
     pub labels: Option<Vec<String>>,
-    /// What to read if the population has no such signal. With none, that is an error.
+    /// What to read if the population has no such signal. With none, that is an error, and `labels`
+    /// must be some of the signal's own, or empty for a number.
     pub default: Option<f32>,
+    /// Whether to give, in place of the values, the bits of the members' indices in rising order of value.
+    /// The signal [`ID`](super::body::ID) can be asked for in this way only.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ranked: bool,
+    /// Whether it is read as a set of 32 bits.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bits: bool,
+}
+
+impl WatchedSignal {
+    /// A number that must exist, as it is.
+    pub fn named(signal: &str) -> Self {
+        Self { signal: signal.to_owned(), labels: None, default: None, ranked: false, bits: false }
+    }
 }

@@ -3,6 +3,7 @@
 
 mod buffers;
 mod cell_sort;
+pub mod condition;
 mod declaration;
 mod grid;
 mod ground_index;
@@ -12,12 +13,15 @@ pub mod params;
 mod plugin;
 mod runner;
 mod shield;
+mod surroundings;
 
 pub use crate::Distribution;
+pub use crate::routes::RouteCheck;
 pub use buffers::{Buffers, Lists};
 pub use cell_sort::{CellSort, CrowdParts};
 pub use declaration::{
-    Context, Declaration, Listing, ModelInfo, Request, Role, Slot, Watch, WatchedSignal,
+    Context, Declaration, Destination, Listing, ModelInfo, OwnScent, Request, Role, Slot, Watch,
+    WatchedSignal,
 };
 pub use grid::Grid;
 pub use ground_index::GroundIndex;
@@ -25,10 +29,18 @@ pub use instance::{Call, Column, Fault, Instance, Phase, read_panels};
 pub use offer::Offer;
 pub use plugin::{Configured, Plugin};
 pub use shield::{Shielded, shield};
+pub use surroundings::Surroundings;
 
 /// The columns that come first in every call, before those that the model declared.
 pub mod body {
     use crate::{ActionId, Output, VectorOutput};
+
+    /// The name under which a model reads the radius of a body.
+    pub const RADIUS: &str = "body.radius";
+    /// The radius of a body when the scenario gives none.
+    pub const USUAL_RADIUS: f32 = 0.25;
+    /// The name under which a model asks for a crowd to be ranked by id.
+    pub const ID: &str = "(id)";
 
     /// Where the agent is.
     pub const POSITION: VectorOutput = VectorOutput(0);

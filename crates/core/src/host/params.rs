@@ -3,7 +3,7 @@
 //! Serde alone stops at types. The schema also knows the keys, ranges and defaults, which is what a
 //! message needs in order to name the remedy.
 
-use crate::curve::{LocatedCurve, SOURCES};
+use crate::curve::{LATER_SOURCES, LocatedCurve, SHAPES, SOURCES};
 pub use crate::value_checks::{allowed, plain};
 use crate::value_checks::{check_range, mismatch};
 use crate::{Curve, Problem};
@@ -34,6 +34,15 @@ pub fn read<T: DeserializeOwned + JsonSchema>(written: &Value) -> Result<T, Prob
 /// Whether a table with this key is a whole curve, as opposed to a change to part of one.
 pub fn starts_curve(key: &str) -> bool {
     SOURCES.contains(&key)
+}
+
+/// Whether a table with these keys can be nothing but a whole curve.
+pub fn is_curve<'a>(mut keys: impl Iterator<Item = &'a String> + Clone) -> bool {
+    let is_source = |key: &String| starts_curve(key) || LATER_SOURCES.contains(&key.as_str());
+    keys.clone().filter(|key| is_source(key)).count() == 1
+        && keys.all(|key| {
+            is_source(key) || SHAPES.contains(&key.as_str()) || key == "range" || key == "or"
+        })
 }
 
 struct Reader<'a> {

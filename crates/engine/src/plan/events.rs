@@ -1,17 +1,22 @@
 //! Things that happen at set times. All are checked at load, as the scenario will stand by then.
+//!
+//! An event that waits for a condition is put after all the others. When it fires, the scenario is compiled again
+//! with that event at its true time.
 
+use super::population::refuse_individuals;
 use super::replay::ReplayReader;
-use super::{CompiledWorld, Population, Spawn, at_most, scenery};
+use super::{CompiledWorld, Population, Spawn, Trigger, at_most, scenery};
 use crate::scenario::{Document, spec};
 use crate::{Catalog, ScenarioError};
 use limbic_core::Problem;
 use serde_json::{Map, Value};
 
 const MOST_EVENTS: usize = 1000;
+const MOST_TRIGGERS: usize = 100;
 
 pub(crate) struct TimedEvent {
     pub(crate) name: String,
-    /// When it happens, in seconds.
+    /// When it happens, in seconds. It is infinite while the event waits for its condition.
     pub(crate) at: f64,
     pub(crate) effect: Effect,
 }
@@ -47,6 +52,8 @@ pub(crate) const TOLERANCE: f64 = 1e-6;
 pub(super) struct Schedule {
     /// In order of time.
     pub(super) events: Vec<TimedEvent>,
+    /// The conditions of the events that have yet to fire.
+    pub(super) triggers: Vec<Trigger>,
     /// The first, and one more for each event that sets something.
     pub(super) worlds: Vec<CompiledWorld>,
     /// The first place where an event, or a birth after one, finds no room.
@@ -59,16 +66,36 @@ pub(super) fn compile(
     document: &Document,
     catalog: &Catalog,
     replays: &mut ReplayReader,
+    fired: &[(String, f64)],
 ) -> Result<Schedule, ScenarioError> {
     at_most(scenario.events.len(), MOST_EVENTS, "events")
         .map_err(|problem| document.error(problem.at("events")))?;
-    let mut written: Vec<_> = scenario.events.iter().collect();
-    written.sort_by(|(_, a), (_, b)| a.at.total_cmp(&b.at));
+    let waiting = scenario.events.values().filter(|event| event.when.is_some());
+    at_most(waiting.count(), MOST_TRIGGERS, "events with a `when`")
+        .map_err(|problem| document.error(problem.at("events")))?;
+    // One that has fired comes after all that had happened by then.
+    let moment = |name: &String, event: &spec::Event| match (
+        &event.when,
+        fired.iter().position(|(own, _)| own == name),
+    ) {
+        (None, _) => (event.at.unwrap_or_default(), 0),
+        (Some(_), Some(turn)) => (fired[turn].1, turn + 1),
+        (Some(_), None) => (f64::INFINITY, 0),
+    };
+    let mut written: Vec<_> =
+        scenario.events.iter().map(|(name, event)| (moment(name, event), name, event)).collect();
+    written.sort_by(|(a, ..), (b, ..)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     let mut current = document.clone();
-    let mut schedule = Schedule { events: Vec::new(), worlds: vec![first], no_room: None };
-    for (name, event) in written {
+    let mut schedule =
+        Schedule { events: Vec::new(), triggers: Vec::new(), worlds: vec![first], no_room: None };
+    for ((at, _), name, event) in written {
         let refuse = |problem: Problem| document.error(problem.under(&["events", name]));
         check_keys(event).map_err(refuse)?;
+        if let Some(when) = event.when.as_ref().filter(|_| at.is_infinite()) {
+            let trigger =
+                Trigger::new(name, event.at.unwrap_or_default(), when, &schedule.worlds[0]);
+            schedule.triggers.push(trigger.map_err(|problem| refuse(problem.at("when")))?);
+        }
         let mut effects = Vec::new();
         let mut room = Ok(());
         if let Some(set) = &event.set {
@@ -100,7 +127,7 @@ pub(super) fn compile(
         }
         schedule.no_room = schedule.no_room.or(room.err());
         for effect in effects {
-            schedule.events.push(TimedEvent { name: name.clone(), at: event.at, effect });
+            schedule.events.push(TimedEvent { name: name.clone(), at, effect });
         }
     }
     Ok(schedule)
@@ -135,11 +162,16 @@ fn area(
     }
     let Some(spawn) = &event.spawn else { return Ok(population.spawn.clone()) };
     let space = scenery::space(&scenario.world);
-    Spawn::new(spawn, &space, &world.places.list, &world.obstacles.index)
+    refuse_individuals(spawn)
+        .and_then(|()| Spawn::new(spawn, &space, &world.places, world.solids_for(population)))
         .map_err(|problem| problem.at("spawn"))
 }
 
 fn check_keys(event: &spec::Event) -> Result<(), Problem> {
+    if event.at.is_none() && event.when.is_none() {
+        let help = "add `at = …`, in seconds from the start, or a condition under `when`";
+        return Err(Problem::new("`at` is missing").help(help).in_key());
+    }
     if event.add.is_none() {
         let stray = [("count", event.count.is_some()), ("spawn", event.spawn.is_some())];
         if let Some((key, _)) = stray.iter().find(|(_, given)| *given) {

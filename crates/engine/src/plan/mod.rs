@@ -3,6 +3,8 @@
 
 mod draft;
 mod events;
+mod individuals;
+mod mind;
 mod own_models;
 mod population;
 mod public_view;
@@ -11,9 +13,12 @@ mod scenery;
 mod signals;
 mod spawn;
 mod stage;
+mod trigger;
+mod unreachable;
 mod world;
 
 pub(crate) use events::{Effect, TOLERANCE, TimedEvent, ticks_before};
+pub use individuals::Individuals;
 pub use population::Population;
 pub(crate) use public_view::{PublicView, Published};
 pub use replay::Replay;
@@ -23,6 +28,7 @@ pub use signals::Signal;
 pub(crate) use signals::{BodyColumns, Signals, Storage};
 pub(crate) use spawn::Spawn;
 pub(crate) use stage::{InitialValue, Source, Stage, Supply};
+pub(crate) use trigger::Trigger;
 pub(crate) use world::CompiledWorld;
 
 use crate::scenario::{Document, spec};
@@ -47,6 +53,7 @@ pub struct Plan {
     claims: serde_json::Map<String, Value>,
     experiment: serde_json::Map<String, Value>,
     description: String,
+    format: u32,
     seed: u64,
     steps: u64,
     dt: f64,
@@ -61,6 +68,8 @@ pub struct Plan {
     pub(crate) worlds: Vec<CompiledWorld>,
     /// In order of time.
     pub(crate) events: Vec<TimedEvent>,
+    /// The conditions of the events that have yet to fire.
+    pub(crate) triggers: Vec<Trigger>,
 }
 
 impl Plan {
@@ -77,7 +86,7 @@ impl Plan {
     ) -> Result<Self, ScenarioError> {
         let document = Document::new(recipe)?;
         let replays = ReplayReader::new(files, &document.folder);
-        Self::compile(recipe, document, catalog, replays, Vec::new())
+        Self::compile(recipe, document, catalog, replays, Vec::new(), &[])
     }
 
     /// The keys of the events named in `past` that this plan overrules in taking over from `old`. Where the two
@@ -97,16 +106,17 @@ impl Plan {
         overruled
     }
 
-    /// This plan without those keys of its events.
-    pub(crate) fn without(
+    /// This plan without those keys of its events, and with the times at which conditions have fired events.
+    pub(crate) fn amended(
         self: &Arc<Self>,
         overruled: Vec<Vec<String>>,
+        fired: &[(String, f64)],
     ) -> Result<Arc<Self>, ScenarioError> {
-        if overruled.is_empty() {
+        if overruled.is_empty() && fired.is_empty() {
             return Ok(Arc::clone(self));
         }
         let (document, replays) = (self.document.clone(), self.replays.clone());
-        Self::compile(&self.recipe, document, &self.models, replays, overruled).map(Arc::new)
+        Self::compile(&self.recipe, document, &self.models, replays, overruled, fired).map(Arc::new)
     }
 
     fn compile(
@@ -115,6 +125,7 @@ impl Plan {
         catalog: &Catalog,
         mut replays: ReplayReader,
         overruled: Vec<Vec<String>>,
+        fired: &[(String, f64)],
     ) -> Result<Self, ScenarioError> {
         let in_force = document.without(&overruled);
         let (scenario, first) = CompiledWorld::read(&in_force, catalog, &mut replays)?;
@@ -122,8 +133,8 @@ impl Plan {
         let room_at_start = first.populations.iter().try_for_each(|population| {
             population.check_room().and_then(|()| population.check_room_for_births())
         });
-        let Schedule { events, worlds, no_room } =
-            events::compile(&scenario, first, &in_force, catalog, &mut replays)?;
+        let Schedule { events, triggers, worlds, no_room } =
+            events::compile(&scenario, first, &in_force, catalog, &mut replays, fired)?;
         check_size(&worlds[0], &events).map_err(|problem| document.error(problem))?;
         let stages = || worlds.iter().flat_map(CompiledWorld::stages);
         let used = |entry: &Entry| {
@@ -139,6 +150,8 @@ impl Plan {
             scenario: document.value().map_err(|problem| document.error(problem))?,
             document,
             description: scenario.description,
+            format: scenario.format,
+            triggers,
             seed: scenario.seed,
             steps: scenario.world.steps,
             dt: scenario.world.dt,
@@ -173,6 +186,11 @@ impl Plan {
     /// The JSON Schema of a scenario. Each model's table has [a schema of its own](Entry::info).
     pub fn schema() -> Value {
         params::schema::<spec::Scenario>()
+    }
+
+    /// The version of the scenario format that it is written in.
+    pub fn format(&self) -> u32 {
+        self.format
     }
 
     /// The scenario's line about itself.
@@ -220,7 +238,7 @@ impl Plan {
         let mut late: Vec<_> = self
             .events
             .iter()
-            .filter(|event| ticks_before(event.at, self.dt) >= self.steps)
+            .filter(|event| event.at.is_finite() && ticks_before(event.at, self.dt) >= self.steps)
             .map(|event| event.name.as_str())
             .collect();
         late.dedup();

@@ -1,23 +1,25 @@
 //! One kind of creature: its signals, and the models that make its mind, in the order they run.
 
-use super::draft::{Draft, in_order_of_need};
-use super::own_models::{CURVES, CurvesParams, EPISODES, EpisodesParams};
-use super::spawn::drawn;
-use super::{MOST_PARTS, PublicView, Replay, Signal, Signals, Spawn, Stage, at_most};
+use super::draft::Draft;
+use super::mind::{actions, drafts};
+use super::replay::ReplayReader;
+use super::spawn::Drawn;
+use super::{
+    Individuals, MOST_PARTS, Places, PublicView, Replay, Signal, Signals, Spawn, Stage, at_most,
+};
 use crate::scenario::spec;
 use crate::{Catalog, Look};
-use limbic_core::host::{Context, Distribution, Role};
-use limbic_core::{Action, Curve, Episodes, Motor, Pad, Problem, Random, Solids};
+use limbic_core::host::{Context, Role};
+use limbic_core::{Problem, Random, Solids, Space};
 use serde_json::Value;
 use std::sync::Arc;
-
-const MOST_SITUATIONS: usize = 4096;
 
 /// One kind of creature.
 pub struct Population {
     name: String,
     look: Look,
-    travels: Vec<bool>,
+    /// The names of the cues that each action follows.
+    cues: Vec<Vec<String>>,
     affect_table: Value,
     pub(crate) count: u32,
     pub(crate) spawn: Spawn,
@@ -25,6 +27,14 @@ pub struct Population {
     pub(crate) replayed: Option<Replayed>,
     pub(crate) signals: Signals,
     pub(crate) radius: Radius,
+    pub(crate) is_solid: bool,
+    /// About the most that each trait can be, where that is plain from how it is written.
+    pub(super) largest_traits: Vec<(String, f32)>,
+    pub(crate) swims: bool,
+    pub(crate) mothers: Option<Mothers>,
+    pub(crate) individuals: Option<Individuals>,
+    /// The column of each of the individuals' traits.
+    pub(crate) given_columns: Vec<usize>,
     pub(crate) affect_column: Option<usize>,
     /// The stages before the agent moves, from its first sensor to its steering.
     pub(crate) mind: Vec<Stage>,
@@ -34,6 +44,37 @@ pub struct Population {
     pub(crate) emits: Vec<Option<usize>>,
     /// What others see of it, if any model looks.
     pub(crate) public_view: Option<PublicView>,
+}
+
+/// What a population reads from files.
+pub(super) struct Sources {
+    replay: Option<Arc<Replay>>,
+    individuals: Option<Individuals>,
+}
+
+impl Sources {
+    pub(super) fn read(
+        name: &str,
+        written: &spec::Population,
+        world: &spec::World,
+        space: &Space,
+        reader: &mut ReplayReader,
+    ) -> Result<Self, Problem> {
+        if let Some(replay) = &written.replay {
+            let replay =
+                reader.read(replay, name, world, space).map_err(|problem| problem.at("replay"))?;
+            return Ok(Self { replay: Some(replay), individuals: None });
+        }
+        let individuals = Individuals::read(&written.spawn, name, world, space, reader);
+        Ok(Self { replay: None, individuals: individuals.map_err(|problem| problem.at("spawn"))? })
+    }
+}
+
+/// Where a population's mothers are.
+pub(crate) struct Mothers {
+    pub(crate) population: usize,
+    /// The column of the signal `mother`: one more than her id, or 0 for none.
+    pub(crate) column: usize,
 }
 
 /// How a population breeds.
@@ -53,7 +94,9 @@ pub(crate) struct Replayed {
 
 /// The size of a population's bodies.
 pub(crate) struct Radius {
-    distribution: Distribution,
+    distribution: Drawn,
+    /// The least and the most of nearly all of them.
+    pub(crate) bounds: [f32; 2],
     pub(crate) column: usize,
 }
 
@@ -79,6 +122,11 @@ impl Population {
         self.replayed.as_ref().map(|replayed| &*replayed.replay)
     }
 
+    /// The individuals that it starts with, if the scenario lists them.
+    pub fn individuals(&self) -> Option<&Individuals> {
+        self.individuals.as_ref()
+    }
+
     /// The names of its actions.
     pub fn actions(&self) -> &[String] {
         self.signals.get("action").map_or(&[], Signal::labels)
@@ -86,7 +134,12 @@ impl Population {
 
     /// Whether the action with this index tries to go anywhere, which takes at least one cue.
     pub fn travels(&self, action: usize) -> bool {
-        self.travels.get(action) == Some(&true)
+        !self.cues(action).is_empty()
+    }
+
+    /// The names of the cues that the action with this index follows.
+    pub fn cues(&self, action: usize) -> &[String] {
+        self.cues.get(action).map_or(&[], Vec::as_slice)
     }
 
     /// The names of its affects. There are none without an affect model.
@@ -124,6 +177,9 @@ impl Population {
 
     /// Whether the first agents have anywhere to appear.
     pub(crate) fn check_room(&self) -> Result<(), Problem> {
+        if self.individuals.as_ref().is_some_and(|individuals| !individuals.positions.is_empty()) {
+            return Ok(());
+        }
         let path = ["populations", self.name(), "spawn"];
         self.spawn.check_room().map_err(|problem| problem.under(&path))
     }
@@ -138,19 +194,37 @@ impl Population {
     pub(super) fn new(
         name: &str,
         written: &spec::Population,
-        replay: Option<Arc<Replay>>,
+        Sources { replay, individuals }: Sources,
         catalog: &Catalog,
         context: &Context,
         world: &Signals,
-        solid_index: &Solids,
+        (places, solid_index): (&Places, &Solids),
     ) -> Result<Self, Problem> {
         let path = ["populations", name];
         let here = |problem: Problem| problem.under(&path);
         check_parts(written).map_err(here)?;
-        let count = count(written).map_err(here)?;
+        let count = count(written, individuals.as_ref()).map_err(here)?;
+        let distribution =
+            Drawn::new(&written.radius).map_err(|problem| here(problem.at("radius")))?;
+        let listed = individuals.iter().flat_map(|individuals| &individuals.radii);
+        let bounds = listed
+            .map(|radius| [*radius; 2])
+            .reduce(|[low, high], [next, _]| [low.min(next), high.max(next)]);
+        let bounds = bounds.unwrap_or(distribution.bounds());
+        let index = context.populations.iter().position(|known| known == name).unwrap_or_default();
         let (actions, action_curves) = actions(written);
-        let context = Context { population: Some(name.to_owned()), actions, ..context.clone() };
-        let (mut mind, mut rules) = drafts(written, action_curves, catalog, &path, &context)?;
+        let mut context = Context { population: Some(name.to_owned()), actions, ..context.clone() };
+        context.surroundings.radii = bounds;
+        context.surroundings.swims = written.swims;
+        context.surroundings.own_scents.retain(|own| written.emits.contains_key(&own.odour));
+        if written.swims {
+            context.solids =
+                context.barriers().iter().flat_map(|barrier| barrier.form.likeness()).collect();
+        }
+        let given = || individuals.iter().flat_map(|individuals| individuals.traits.keys());
+        let is_given = |name: &str| given().any(|given| given == name);
+        let (mut mind, mut rules) =
+            drafts(written, action_curves, is_given, catalog, &path, &context)?;
 
         if written.births.is_none() && rules.iter().any(Draft::breeds) {
             let problem = Problem::new(
@@ -161,10 +235,20 @@ impl Population {
 
         let names: Vec<String> = written.actions.keys().cloned().collect();
         let mut signals = Signals::of_population(world, &names).map_err(here)?;
-        let radius = Radius {
-            distribution: drawn(&written.radius).map_err(|problem| here(problem.at("radius")))?,
-            column: signals.add_private("the body"),
-        };
+        let radius = Radius { distribution, bounds, column: signals.add_radius() };
+        let given_columns =
+            given().map(|name| signals.add_inborn(name, "the table of individuals"));
+        let given_columns = given_columns.collect::<Result<_, _>>();
+        let given_columns =
+            given_columns.map_err(|problem| here(problem.under(&["spawn", "table"])))?;
+        let mothers = written.mother.as_ref().map(|mother| {
+            let earlier = &context.populations[..=index];
+            let population = earlier.iter().position(|known| known == mother);
+            let population = population
+                .ok_or_else(|| Problem::unknown("earlier population", mother, earlier))?;
+            Ok(Mothers { population, column: signals.add_inborn("mother", "the key `mother`")? })
+        });
+        let mothers = mothers.transpose().map_err(|problem: Problem| here(problem.at("mother")))?;
         // The digest keeps a saved run from going on with other tracks.
         let replayed = replay.map(|replay| {
             let column = signals.add_private(&format!("the tracks {:016x}", replay.digest()));
@@ -184,7 +268,7 @@ impl Population {
         let (mind, rules) = (wire(mind)?, wire(rules)?);
         let emitted = |odour: &String| signals.get(&format!("emits.{odour}"))?.column();
         let spawn = |spawn, key: &[&str]| {
-            Spawn::new(spawn, &context.space, &context.places, solid_index)
+            Spawn::new(spawn, &context.space, places, solid_index)
                 .map_err(|problem| here(problem.under(key)))
         };
         let births = written.births.as_ref().map(|births| {
@@ -195,19 +279,37 @@ impl Population {
                     problem.help("raise the cap, or lower `count`").under(&["births", "cap"]),
                 ));
             }
+            if let Some(area) = &births.spawn {
+                refuse_individuals(area)
+                    .map_err(|problem| here(problem.under(&["births", "spawn"])))?;
+            }
             let area = births.spawn.as_ref().unwrap_or(&written.spawn);
             Ok(Births { cap: births.cap as usize, spawn: spawn(area, &["births", "spawn"])? })
         });
         Ok(Self {
             name: name.to_owned(),
             look: written.look.clone(),
-            travels: written.actions.values().map(|action| !action.cues.is_empty()).collect(),
+            cues: written
+                .actions
+                .values()
+                .map(|action| action.cues.keys().cloned().collect())
+                .collect(),
             affect_table: written.affect.clone().unwrap_or_default(),
             count,
             replayed,
             spawn: spawn(&written.spawn, &["spawn"])?,
             births: births.transpose()?,
             radius,
+            is_solid: context.surroundings.solid.iter().any(|(solid, _)| *solid == index),
+            largest_traits: written
+                .traits
+                .iter()
+                .filter_map(|(name, curve)| Some((name.clone(), curve.largest()?)))
+                .collect(),
+            swims: written.swims,
+            mothers,
+            given_columns,
+            individuals,
             affect_column: signals.get("affect").and_then(Signal::column),
             mind,
             rules,
@@ -219,18 +321,27 @@ impl Population {
 }
 
 /// How many to spawn at the start. Tracks bring their own.
-fn count(written: &spec::Population) -> Result<u32, Problem> {
+fn count(written: &spec::Population, individuals: Option<&Individuals>) -> Result<u32, Problem> {
     match (&written.replay, &written.births) {
         (Some(_), Some(_)) => Err(Problem::new("a population that replays tracks cannot breed")
             .help("remove `births`, and the rule that makes children")
             .at("births")
             .in_key()),
         (Some(_), None) => Ok(0),
-        (None, _) => written.count.ok_or_else(|| {
+        (None, _) => individuals.map(|all| all.count as u32).or(written.count).ok_or_else(|| {
             let help = "add `count = …`. How many there are at the start.";
             Problem::new("`count` is missing").help(help).in_key()
         }),
     }
+}
+
+/// For a spawn that is used after the start.
+pub(super) fn refuse_individuals(spawn: &spec::Spawn) -> Result<(), Problem> {
+    let key = spawn.tracks.as_ref().map(|_| "tracks").or(spawn.table.as_ref().map(|_| "table"));
+    let Some(key) = key else { return Ok(()) };
+    let problem =
+        Problem::new(format!("`{key}` gives the creatures that a population starts with"));
+    Err(problem.help("move it to the population's own `spawn`").at(key).in_key())
 }
 
 fn check_parts(written: &spec::Population) -> Result<(), Problem> {
@@ -266,122 +377,4 @@ fn check_parts(written: &spec::Population) -> Result<(), Problem> {
         _ => return Ok(()),
     };
     Err(Problem::new(message).help(help).in_key())
-}
-
-/// The actions as models see them, and the signals that the engine must write for them. A speed or a
-/// weight that varies becomes a signal, so that it is the same under every steering model.
-fn actions(written: &spec::Population) -> (Vec<Action>, Vec<(String, Curve)>) {
-    let mut signals = Vec::new();
-    let mut actions = Vec::new();
-    for (name, action) in &written.actions {
-        let motive = action.motive.as_ref().map_or(Curve::constant(0.0), |motive| motive.0.clone());
-        signals.push((format!("{name}.motive"), motive));
-        let mut settle = |signal: String, curve: &Curve| match curve.as_constant() {
-            Some(value) => Curve::constant(value),
-            None => {
-                signals.push((signal.clone(), curve.clone()));
-                Curve::signal(&signal)
-            }
-        };
-        let mut seen = Action::new(name, settle(format!("{name}.speed"), &action.speed));
-        let weight = |(cue, weight): (&String, _)| {
-            (cue.clone(), settle(format!("{name}.cues.{cue}"), weight))
-        };
-        seen.cues = action.cues.iter().map(weight).collect();
-        seen.motivated = action.motive.is_some();
-        seen.pad = action.pad.map(|point| Pad(point.into()));
-        seen.verb.clone_from(&action.verb);
-        actions.push(seen);
-    }
-    (actions, signals)
-}
-
-/// Configures the stages that come before the move, and those that come after it.
-fn drafts(
-    written: &spec::Population,
-    action_curves: Vec<(String, Curve)>,
-    catalog: &Catalog,
-    path: &[&str],
-    context: &Context,
-) -> Result<(Vec<Draft>, Vec<Draft>), Problem> {
-    let model = |role, key: &[&str], written, context: &Context| {
-        Draft::of_model(catalog, role, written, path, key, context)
-    };
-    let curves = |key: &[&str], signals| {
-        Draft::of_own(CURVES, CurvesParams { signals }, &[path, key].concat(), context)
-    };
-
-    let traits = written
-        .traits
-        .iter()
-        .map(|(name, curve)| curves(&["traits", name], vec![(name.clone(), curve.clone())]));
-    let sensors = written
-        .sensors
-        .iter()
-        .map(|(name, table)| model(Role::Sensor, &["sensors", name], table, context));
-    let mut mind = in_order_of_need(traits.chain(sensors).collect::<Result<_, _>>()?)?;
-
-    let sensed = mind.len();
-    let context = &Context {
-        situations: situations(&mind).map_err(|problem| problem.under(path))?,
-        ..context.clone()
-    };
-    match &written.affect {
-        Some(Value::Array(stack)) => {
-            for (index, table) in stack.iter().enumerate() {
-                let mut draft =
-                    model(Role::Affect, &["affect", &index.to_string()], table, context)?;
-                if index + 1 < stack.len() {
-                    draft.yield_shared_outputs();
-                }
-                mind.push(draft);
-            }
-        }
-        Some(table) => mind.push(model(Role::Affect, &["affect"], table, context)?),
-        None => {}
-    }
-    let mut informed =
-        Context { affects: mind.last().map(Draft::affects).unwrap_or_default(), ..context.clone() };
-    if !action_curves.is_empty() {
-        mind.push(curves(&["actions"], action_curves)?);
-    }
-    if let Some(table) = &written.selector {
-        let selector = model(Role::Selector, &["selector"], table, &informed)?;
-        informed.motor = Motor::SIGNALS.iter().any(|channel| selector.writes(channel));
-        mind.push(selector);
-    }
-    if let Some(table) = written.steering.as_ref().filter(|_| written.replay.is_none()) {
-        mind.push(model(Role::Steering, &["steering"], table, &informed)?);
-    }
-
-    let rules = written
-        .rules
-        .iter()
-        .map(|(name, table)| model(Role::Rule, &["rules", name], table, &informed));
-    let mut rules: Vec<_> = rules.collect::<Result<_, _>>()?;
-    if !written.emits.is_empty() {
-        let emissions =
-            written.emits.iter().map(|(odour, share)| (format!("emits.{odour}"), share.0.clone()));
-        rules.push(curves(&["emits"], emissions.collect())?);
-    }
-    if mind.iter().chain(&rules).any(|draft| draft.reads(Episodes::SIGNALS[0])) {
-        let params = EpisodesParams { longest: written.episode.clone() };
-        mind.insert(
-            sensed,
-            Draft::of_own(EPISODES, params, &[path, &["episode"]].concat(), context)?,
-        );
-    }
-    Ok((mind, rules))
-}
-
-fn situations(sensors: &[Draft]) -> Result<usize, Problem> {
-    match sensors.iter().find_map(Draft::situations) {
-        None => Ok(1),
-        Some(count @ ..=MOST_SITUATIONS) => Ok(count),
-        Some(_) => Err(Problem::new(format!(
-            "the signal `situation` must count from 0 to less than {MOST_SITUATIONS}"
-        ))
-        .help("write it with a sensor that states its range, or give this signal another name")
-        .in_key()),
-    }
 }

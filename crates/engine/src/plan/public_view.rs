@@ -1,9 +1,9 @@
 //! What each population shows to the models that look at it.
 
 use super::stage::Watched;
-use super::{Population, Signals, Stage, Storage};
+use super::{Population, Signal, Signals, Stage, Storage};
 use limbic_core::Problem;
-use limbic_core::host::WatchedSignal;
+use limbic_core::host::{WatchedSignal, body};
 
 #[derive(Clone, Debug)]
 pub(crate) struct PublicView {
@@ -22,6 +22,8 @@ pub(crate) enum Published {
     /// A label, and what each of its values means to the reader.
     Label(usize, Vec<f32>),
     Constant(f32),
+    /// The members' indices in rising order of that, and then of id.
+    Ranked(Box<Published>),
 }
 
 pub(super) fn plan(
@@ -30,7 +32,13 @@ pub(super) fn plan(
 ) -> Result<(), Problem> {
     let watched: Vec<_> = populations
         .iter()
-        .map(|population| (population.name().to_owned(), population.signals.clone()))
+        .map(|population| {
+            (
+                population.name().to_owned(),
+                population.signals.clone(),
+                population.largest_traits.clone(),
+            )
+        })
         .collect();
     let mut views: Vec<Option<PublicView>> = vec![None; populations.len()];
     let of_agents = populations.iter_mut().flat_map(|Population { count, mind, rules, .. }| {
@@ -38,7 +46,7 @@ pub(super) fn plan(
     });
     for (observers, stage) in of_agents.chain(environments.iter_mut().map(|stage| (0, stage))) {
         for Watched { watch, columns: publics } in &mut stage.watches {
-            let (name, signals) = &watched[watch.population];
+            let (name, signals, largest_traits) = &watched[watch.population];
             let public_view = views[watch.population].get_or_insert_with(|| PublicView {
                 radius: watch.radius,
                 observers,
@@ -49,6 +57,7 @@ pub(super) fn plan(
                 public_view.radius = watch.radius;
             }
             for watched in &watch.signals {
+                check_bits(watched, name, largest_traits)?;
                 let column = published(watched, name, signals)
                     .map_err(|problem| problem.under(&stage.path).in_key())?;
                 let known = public_view.columns.iter().position(|known| *known == column);
@@ -70,6 +79,15 @@ fn published(
     population: &str,
     signals: &Signals,
 ) -> Result<Published, Problem> {
+    if watched.ranked {
+        let key = match watched.signal.as_str() {
+            body::ID => Published::Constant(0.0),
+            _ => {
+                published(&WatchedSignal { ranked: false, ..watched.clone() }, population, signals)?
+            }
+        };
+        return Ok(Published::Ranked(key.into()));
+    }
     let signal = match (signals.find(&watched.signal, false), watched.default) {
         (Ok(signal), _) => signal,
         (Err(_), Some(default)) => return Ok(Published::Constant(default)),
@@ -80,7 +98,12 @@ fn published(
             });
         }
     };
-    match (signal.storage, &watched.labels) {
+    let mut labels = watched.labels.as_ref();
+    if let (Some(wanted), None) = (labels, watched.default) {
+        check_labels(signal, wanted)?;
+        labels = labels.filter(|labels| !labels.is_empty());
+    }
+    match (signal.storage, labels) {
         (Storage::Column(column), None) => Ok(Published::Column(column)),
         (Storage::Column(column), Some(known)) if !signal.labels().is_empty() => {
             let meaning = |label| {
@@ -96,4 +119,38 @@ fn published(
         ))
         .help(format!("give `{population}` a trait that copies it, and read that"))),
     }
+}
+
+/// Checks that a condition names labels which a signal has, or names none if it is a number.
+fn check_labels(signal: &Signal, wanted: &[String]) -> Result<(), Problem> {
+    let name = signal.name();
+    match (wanted, signal.labels()) {
+        ([], [first, ..]) => Err(Problem::new(format!("`{name}` is a label, not a number"))
+            .help(format!("name one, as in `{name} = \"{first}\"`"))),
+        ([_, ..], []) => Err(Problem::new(format!("`{name}` is a number, not a label"))
+            .help(format!("write `{name} = {{ above = … }}` or `{{ below = … }}`"))),
+        (_, labels) => match wanted.iter().find(|label| !labels.contains(label)) {
+            Some(stray) => Err(Problem::unknown(name, stray, labels)),
+            None => Ok(()),
+        },
+    }
+}
+
+fn check_bits(
+    watched: &WatchedSignal,
+    population: &str,
+    largest_traits: &[(String, f32)],
+) -> Result<(), Problem> {
+    let is_too_large = |(name, largest): &(String, f32)| {
+        *name == watched.signal && f64::from(*largest) > u32::MAX.into()
+    };
+    if watched.bits && largest_traits.iter().any(is_too_large) {
+        return Err(Problem::new(format!(
+            "`{}` is read as a set of 32 bits, and this is out of range",
+            watched.signal
+        ))
+        .help(format!("give a value from 0 to {}", u32::MAX))
+        .under(&["populations", population, "traits", &watched.signal]));
+    }
+    Ok(())
 }

@@ -21,11 +21,13 @@ const ON_TICK: f64 = 1e-3;
 pub struct Replay {
     file: Option<PathBuf>,
     /// What the scenario calls that file.
-    name: Option<String>,
+    pub(super) name: Option<String>,
     notes: Vec<String>,
     digest: u64,
     /// In order of their first ticks.
     pub(crate) segments: Vec<TrackSegment>,
+    /// For tracks that a population only starts from: each animal's position and velocity then.
+    pub(super) start: Vec<(Vec3, Vec3)>,
 }
 
 /// One animal, from its entrance to its exit.
@@ -51,6 +53,11 @@ impl ReplayReader {
         Self { files: files.clone(), folder: folder.to_owned(), read: Vec::new() }
     }
 
+    pub(super) fn find(&self, name: &str) -> Found<'_> {
+        self.files.find(name, &self.folder)
+    }
+
+    /// Tracks to follow.
     pub(super) fn read(
         &mut self,
         written: &Value,
@@ -58,14 +65,54 @@ impl ReplayReader {
         world: &spec::World,
         space: &Space,
     ) -> Result<Arc<Replay>, Problem> {
-        let known =
-            self.read.iter().find(|(name, table, _)| name == population && table == written);
+        self.once(population, written, |reader| {
+            Replay::new(written, population, world, space, reader)
+        })
+    }
+
+    /// Tracks to start from.
+    pub(super) fn read_start(
+        &mut self,
+        written: &Value,
+        population: &str,
+        world: &spec::World,
+        space: &Space,
+    ) -> Result<Arc<Replay>, Problem> {
+        let key = json!({ "start": written });
+        self.once(population, &key, |reader| {
+            Replay::start(written, population, world, space, reader)
+        })
+    }
+
+    fn once(
+        &mut self,
+        population: &str,
+        key: &Value,
+        read: impl FnOnce(&Self) -> Result<Replay, Problem>,
+    ) -> Result<Arc<Replay>, Problem> {
+        let known = self.read.iter().find(|(name, table, _)| name == population && table == key);
         if let Some((.., replay)) = known {
             return Ok(Arc::clone(replay));
         }
-        let replay = Arc::new(Replay::new(written, population, world, space, self)?);
-        self.read.push((population.to_owned(), written.clone(), Arc::clone(&replay)));
+        let replay = Arc::new(read(self)?);
+        self.read.push((population.to_owned(), key.clone(), Arc::clone(&replay)));
         Ok(replay)
+    }
+}
+
+/// The absolute path of the folder from which a scenario's `name` for a file leads to it.
+pub(super) fn folder_of(file: &Path, name: &str) -> Option<PathBuf> {
+    let file = std::path::absolute(file).ok()?;
+    let name = Path::new(name);
+    let name = name.strip_prefix(".").unwrap_or(name);
+    let depth = if name.is_relative() && file.ends_with(name) { name.iter().count() } else { 1 };
+    file.ancestors().nth(depth).map(Path::to_owned)
+}
+
+fn keys(written: &Value) -> Result<spec::Replay, Problem> {
+    match written {
+        Value::String(file) => params::read(&json!({ "file": file })),
+        table => params::read(table),
     }
 }
 
@@ -85,14 +132,54 @@ impl Replay {
         self.digest
     }
 
-    /// The absolute path of the folder from which the scenario's name for its file leads to it.
     pub(crate) fn folder(&self) -> Option<PathBuf> {
-        let file = std::path::absolute(self.file.as_ref()?).ok()?;
-        let name = Path::new(self.name.as_ref()?);
-        let name = name.strip_prefix(".").unwrap_or(name);
-        let depth =
-            if name.is_relative() && file.ends_with(name) { name.iter().count() } else { 1 };
-        file.ancestors().nth(depth).map(Path::to_owned)
+        folder_of(self.file.as_ref()?, self.name.as_ref()?)
+    }
+
+    /// The animals of the first frame from `from` on. What they do later may well leave the world.
+    fn start(
+        written: &Value,
+        population: &str,
+        world: &spec::World,
+        space: &Space,
+        reader: &ReplayReader,
+    ) -> Result<Self, Problem> {
+        let written = &keys(written)?;
+        let (tracks, file) = read(written, reader)?;
+        let chosen = choose(&tracks, written.population.as_deref(), population)?;
+        let place = placing(written, &tracks, space)?;
+        let paths = tracks
+            .animals
+            .iter()
+            .zip(tracks.paths())
+            .filter(|(animal, _)| animal.population == chosen);
+        let paths: Vec<_> = paths.collect();
+        let times = paths.iter().flat_map(|(_, path)| path).map(|(time, _)| *time);
+        let first = times.filter(|time| *time >= written.from - 1e-6).reduce(f64::min);
+        let first = first.ok_or_else(|| unseen(&tracks, written.from, world))?;
+        let mut start = Vec::new();
+        for (animal, path) in &paths {
+            let Some(index) = path.iter().position(|(time, _)| *time == first) else { continue };
+            let fix = path[index].1;
+            if !fits(space, place(fix)) {
+                return Err(outside(&animal.id, first, place(fix), &tracks, &place));
+            }
+            let stated = fix.velocity.map(|velocity| velocity * written.scale as f32);
+            let later = path
+                .get(index + 1)
+                .map(|(time, next)| space.offset(place(fix), place(next)) / (time - first) as f32);
+            let velocity = stated.or(later).unwrap_or_default().clamp_length_max(1000.0);
+            let velocity = if space.dimensions() == 2 { velocity.with_z(0.0) } else { velocity };
+            start.push((space.confine(place(fix)), velocity));
+        }
+        let mut notes = if written.file.is_some() { tracks.notes.clone() } else { Vec::new() };
+        if start.len() < paths.len() {
+            let (absent, all) = (paths.len() - start.len(), paths.len());
+            notes.push(format!(
+                "{absent} of its {all} animals are not seen at {first} s, and are left out"
+            ));
+        }
+        Ok(Self { file, name: written.file.clone(), notes, digest: 0, segments: Vec::new(), start })
     }
 
     fn new(
@@ -102,10 +189,7 @@ impl Replay {
         space: &Space,
         reader: &ReplayReader,
     ) -> Result<Self, Problem> {
-        let written: &spec::Replay = &match written {
-            Value::String(file) => params::read(&json!({ "file": file }))?,
-            table => params::read(table)?,
-        };
+        let written = &keys(written)?;
         let (tracks, file) = read(written, reader)?;
         let chosen = choose(&tracks, written.population.as_deref(), population)?;
         let place = placing(written, &tracks, space)?;
@@ -138,7 +222,14 @@ impl Replay {
             return Err(unseen(&tracks, written.from, world));
         }
         let notes = if written.file.is_some() { tracks.notes } else { Vec::new() };
-        Ok(Self { file, name: written.file.clone(), notes, digest: digest(&segments), segments })
+        Ok(Self {
+            file,
+            name: written.file.clone(),
+            notes,
+            digest: digest(&segments),
+            segments,
+            start: Vec::new(),
+        })
     }
 
     /// The segments whose first ticks are among these, each with its index.
@@ -193,7 +284,7 @@ fn read(
     };
     let mut on_disk = None;
     let (key, tracks) = match (&written.file, &written.table) {
-        (Some(name), None) => match reader.files.find(name, &reader.folder) {
+        (Some(name), None) => match reader.find(name) {
             Found::InMemory(bytes) => ("file", Tracks::parse(name, bytes.to_vec(), &options)),
             Found::OnDisk(file) => ("file", Tracks::read(on_disk.insert(file), &options)),
             Found::Nowhere => {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use limbic_core::Problem;
-use limbic_core::host::Listing;
+use limbic_core::host::{Listing, body};
 use std::ops::RangeInclusive;
 
 /// A number that can be read for each agent, or for the world.
@@ -96,6 +96,8 @@ pub(crate) struct Signals {
     pub(crate) body: BodyColumns,
     of_world: bool,
     by_name: IndexMap<String, Signal>,
+    /// The body's radius. It can be read by name but is not listed, so that results keep their columns.
+    radius: Option<Signal>,
     /// A description of each column, private ones included.
     columns: Vec<String>,
 }
@@ -108,6 +110,7 @@ impl Signals {
             body: BodyColumns { dimensions },
             of_world: true,
             by_name: IndexMap::new(),
+            radius: None,
             columns: Vec::new(),
         };
         world.add("time", false, &[], ENGINE).expect("a new table has no other writer");
@@ -198,6 +201,25 @@ impl Signals {
         self.columns.len() - 1
     }
 
+    /// The column of the body's radius.
+    pub(super) fn add_radius(&mut self) -> usize {
+        let column = self.add_private("the body");
+        self.radius = Some(Signal {
+            name: body::RADIUS.to_owned(),
+            labels: Vec::new(),
+            range: 0.0..=f32::MAX,
+            writer: ENGINE.to_owned(),
+            storage: Storage::Column(column),
+            vector: false,
+        });
+        column
+    }
+
+    /// A number that is given to each agent at birth, and stays.
+    pub(super) fn add_inborn(&mut self, name: &str, writer: &str) -> Result<usize, Problem> {
+        self.add(name, false, &[], writer)
+    }
+
     fn name(&mut self, signal: Signal) -> Result<(), Problem> {
         if let Some(first) = self.by_name.get(&signal.name) {
             let Signal { name, writer, .. } = &signal;
@@ -210,7 +232,7 @@ impl Signals {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Signal> {
-        self.by_name.get(name)
+        self.by_name.get(name).or(self.radius.as_ref().filter(|radius| radius.name == name))
     }
 
     /// The number or the vector of this name, or why there is none.

@@ -1,8 +1,8 @@
 //! A model in its place, with every column found: what a tick calls.
 
-use super::Storage;
+use super::{Places, Storage};
 use limbic_core::host::{Declaration, Distribution, Instance, Request, Role, Watch};
-use limbic_core::{Place, Plugin, Problem, Solid};
+use limbic_core::{Barrier, Plugin, Problem};
 use std::ops::Range;
 
 /// A model that is ready to be called.
@@ -69,15 +69,20 @@ pub(crate) struct SceneryReader {
 }
 
 impl SceneryReader {
+    /// Its request, with this scenery.
+    pub(super) fn request_in(&self, places: &Places, barriers: &[Barrier]) -> Request {
+        let mut request = self.request.clone();
+        request.context.set_scenery(places.list.clone(), places.areas.clone(), barriers.to_vec());
+        request
+    }
+
     pub(crate) fn configure(
         &self,
         plugin: &Plugin,
-        places: &[Place],
-        solids: &[Solid],
+        places: &Places,
+        barriers: &[Barrier],
     ) -> Result<Box<dyn Instance>, Problem> {
-        let mut request = self.request.clone();
-        request.context.places = places.to_vec();
-        request.context.solids = solids.to_vec();
+        let request = self.request_in(places, barriers);
         let (instance, declaration) = plugin.configure(&self.model, &request)?;
         if declaration != self.declaration {
             return Err(Problem::new("it would need other signals or memory than it has")

@@ -1,18 +1,22 @@
 //! A scenario's scenery and configured models, as they stand between one event's `set` and the next.
 
 use super::draft::{self, Draft};
+use super::population::Sources;
 use super::replay::ReplayReader;
 use super::scenery::{self, Obstacles, Places};
+use super::spawn::Drawn;
 use super::{MOST_PARTS, Population, Signals, Stage, at_most, public_view};
 use crate::scenario::{Document, spec};
 use crate::{Catalog, ScenarioError};
-use limbic_core::host::{Context, Role, params};
-use limbic_core::{Problem, Space};
+use limbic_core::host::{Context, OwnScent, Role, Surroundings, params};
+use limbic_core::{Problem, Solids, Space};
 use std::sync::Arc;
 
 pub(crate) struct CompiledWorld {
     pub(crate) places: Arc<Places>,
     pub(crate) obstacles: Arc<Obstacles>,
+    /// The obstacles and the water, if there is any.
+    pub(crate) with_water: Option<Arc<Solids>>,
     pub(crate) environments: Vec<Stage>,
     /// The signals that belong to no population.
     pub(crate) signals: Signals,
@@ -35,6 +39,7 @@ pub(super) fn empty_context(space: Space, dt: f64) -> Context {
         populations: Vec::new(),
         places: Vec::new(),
         solids: Vec::new(),
+        surroundings: Surroundings { barriers: Some(Vec::new()), ..Surroundings::default() },
         odours: Vec::new(),
         describing: false,
     }
@@ -75,25 +80,32 @@ impl CompiledWorld {
         odours.dedup();
         let places = scenery::places(scenario, &space)?;
         let obstacles = scenery::obstacles(scenario, &space)?;
-        let context = Context {
+        let with_water = obstacles.with_water(space, &places);
+        let mut context = Context {
             populations: scenario.populations.keys().cloned().collect(),
-            places,
-            solids: obstacles.solids.clone(),
+            surroundings: surroundings(scenario, &places, &obstacles),
             odours,
             ..empty_context(space, scenario.world.dt)
         };
-        let (mut environments, signals) = environments(scenario, catalog, &context)?;
+        context.set_scenery(places.list.clone(), places.areas.clone(), obstacles.barriers.clone());
+        let (mut environments, signals, own_scents) = environments(scenario, catalog, &context)?;
+        context.surroundings.own_scents = own_scents;
 
         let mut populations = Vec::new();
         for (name, written) in &scenario.populations {
-            let replay = (written.replay.as_ref())
-                .map(|replay| replays.read(replay, name, &scenario.world, &space))
-                .transpose()
-                .map_err(|problem| problem.under(&["populations", name, "replay"]))?;
-            let solids = &obstacles.index;
-            let population =
-                Population::new(name, written, replay, catalog, &context, &signals, solids)?;
-            populations.push(population);
+            let sources = Sources::read(name, written, &scenario.world, &space, replays)
+                .map_err(|problem| problem.under(&["populations", name]))?;
+            let solids =
+                with_water.as_deref().filter(|_| !written.swims).unwrap_or(&obstacles.index);
+            populations.push(Population::new(
+                name,
+                written,
+                sources,
+                catalog,
+                &context,
+                &signals,
+                (&places, solids),
+            )?);
         }
         public_view::plan(&mut populations, &mut environments)?;
 
@@ -104,7 +116,8 @@ impl CompiledWorld {
             reader.number = number;
         }
         Ok(Self {
-            places: Arc::new(Places::new(context.places)),
+            places: Arc::new(places),
+            with_water,
             obstacles: Arc::new(obstacles),
             environments,
             signals,
@@ -115,6 +128,11 @@ impl CompiledWorld {
 
     pub(crate) fn population(&self, name: &str) -> Option<&Population> {
         self.populations.iter().find(|population| population.name() == name)
+    }
+
+    /// All that stops the members of a population, before any edits.
+    pub(crate) fn solids_for(&self, population: &Population) -> &Solids {
+        self.with_water.as_deref().filter(|_| !population.swims).unwrap_or(&self.obstacles.index)
     }
 
     pub(crate) fn stages(&self) -> impl Iterator<Item = &Stage> {
@@ -150,12 +168,36 @@ impl CompiledWorld {
     }
 }
 
-/// The environments in the order in which they run, and the signals that they write.
+/// What every model is told of sight and bodies, apart from the shapes of things.
+fn surroundings(scenario: &spec::Scenario, places: &Places, obstacles: &Obstacles) -> Surroundings {
+    let populations = || scenario.populations.values().enumerate();
+    // A fault in a radius is reported with the rest of its population.
+    let widest =
+        |kind: &spec::Population| Drawn::new(&kind.radius).map_or(0.0, |radius| radius.bounds()[1]);
+    Surroundings {
+        format: scenario.format,
+        has_opaque: scenario.turns_on(None)
+            || obstacles.barriers.iter().any(|barrier| barrier.opaque),
+        has_cover: places.areas.iter().any(|area| area.cover),
+        has_water: places.areas.iter().any(|area| area.water),
+        screens: populations()
+            .filter(|(_, kind)| kind.opaque)
+            .map(|(index, kind)| (index, widest(kind)))
+            .collect(),
+        solid: populations()
+            .filter(|(_, kind)| scenario.turns_on(kind.solid))
+            .map(|(index, kind)| (index, widest(kind)))
+            .collect(),
+        ..Surroundings::default()
+    }
+}
+
+/// The environments in the order in which they run, the signals that they write, and their bounds on own scent.
 fn environments(
     scenario: &spec::Scenario,
     catalog: &Catalog,
     context: &Context,
-) -> Result<(Vec<Stage>, Signals), Problem> {
+) -> Result<(Vec<Stage>, Signals, Vec<OwnScent>), Problem> {
     let mut drafts = Vec::new();
     for (name, written) in &scenario.environments {
         let key = ["environments", name];
@@ -167,6 +209,7 @@ fn environments(
         draft.claim(&mut signals)?;
         draft.claim_fields(index, &mut signals)?;
     }
+    let own_scents = drafts.iter().flat_map(Draft::own_scents).collect();
     let stages = drafts.into_iter().map(|draft| draft.wire(&signals, context));
-    Ok((stages.collect::<Result<_, _>>()?, signals))
+    Ok((stages.collect::<Result<_, _>>()?, signals, own_scents))
 }

@@ -11,8 +11,8 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-/// The version of the scenario format that this program reads.
-const FORMAT: u64 = 1;
+/// The latest version of the scenario format. This program reads the earlier one too.
+const FORMAT: u64 = 2;
 /// No real number may be larger than this, so that products of two stay finite in single precision.
 const LARGEST: f64 = 1e15;
 
@@ -209,10 +209,10 @@ impl Document {
             ));
         };
         match node.value().as_f64() {
-            Some(format) if format == FORMAT as f64 => Ok(()),
+            Some(format) if format == 1.0 || format == FORMAT as f64 => Ok(()),
             Some(format) if format > FORMAT as f64 => Err(node.location.refuse(
                 &format!(
-                    "this scenario is in format {format}, and this Limbic reads format {FORMAT}"
+                    "this scenario is in format {format}, and this Limbic reads formats up to {FORMAT}"
                 ),
                 "install a newer Limbic",
             )),

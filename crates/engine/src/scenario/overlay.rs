@@ -6,7 +6,7 @@
 
 use super::document::{Content, Node};
 use limbic_core::Problem;
-use limbic_core::host::params::starts_curve;
+use limbic_core::host::params::{is_curve, starts_curve};
 use serde_json::Value;
 
 pub(super) fn apply(base: &mut Node, layer: &Node) {
@@ -42,7 +42,7 @@ fn merge<'a>(base: &mut Node, layer: &'a Node, path: &mut Vec<&'a str>) {
     let Content::Table(changes) = &layer.content else {
         return base.clone_from(layer);
     };
-    if matches!(path[..], ["populations", _, "replay"]) {
+    if matches!(path[..], ["populations", _, "replay"] | ["populations", _, "spawn", "tracks"]) {
         spell_out(base, "file");
     }
     let replaces = if holds_model(path) {
@@ -50,7 +50,7 @@ fn merge<'a>(base: &mut Node, layer: &'a Node, path: &mut Vec<&'a str>) {
         let name = |node: &Node| node.get("model").map(Node::value);
         name(layer).is_some_and(|new| name(base) != Some(new))
     } else {
-        replaces_whole(layer, path)
+        replaces_whole(layer, || base.value(), path)
     };
     match &mut base.content {
         Content::Table(table) if !replaces => {
@@ -69,9 +69,12 @@ fn merge<'a>(base: &mut Node, layer: &'a Node, path: &mut Vec<&'a str>) {
 }
 
 /// Whether a table that names no model replaces the one under it, rather than merging with it.
-fn replaces_whole(layer: &Node, path: &[&str]) -> bool {
+fn replaces_whole(layer: &Node, under: impl FnOnce() -> Value, path: &[&str]) -> bool {
+    let holds_curve = |value: Value| value.as_object().is_none_or(|table| is_curve(table.keys()));
     layer.is_inline()
-        && (path.last() == Some(&"spawn") || layer.keys().any(|key| starts_curve(key)))
+        && (path.last() == Some(&"spawn")
+            || layer.keys().any(|key| starts_curve(key))
+            || (holds_curve(layer.value()) && holds_curve(under())))
 }
 
 /// Lists the paths of what `layer` would write over, wherever that differs between `old` and `new`.
@@ -89,7 +92,7 @@ pub(super) fn find_changed<'a>(
     let comes_or_goes = matches!(path[..], ["places" | "obstacles" | "fences", _])
         && (old.is_null() || new.is_null());
     match &layer.content {
-        Content::Table(keys) if !comes_or_goes && !replaces_whole(layer, path) => {
+        Content::Table(keys) if !comes_or_goes && !replaces_whole(layer, || old.clone(), path) => {
             for (key, inner) in keys {
                 path.push(key);
                 find_changed(inner, &old[key], &new[key], path, changed);

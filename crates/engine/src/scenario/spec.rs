@@ -12,8 +12,7 @@ pub(crate) const MOST_AGENTS: u32 = 20_000_000;
 #[derive(Debug, Deserialize, JsonSchema)]
 pub(crate) struct Scenario {
     /// The version of the scenario format.
-    #[expect(dead_code, reason = "checked before the rest is read")]
-    format: u32,
+    pub(crate) format: u32,
     /// One line on what the scenario shows.
     #[serde(default)]
     pub(crate) description: String,
@@ -82,11 +81,14 @@ pub(crate) enum Edges {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub(crate) struct Place {
-    /// Its centre.
-    pub(crate) at: Point,
+    #[serde(flatten)]
+    pub(crate) shape: Outline,
+    /// Whether it hides the creatures in it from those outside.
     #[serde(default)]
-    #[schemars(range(min = 0, max = 100_000))]
-    pub(crate) radius: f32,
+    pub(crate) cover: bool,
+    /// Whether it is water, which only creatures that swim can enter.
+    #[serde(default)]
+    pub(crate) water: bool,
     /// What it is drawn as.
     #[expect(dead_code, reason = "only the viewer reads it")]
     look: Option<Prop>,
@@ -94,14 +96,31 @@ pub(crate) struct Place {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub(crate) struct Obstacle {
-    /// Its centre.
-    pub(crate) at: Point,
-    #[schemars(range(min = 0.01, max = 100_000))]
-    pub(crate) radius: Option<f32>,
-    pub(crate) size: Option<Point>,
+    #[serde(flatten)]
+    pub(crate) shape: Outline,
+    /// Whether it blocks sight. From format 2 on, it does.
+    pub(crate) opaque: Option<bool>,
     /// What it is drawn as.
     #[expect(dead_code, reason = "only the viewer reads it")]
     look: Option<Prop>,
+}
+
+// The keys that places and obstacles share.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct Outline {
+    /// Its centre.
+    pub(crate) at: Option<Point>,
+    /// Its radius, if it is round.
+    #[schemars(range(min = 0, max = 100_000))]
+    pub(crate) radius: Option<f32>,
+    /// Its sides, if it is a box.
+    pub(crate) size: Option<Point>,
+    /// How far a box is turned, in degrees anticlockwise.
+    #[schemars(range(min = -360, max = 360))]
+    pub(crate) angle: Option<f32>,
+    /// The corners of a polygon, each [x, y].
+    #[schemars(length(min = 3))]
+    pub(crate) points: Option<Vec<[f32; 2]>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -111,6 +130,9 @@ pub(crate) struct Fence {
     pub(crate) points: Vec<[f32; 2]>,
     #[serde(default)]
     pub(crate) closed: bool,
+    /// Whether it blocks sight, as a wall does.
+    #[serde(default)]
+    pub(crate) opaque: bool,
     /// What it is drawn as.
     #[expect(dead_code, reason = "only the viewer reads it")]
     look: Option<Prop>,
@@ -130,6 +152,16 @@ pub(crate) struct Population {
     #[serde(default = "body_radius")]
     #[schemars(range(min = 0, max = 1000))]
     pub(crate) radius: Curve,
+    /// Whether its bodies keep out of other solid ones. From format 2 on, they do.
+    pub(crate) solid: Option<bool>,
+    /// Whether its bodies block sight.
+    #[serde(default)]
+    pub(crate) opaque: bool,
+    /// Whether it can enter water.
+    #[serde(default)]
+    pub(crate) swims: bool,
+    /// The population of its mothers. Each is born beside its own.
+    pub(crate) mother: Option<String>,
     #[serde(default)]
     pub(crate) look: Look,
     #[serde(default)]
@@ -206,6 +238,19 @@ pub(crate) struct Spawn {
     pub(crate) heading: Option<Curve>,
     #[schemars(range(min = 0, max = 1000))]
     pub(crate) speed: Option<Curve>,
+    /// A file of tracks whose first positions and velocities it starts with, or a table with the keys of `replay`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) tracks: Option<Value>,
+    /// The name of a CSV file with a row for each individual, or a list with a table for each.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) table: Option<IndividualsTable>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum IndividualsTable {
+    File(String),
+    Rows(#[schemars(length(min = 1))] Vec<IndexMap<String, f32>>),
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -304,13 +349,40 @@ pub enum Prop {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub(crate) struct Event {
-    /// When it happens, in seconds from the start.
+    /// When it happens, in seconds from the start. With `when`, it is the earliest that it can.
     #[schemars(range(min = 0))]
-    pub(crate) at: f64,
+    pub(crate) at: Option<f64>,
+    /// What must come true for it to happen.
+    pub(crate) when: Option<When>,
     pub(crate) add: Option<String>,
     #[schemars(range(min = 1, max = MOST_AGENTS))]
     pub(crate) count: Option<u32>,
     pub(crate) spawn: Option<Spawn>,
     pub(crate) remove: Option<String>,
     pub(crate) set: Option<Map<String, Value>>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct When {
+    /// The population whose members are counted. With none, `where` is about the world's signals.
+    pub(crate) population: Option<String>,
+    /// Conditions on signals, all of which must hold.
+    #[serde(default, rename = "where")]
+    pub(crate) conditions: Map<String, Value>,
+    /// A place that a member must be in to count.
+    pub(crate) inside: Option<String>,
+    /// The least that the count may be. It is 1 if no other limit is given.
+    pub(crate) at_least: Option<u32>,
+    /// The most that the count may be.
+    pub(crate) at_most: Option<u32>,
+    /// The least share of the living members that must count.
+    #[schemars(range(min = 0, max = 1))]
+    pub(crate) share: Option<f64>,
+}
+
+impl Scenario {
+    /// Whether what format 2 turns on is on, given what its key says.
+    pub(crate) fn turns_on(&self, key: Option<bool>) -> bool {
+        key.unwrap_or(self.format >= 2)
+    }
 }

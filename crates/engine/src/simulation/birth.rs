@@ -2,23 +2,57 @@
 
 use super::call::{self, TickContext};
 use super::{Address, EventKind, RunError, Simulation};
-use crate::plan::{BodyColumns, Obstacles, Spawn};
+use crate::plan::{BodyColumns, Population, Spawn};
 use crate::table::Chunk;
 use limbic_core::host::Phase;
-use limbic_core::{BATCH, Random};
+use limbic_core::{BATCH, Random, Solids};
+use std::sync::Arc;
 
 impl Simulation {
+    /// Adds a population's first members, who are its listed individuals if it has any.
+    pub(super) fn found(
+        &mut self,
+        population: usize,
+        count: usize,
+        area: &Spawn,
+    ) -> Result<(), RunError> {
+        self.add(population, count, area, true)
+    }
+
     pub(super) fn spawn_in(
         &mut self,
         population: usize,
         count: usize,
         area: &Spawn,
     ) -> Result<(), RunError> {
+        self.add(population, count, area, false)
+    }
+
+    fn add(
+        &mut self,
+        index: usize,
+        count: usize,
+        area: &Spawn,
+        are_founders: bool,
+    ) -> Result<(), RunError> {
+        let plan = Arc::clone(&self.in_force);
+        let population = &plan.worlds[self.compiled_index].populations[index];
+        let bodies = if population.is_solid { count } else { 0 };
+        let area = &area.holding(bodies, population.radius.bounds[1], &plan.space());
+        let mothers = self.choose_mothers(index, count);
         for first in (0..count).step_by(BATCH) {
             let mut chunk =
-                self.newcomers(population, BATCH.min(count - first), area, self.live_obstacles());
-            self.start_models(population, Phase::Start, &mut chunk)?;
-            self.admit(population, chunk, |_| None);
+                self.newcomers(index, BATCH.min(count - first), area, self.solids_for(population));
+            let mothers = mothers.get(first..).unwrap_or_default();
+            if are_founders {
+                give_traits(population, &mut chunk, |row, _| first + row);
+            }
+            self.put_beside_mothers(index, &mut chunk, mothers)?;
+            if are_founders {
+                give_places(population, &mut chunk, first);
+            }
+            self.start_models(index, Phase::Start, &mut chunk)?;
+            self.admit(index, chunk, |row| mothers.get(row).copied());
         }
         Ok(())
     }
@@ -32,9 +66,12 @@ impl Simulation {
         area: &Spawn,
     ) -> Result<(), RunError> {
         for parents in parents.chunks(BATCH / 3) {
-            let mut children =
-                self.newcomers(population, parents.len(), area, self.live_obstacles());
+            let solids = self.solids_for(&self.compiled().populations[population]);
+            let mut children = self.newcomers(population, parents.len(), area, solids);
             let table = &self.state.tables[population];
+            let mothers = parents.iter().map(|[mother, _]| table.locate(*mother));
+            let mothers: Vec<u32> = mothers.map(|(chunk, row)| chunk.ids[row]).collect();
+            self.put_beside_mothers(population, &mut children, &mothers)?;
             // The first row of each three is about to be the child's.
             let rows = parents.iter().flat_map(|[mother, father]| [*mother, *mother, *father]);
             let mut families = Chunk::new(table.width);
@@ -57,7 +94,7 @@ impl Simulation {
         index: usize,
         count: usize,
         area: &Spawn,
-        obstacles: &Obstacles,
+        solids: &Solids,
     ) -> Chunk {
         let centre = area.place.as_ref().and_then(|place| self.edited_centre(place));
         let moved = centre.map(|centre| area.centred_on(centre));
@@ -67,18 +104,23 @@ impl Simulation {
 
         let population = &self.compiled().populations[index];
         let body = population.signals.body;
-        let (space, solids) = (self.in_force.space(), &obstacles.index);
+        let space = self.in_force.space();
         let purpose = Random::purpose("spawn");
         for row in 0..count {
+            chunk.columns[population.radius.column][row] =
+                population.radius.draw(self.seed, chunk.ids[row]);
+        }
+        // Those who come later take the listed individuals' traits in turn.
+        give_traits(population, &mut chunk, |_, id| id as usize);
+        for row in 0..count {
             let id = chunk.ids[row];
-            let radius = population.radius.draw(self.seed, id);
+            let radius = chunk.columns[population.radius.column][row];
             let mut random = Random::keyed(self.seed, id, 0, purpose);
             let (position, heading, speed) = area.draw(&space, solids, radius, &mut random);
             chunk.set_vector(BodyColumns::POSITION, body.dimensions, row, position);
             chunk.set_vector(body.velocity(), body.dimensions, row, heading * speed);
             chunk.set_vector(body.heading(), body.dimensions, row, heading);
             chunk.columns[body.speed()][row] = speed;
-            chunk.columns[population.radius.column][row] = radius;
         }
         if !population.actions().is_empty() {
             chunk.column_mut(body.activation(0)).fill(1.0);
@@ -139,5 +181,41 @@ impl Simulation {
             self.state.tables[population].swap_remove(row);
             self.state.control.forget(id);
         }
+    }
+}
+
+/// Gives each agent the radius and the traits of a listed individual, whose number comes from its row and its id.
+pub(super) fn give_traits(
+    population: &Population,
+    chunk: &mut Chunk,
+    number: impl Fn(usize, u32) -> usize,
+) {
+    let Some(individuals) = &population.individuals else { return };
+    let radii = Some((&population.radius.column, &individuals.radii))
+        .filter(|(_, radii)| !radii.is_empty());
+    for (column, values) in
+        population.given_columns.iter().zip(individuals.traits.values()).chain(radii)
+    {
+        for (row, id) in chunk.ids.iter().enumerate() {
+            chunk.columns[*column][row] = values[number(row, *id) % values.len()];
+        }
+    }
+}
+
+/// Gives agents the positions, headings and speeds of the listed individuals from `first` on, where those are listed.
+fn give_places(population: &Population, chunk: &mut Chunk, first: usize) {
+    let Some(individuals) = &population.individuals else { return };
+    let body = population.signals.body;
+    for (row, number) in (0..chunk.ids.len()).zip(first..) {
+        if let Some(position) = individuals.positions.get(number) {
+            chunk.set_vector(BodyColumns::POSITION, body.dimensions, row, *position);
+        }
+        let heading = individuals.headings.get(number).copied().flatten();
+        let heading = heading.unwrap_or(chunk.vector(body.heading(), body.dimensions, row));
+        let speed =
+            individuals.speeds.get(number).copied().unwrap_or(chunk.columns[body.speed()][row]);
+        chunk.set_vector(body.heading(), body.dimensions, row, heading);
+        chunk.set_vector(body.velocity(), body.dimensions, row, heading * speed);
+        chunk.columns[body.speed()][row] = speed;
     }
 }

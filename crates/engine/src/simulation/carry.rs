@@ -1,5 +1,6 @@
 //! Carrying a run on under another plan.
 
+use super::birth;
 use super::call::{self, TickContext};
 use super::{Address, EventKind, RunError, Simulation, State};
 use crate::plan::{BodyColumns, Population, Signals, Stage};
@@ -26,10 +27,12 @@ impl Simulation {
         if plan.dt() != self.in_force.dt() {
             clock = clock.leaving(self.in_force.dt());
         }
-        let past: Vec<&str> = clock.past(plan).iter().map(|event| event.name.as_str()).collect();
+        let fired = &self.state.control.fired;
+        let timed = plan.amended(Vec::new(), fired).map_err(|error| self.stopped(error))?;
+        let past: Vec<&str> = clock.past(&timed).iter().map(|event| event.name.as_str()).collect();
         let given_plan = plan;
         let overruled = plan.overrules(&self.in_force, &past);
-        let plan = &plan.without(overruled).map_err(|error| self.stopped(error))?;
+        let plan = &plan.amended(overruled, fired).map_err(|error| self.stopped(error))?;
 
         let state = State {
             clock,
@@ -133,6 +136,7 @@ impl Simulation {
             chunk.set_vector(BodyColumns::POSITION, body.dimensions, row, position);
             chunk.columns[population.radius.column][row] = population.radius.draw(self.seed, *id);
         }
+        carry_inborn(population, &mut chunk, was, old);
         if let (Some(replayed), Some(earlier)) = (&population.replayed, &was.replayed) {
             chunk.columns[replayed.column] = old.columns[earlier.column];
         }
@@ -151,6 +155,25 @@ impl Simulation {
             context.run(stage, Phase::Start, population, &mut chunk)?;
         }
         Ok(chunk)
+    }
+}
+
+/// Keeps what agents were given at birth: their mothers, and their rows of a table of individuals.
+fn carry_inborn(population: &Population, chunk: &mut Chunk, was: &Population, old: &Chunk) {
+    if let (Some(mothers), Some(earlier)) = (&population.mothers, &was.mothers) {
+        chunk.columns[mothers.column] = old.columns[earlier.column];
+    }
+    let Some(individuals) = &population.individuals else { return };
+    birth::give_traits(population, chunk, |_, id| id as usize);
+    if !individuals.radii.is_empty() {
+        chunk.columns[population.radius.column] = old.columns[was.radius.column];
+    }
+    for (name, column) in individuals.traits.keys().zip(&population.given_columns) {
+        let earlier =
+            was.individuals.as_ref().and_then(|earlier| earlier.traits.get_index_of(name));
+        if let Some(earlier) = earlier {
+            chunk.columns[*column] = old.columns[was.given_columns[earlier]];
+        }
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::call::TickContext;
 use super::{Address, RunError, find};
+use crate::plan::BodyColumns;
 use crate::table::{Chunk, Table};
 use limbic_core::host::{Phase, outcome};
-use limbic_core::{BATCH, Random};
+use limbic_core::{BATCH, Random, Solids, Space};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -40,14 +41,22 @@ pub(super) struct Conception {
 pub(super) fn settle(
     context: &TickContext<'_>,
     tables: &mut [Table],
+    space: &Space,
+    solids: &Solids,
 ) -> Result<Outcomes, RunError> {
     let mut outcomes = Outcomes::default();
     let mut proposals = collect(context, tables, &mut outcomes);
     proposals.sort_unstable();
     let mut taken: BTreeSet<u32> = outcomes.dead.keys().copied().collect();
-    proposals.retain(|Proposal { proposer, partner, .. }| {
+    let position = |Address { population, row }| {
+        let (chunk, row) = tables[population].locate(row);
+        chunk.vector(BodyColumns::POSITION, space.dimensions(), row)
+    };
+    proposals.retain(|Proposal { proposer, partner, population, row, .. }| {
         let is_free = !taken.contains(proposer) && !taken.contains(partner);
-        let is_granted = is_free && find(tables, *partner).is_some();
+        let from = position(Address { population: *population, row: *row });
+        let is_in_touch = |partner| !solids.blocks(from, space.offset(from, position(partner)));
+        let is_granted = is_free && find(tables, *partner).is_some_and(is_in_touch);
         if is_granted {
             taken.extend([proposer, partner]);
         }

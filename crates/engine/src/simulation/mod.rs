@@ -4,12 +4,14 @@ mod birth;
 mod call;
 mod carry;
 mod clock;
+mod contact;
 mod control;
 mod error;
 mod events;
 mod explain;
 mod meetings;
 mod members;
+mod mothers;
 mod motion;
 mod occupancy;
 mod pacing;
@@ -18,6 +20,7 @@ mod publish;
 mod replay;
 mod state;
 mod tick;
+mod triggers;
 
 pub use control::{Body, Change, Stimulus};
 pub use error::{ControlError, RunError};
@@ -59,6 +62,7 @@ pub struct Simulation {
     /// Each population as it was at the end of the last tick, if any model looks at it.
     crowds: Vec<CellSort>,
     emissions: Vec<Vec<Emission>>,
+    contacts: contact::Workspace,
     profile: Profile,
 }
 
@@ -77,10 +81,11 @@ impl Simulation {
         simulation.log.is_on = false;
         for (index, population) in compiled.populations.iter().enumerate() {
             simulation
-                .spawn_in(index, population.count as usize, &population.spawn)
+                .found(index, population.count as usize, &population.spawn)
                 .and_then(|()| simulation.add_replayed(index, 0..=0))
                 .map_err(RunError::at_the_start)?;
         }
+        simulation.spread_founders();
         simulation.log.is_on = true;
         Ok(simulation)
     }
@@ -102,6 +107,7 @@ impl Simulation {
             pacing: Pacing::default(),
             failure: None,
             profile: Profile::default(),
+            contacts: contact::Workspace::default(),
             crowds: vec![CellSort::default(); state.tables.len()],
             emissions: vec![Vec::new(); plan.worlds[0].odours.len()],
             state,

@@ -20,7 +20,18 @@ pub(super) fn advance(
     let mut near = SmallVec::<[Surface; 8]>::new();
     let hindered = math::with_simd(
         #[inline(always)]
-        || move_freely(chunk, population, space, solid_index, dt),
+        || {
+            // Looking solids up keeps the loop from being vectorised, so an open field has a loop of its own.
+            if solid_index.is_empty() {
+                move_freely(chunk, population, space, dt, |at, reach| {
+                    space.has_wall_within(at, reach)
+                })
+            } else {
+                move_freely(chunk, population, space, dt, |at, reach| {
+                    solid_index.may_be_near(at, reach)
+                })
+            }
+        },
     );
     for row in (0..chunk.ids.len()).filter(|row| hindered[*row] != 0) {
         let position = chunk.vector(BodyColumns::POSITION, body.dimensions, row);
@@ -67,8 +78,8 @@ fn move_freely(
     chunk: &mut Chunk,
     population: &Population,
     space: &Space,
-    solid_index: &Solids,
     dt: f32,
+    may_be_near: impl Fn(Vec3, f32) -> bool,
 ) -> [u32; BATCH] {
     let (body, rows) = (population.signals.body, chunk.ids.len().min(BATCH));
     let axis = |first: usize, axis| {
@@ -85,7 +96,7 @@ fn move_freely(
         let velocity = Vec3::new(velocity[0][row], velocity[1][row], velocity[2][row]);
         let (to, speed) = (from + velocity * dt, math::length(velocity));
         let leaves = (to.x.abs() > half.x) | (to.y.abs() > half.y) | (to.z.abs() > half.z);
-        let stopped = leaves | solid_index.may_be_near(from, (speed + EASING) * dt + radii[row]);
+        let stopped = leaves | may_be_near(from, (speed + EASING) * dt + radii[row]);
         let end = if stopped { from } else { to };
         moved[0][row] = end.x;
         moved[1][row] = end.y;
@@ -102,9 +113,9 @@ fn move_freely(
 
 /// The part of `step` that crosses none of the surfaces.
 ///
-/// Every solid is convex, so it lies wholly behind the plane that touches its nearest point. Staying in
-/// front of that plane therefore rules out tunnelling, however long the step.
-fn slide(mut step: Vec3, surfaces: &[Surface], easing: f32) -> Vec3 {
+/// Every solid lies wholly behind the planes of its surfaces. Staying in front of those planes
+/// therefore rules out tunnelling, however long the step.
+pub(super) fn slide(mut step: Vec3, surfaces: &[Surface], easing: f32) -> Vec3 {
     for surface in surfaces.iter().chain(surfaces) {
         let excess = -step.dot(surface.normal) - surface.distance.max(-easing);
         step += surface.normal * excess.max(0.0);

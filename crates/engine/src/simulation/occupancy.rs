@@ -3,7 +3,7 @@
 use super::{EventKind, Simulation};
 use crate::plan::{BodyColumns, Places};
 use glam::Vec3;
-use limbic_core::Place;
+use limbic_core::{Area, Place};
 use std::sync::Arc;
 
 /// Who was in which place at one moment.
@@ -82,10 +82,13 @@ impl Simulation {
             return;
         };
         // Only the names matter, since the next tick numbers them afresh.
-        let places =
-            noted.iter().map(|(_, name)| Place { name: name.clone(), at: Vec3::ZERO, radius: 0.0 });
+        let places = noted.iter().map(|(_, name)| {
+            let place = Place { name: name.clone(), at: Vec3::ZERO, radius: 0.0 };
+            let area = Area::from(&place);
+            (place, area)
+        });
         self.log.occupancy = Occupancy {
-            places: Some(Arc::new(Places::new(places.collect()))),
+            places: Some(Arc::new(Places::new(places))),
             pairs: noted.iter().map(|(id, _)| *id).zip(0..).collect(),
         };
     }
@@ -104,10 +107,7 @@ impl Simulation {
                 for (row, id) in chunk.ids.iter().enumerate() {
                     let position = chunk.vector(BodyColumns::POSITION, space.dimensions(), row);
                     for number in index.near(position) {
-                        let Place { at, radius, .. } = places.list[*number as usize];
-                        let squared = space.offset(position, at).length_squared();
-                        // A place with no radius is a landmark, and has no inside.
-                        if squared <= radius * radius && radius > 0.0 {
+                        if places.areas[*number as usize].form.contains(&space, position) {
                             pairs.push((*id, *number));
                         }
                     }

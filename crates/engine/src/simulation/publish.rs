@@ -40,12 +40,7 @@ pub(super) fn sort(
     let columns = columns.zip(published).map(|(sorted, source)| Job::Column(sorted, source));
     let jobs = columns.chain([Job::Ids(&mut *ids)]);
     each(shared, jobs, |job| match job {
-        Job::Column(sorted, Published::Constant(value)) => sorted.fill(*value),
-        Job::Column(sorted, Published::Column(column)) => table.scatter(*column, places, sorted),
-        Job::Column(sorted, Published::Label(column, meanings)) => {
-            table.scatter(*column, places, sorted);
-            sorted[..places.len()].iter_mut().for_each(|label| *label = meanings[*label as usize]);
-        }
+        Job::Column(sorted, source) => fill(sorted, source, table, places),
         Job::Ids(ids) => {
             for (chunk, places) in table.chunks.iter().zip(places.chunks(BATCH)) {
                 places.iter().zip(&chunk.ids).for_each(|(place, id)| ids[*place as usize] = *id);
@@ -54,6 +49,23 @@ pub(super) fn sort(
     });
     if shared && tick.is_multiple_of(REGROUP_EVERY) {
         table.reorder(places, ids);
+    }
+    for (column, source) in published.iter().enumerate() {
+        if matches!(source, Published::Ranked(_)) {
+            crowd.rank(column);
+        }
+    }
+}
+
+fn fill(sorted: &mut [f32], source: &Published, table: &Table, places: &[u32]) {
+    match source {
+        Published::Constant(value) => sorted.fill(*value),
+        Published::Column(column) => table.scatter(*column, places, sorted),
+        Published::Label(column, meanings) => {
+            table.scatter(*column, places, sorted);
+            sorted[..places.len()].iter_mut().for_each(|label| *label = meanings[*label as usize]);
+        }
+        Published::Ranked(key) => fill(sorted, key, table, places),
     }
 }
 

@@ -27,7 +27,7 @@ impl Simulation {
                 index,
                 segments.len(),
                 &population.spawn,
-                &self.compiled().obstacles,
+                &self.compiled().obstacles.index,
             );
             for (row, (number, segment)) in segments.iter().enumerate() {
                 chunk.columns[replayed.column][row] = f32::from_bits(*number as u32);

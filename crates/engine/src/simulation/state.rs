@@ -70,7 +70,7 @@ impl State {
 /// What a save holds beyond its first format. The layout of this type and of all in it is part of format 2.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Extras {
-    /// The absolute folders in which the replayed files were found.
+    /// The absolute folders in which the files of tracks and of individuals were found.
     pub(crate) replay_folders: Vec<String>,
     overruled: Vec<Vec<String>>,
     dt_change: Option<DtChange>,
@@ -85,7 +85,10 @@ pub(crate) struct Extras {
 
 impl Simulation {
     pub(crate) fn extras(&self) -> Extras {
-        let replays = self.in_force.populations().iter().filter_map(|one| one.replay()?.folder());
+        let replays = self.in_force.populations().iter().filter_map(|one| match one.replay() {
+            Some(replay) => replay.folder(),
+            None => one.individuals()?.folder(),
+        });
         Extras {
             replay_folders: replays.map(|folder| folder.display().to_string()).collect(),
             overruled: self.in_force.overruled.clone(),
@@ -106,7 +109,8 @@ impl Simulation {
     ) -> Result<Self, ScenarioError> {
         state.clock.last_change = extras.dt_change;
         state.control = extras.control;
-        let mut simulation = Self::from_state(plan, &plan.without(extras.overruled)?, seed, state);
+        let in_force = plan.amended(extras.overruled, &state.control.fired)?;
+        let mut simulation = Self::from_state(plan, &in_force, seed, state);
         simulation.pacing.spare_time = extras.spare_time;
         simulation.log.pending = extras.pending;
         simulation.restore_occupants(extras.occupants);

@@ -50,19 +50,29 @@ impl Simulation {
 
     /// All that comes before the agents' turn.
     pub(super) fn begin_tick(&mut self) -> Result<(), RunError> {
-        let plan = Arc::clone(&self.in_force);
         self.state.world.columns[BodyColumns::TIME][0] = self.time() as f32;
+        self.carry_out_due_events()?;
+        if !self.in_force.triggers.is_empty() {
+            self.fire_triggers()?;
+            self.carry_out_due_events()?;
+        }
+        self.show_scenery_to_models()?;
+        let plan = Arc::clone(&self.in_force);
+        let compiled = &plan.worlds[self.compiled_index];
+        self.publish(compiled);
+        self.collect_emissions(compiled);
+        self.advance_environments(compiled)
+    }
+
+    fn carry_out_due_events(&mut self) -> Result<(), RunError> {
+        let plan = Arc::clone(&self.in_force);
         while let Some(event) = plan.events.get(self.next_event)
             && self.state.clock.is_due(event, plan.dt())
         {
             self.next_event += 1;
             self.carry_out(&event.effect)?;
         }
-        self.show_scenery_to_models()?;
-        let compiled = &plan.worlds[self.compiled_index];
-        self.publish(compiled);
-        self.collect_emissions(compiled);
-        self.advance_environments(compiled)
+        Ok(())
     }
 
     fn carry_out(&mut self, effect: &Effect) -> Result<(), RunError> {
@@ -89,6 +99,7 @@ impl Simulation {
         let compiled = &plan.worlds[self.compiled_index];
         // The tables are lent out for the tick, so that the rest of the state can be shared among threads.
         let mut tables = std::mem::take(&mut self.state.tables);
+        let mut contacts = std::mem::take(&mut self.contacts);
         let context = self.context();
         let mut step_everyone = || {
             for (population, table) in compiled.populations.iter().zip(&mut tables) {
@@ -98,12 +109,18 @@ impl Simulation {
                     step_chunk(&context, population, &overrides, mover, chunk)
                 })?;
             }
+            if compiled.populations.iter().any(|population| population.is_solid) {
+                context.profile.time("(contact)", &["populations"], || {
+                    self.push_apart(&mut tables, &mut contacts)
+                });
+            }
             context.profile.time("(meetings and deaths)", &["populations"], || {
-                meetings::settle(&context, &mut tables)
+                meetings::settle(&context, &mut tables, &plan.space(), &self.live_obstacles().index)
             })
         };
         let outcomes = step_everyone();
         self.state.tables = tables;
+        self.contacts = contacts;
         let outcomes = outcomes?;
 
         for meeting in &outcomes.meetings {
@@ -133,7 +150,7 @@ impl Simulation {
         Mover {
             space: self.in_force.space(),
             dt: self.in_force.dt(),
-            solids: &self.live_obstacles().index,
+            solids: self.solids_for(population),
             is_owned: self.state.control.owns(population),
         }
     }

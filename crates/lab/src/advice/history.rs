@@ -1,6 +1,6 @@
 //! Agents that dither, or are stuck.
 
-use super::listed;
+use super::cases::{Cases, Period, cases};
 use glam::Vec3;
 use limbic_core::Solids;
 use limbic_engine::{AgentState, Population};
@@ -10,9 +10,11 @@ use std::collections::BTreeMap;
 /// An agent dithers once it has gone back on this many choices in a row, each within `HASTY` seconds.
 const REVERSALS: u32 = 6;
 const HASTY: f64 = 1.5;
-/// It is wedged once it has faced a solid for this many seconds, without moving `HEADWAY` metres.
+/// It is wedged once it has faced a solid or been drawn into one for this many seconds, without moving `HEADWAY` metres.
 const WEDGED: f64 = 15.0;
-const HEADWAY: f32 = 0.1;
+const HEADWAY: f32 = 0.3;
+/// A cue draws it into a solid that is within this many metres.
+pub(super) const AHEAD: f32 = 4.0;
 /// It is stuck in an affect if it ends having felt that alone for this many seconds, and half its life.
 const STUCK: f64 = 60.0;
 
@@ -21,13 +23,6 @@ pub(super) struct Observation<'a> {
     pub(super) dt: f64,
     /// Given only when it is time to look for wedged agents.
     pub(super) solids: Option<&'a Solids>,
-}
-
-/// Something that an agent has kept to, and since when.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Period<T> {
-    what: T,
-    since: f64,
 }
 
 /// The recent past of one agent, and the first sign of each fault in it.
@@ -67,6 +62,7 @@ impl AgentHistory {
     pub(super) fn observe(
         &mut self,
         agent: &AgentState,
+        cues: impl Iterator<Item = Vec3>,
         population: &Population,
         observation: &Observation<'_>,
     ) {
@@ -79,7 +75,9 @@ impl AgentHistory {
             self.affect = Some(Period { what: agent.affect, since: observation.time });
         }
         if let Some(solids) = observation.solids.filter(|_| !population.actions().is_empty()) {
-            let mut blocked = false;
+            let mut strong = cues.filter(|cue| cue.length() > 0.9);
+            let mut blocked =
+                strong.any(|cue| solids.blocks(agent.position, cue.normalize() * AHEAD));
             let reach = population.look().length.unwrap_or(1.0).max(0.5);
             solids.surfaces(agent.position, reach, |surface| {
                 blocked |= surface.normal.dot(agent.heading) < -0.5;
@@ -125,13 +123,11 @@ impl AgentHistory {
 pub(super) fn advice(
     histories: &BTreeMap<u32, AgentHistory>,
     population: &Population,
-    sampled: bool,
+    sample: &str,
     tunable: impl Fn(usize) -> bool,
 ) -> Vec<String> {
     let choices =
         if chooses_actions(population) { population.actions() } else { population.affects() };
-    let sample =
-        if sampled { format!(" (of {} followed)", histories.len()) } else { String::new() };
     let mut paragraphs = Vec::new();
     if let Some(Cases { who, first, found }) = cases(histories, |history| history.dithered) {
         let one = &choices[found.what[0]];
@@ -144,7 +140,7 @@ found.since));
     if let Some(Cases { who, first, found }) = cases(histories, |history| history.wedged) {
         paragraphs.push(format!(
             "{who}{sample} got stuck against a solid or a wall ({first}at x = {:.1}, y = {:.1}, \
-             from {:.0} s). Give more weight to a cue that avoids solids, or clear the way.",
+             from {:.0} s). Let its cues find routes, give more weight to one that avoids solids, or clear the way.",
             found.what.x, found.what.y, found.since
         ));
     }
@@ -157,33 +153,6 @@ found.since));
 population.affects()[found.what], found.since));
     }
     paragraphs
-}
-
-/// The agents that have one fault.
-struct Cases<T> {
-    /// Their ids, in words.
-    who: String,
-    /// Names the first of them, if there are several.
-    first: String,
-    /// What was found in that one.
-    found: T,
-}
-
-/// The agents in which `fault` finds something, if there are any.
-fn cases<T>(
-    histories: &BTreeMap<u32, AgentHistory>,
-    fault: impl Fn(&AgentHistory) -> Option<T>,
-) -> Option<Cases<T>> {
-    const NAMED: usize = 5;
-    let found: Vec<_> =
-        histories.iter().filter_map(|(id, history)| Some((*id, fault(history)?))).collect();
-    let mut names: Vec<_> = found.iter().take(NAMED).map(|(id, _)| id.to_string()).collect();
-    names.extend((found.len() > NAMED).then(|| format!("{} more", found.len() - NAMED)));
-    let who = format!("agent{} {}", if found.len() == 1 { "" } else { "s" }, listed(&names, "and"));
-    let several = found.len() > 1;
-    let (id, found) = found.into_iter().next()?;
-    let first = if several { format!("agent {id}: ") } else { String::new() };
-    Some(Cases { who, first, found })
 }
 
 #[cfg(test)]

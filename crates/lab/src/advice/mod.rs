@@ -5,16 +5,20 @@
 //! values is a fault in the affects. It serves any model, and speaks only of the dimensions and affects
 //! that the scenario itself names, since those are the ones that its author can move.
 
+mod cases;
+mod course;
 mod history;
 mod limits;
 
+use course::Course;
+use glam::Vec3;
 use history::{AgentHistory, Observation};
 use limbic_core::Solids;
 use limbic_engine::{Members, Plan, Population, Simulation};
 use limits::LimitCounter;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A run that is cut shorter than this many seconds has not had time to show anything.
 const LEAST_SECONDS: f64 = 20.0;
@@ -26,7 +30,14 @@ const FOLLOWED: u32 = 1024;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Adviser {
     populations: Vec<PopulationHistory>,
+    /// It is saved after the rest, since a save of format 1 has none.
+    #[serde(skip)]
+    pub(crate) courses: Courses,
 }
+
+/// For each population, the course of each agent that is followed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Courses(Vec<BTreeMap<u32, Course>>);
 
 /// What has been seen of one population.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,7 +58,10 @@ impl Adviser {
             mask: 0,
             histories: BTreeMap::new(),
         };
-        Self { populations: plan.populations().iter().map(seen).collect() }
+        Self {
+            populations: plan.populations().iter().map(seen).collect(),
+            courses: Courses::default(),
+        }
     }
 
     /// Looks at the run after a step. It should see every one.
@@ -55,11 +69,18 @@ impl Adviser {
         let dt = simulation.plan().dt();
         // What changes slowly is looked at about once a second.
         let is_slow_tick = simulation.tick().is_multiple_of((1.0 / dt).max(1.0) as u64);
-        let solids =
-            is_slow_tick.then(|| Solids::new(simulation.plan().space(), simulation.solids(), 2.0));
+        let solids = is_slow_tick.then(|| {
+            Solids::of_barriers(
+                simulation.plan().space(),
+                simulation.barriers().to_vec(),
+                history::AHEAD,
+            )
+        });
         let observation = Observation { time: simulation.time(), dt, solids: solids.as_ref() };
-        for (seen, members) in self.populations.iter_mut().zip(simulation.populations()) {
-            seen.observe(&members, &observation);
+        self.courses.0.resize_with(self.populations.len(), BTreeMap::new);
+        let records = self.populations.iter_mut().zip(&mut self.courses.0);
+        for ((seen, courses), members) in records.zip(simulation.populations()) {
+            seen.observe(&members, courses, &observation);
             if is_slow_tick {
                 for counter in seen.counters.iter_mut() {
                     counter.read(&members);
@@ -75,8 +96,14 @@ impl Adviser {
             return Vec::new();
         }
         let mut paragraphs = Vec::new();
-        for (seen, population) in self.populations.iter().zip(simulation.plan().populations()) {
-            for advice in seen.advice(population, whole) {
+        for (index, (seen, population)) in
+            self.populations.iter().zip(simulation.plan().populations()).enumerate()
+        {
+            let of_courses =
+                self.courses.0.get(index).map(|courses| course::advice(courses, &seen.sample()));
+            for advice in
+                seen.advice(population, whole).into_iter().chain(of_courses.unwrap_or_default())
+            {
                 paragraphs.push(format!("{}: {advice}", population.name()));
             }
         }
@@ -85,7 +112,12 @@ impl Adviser {
 }
 
 impl PopulationHistory {
-    fn observe(&mut self, members: &Members<'_>, observation: &Observation<'_>) {
+    fn observe(
+        &mut self,
+        members: &Members<'_>,
+        courses: &mut BTreeMap<u32, Course>,
+        observation: &Observation<'_>,
+    ) {
         let population = members.population();
         if population.actions().is_empty() && population.affects().is_empty() {
             return;
@@ -93,8 +125,11 @@ impl PopulationHistory {
         if members.len() as u32 / (self.mask + 1) > FOLLOWED {
             self.mask = (members.len() as u32).div_ceil(FOLLOWED).next_power_of_two() - 1;
             self.histories.retain(|id, _| id & self.mask == 0);
+            courses.retain(|id, _| id & self.mask == 0);
         }
-        for agent in members.agents() {
+        let has_solids = observation.solids.is_some_and(|solids| !solids.is_empty());
+        let cues = if has_solids { level_cues(members) } else { BTreeMap::new() };
+        for (row, agent) in members.agents().enumerate() {
             if let Some(reached) = self.reached.get_mut(agent.affect) {
                 *reached = true;
             }
@@ -103,8 +138,31 @@ impl PopulationHistory {
                     .histories
                     .entry(agent.id)
                     .or_insert_with(|| AgentHistory::new(observation.time));
-                history.observe(&agent, population, observation);
+                let followed =
+                    population.cues(agent.action).iter().filter_map(|name| cues.get(name.as_str()));
+                history.observe(
+                    &agent,
+                    followed.map(|[x, y]| Vec3::new(x[row], y[row], 0.0)),
+                    population,
+                    observation,
+                );
+                if population.travels(agent.action) && population.replay().is_none() {
+                    courses.entry(agent.id).or_default().observe(
+                        &agent,
+                        observation.time,
+                        observation.dt,
+                    );
+                }
             }
+        }
+    }
+
+    /// Says how many agents were followed, if not all were.
+    fn sample(&self) -> String {
+        if self.mask == 0 {
+            String::new()
+        } else {
+            format!(" (of {} followed)", self.histories.len())
         }
     }
 
@@ -129,9 +187,21 @@ impl PopulationHistory {
                 listed(&unreached, "or")
             ));
         }
-        advice.extend(history::advice(&self.histories, population, self.mask != 0, written));
+        advice.extend(history::advice(&self.histories, population, &self.sample(), written));
         advice
     }
+}
+
+/// Everyone's x and y of each cue that an action follows.
+fn level_cues<'a>(members: &Members<'a>) -> BTreeMap<&'a str, [Vec<f32>; 2]> {
+    let population = members.population();
+    let values = |name: String| members.values(population.signal(&name)?).ok();
+    let names: BTreeSet<_> =
+        (0..population.actions().len()).flat_map(|action| population.cues(action)).collect();
+    let read = |name: &'a String| {
+        Some((name.as_str(), [values(format!("{name}.x"))?, values(format!("{name}.y"))?]))
+    };
+    names.into_iter().filter_map(read).collect()
 }
 
 /// What a table, or any table within it, holds under `key`.

@@ -65,8 +65,11 @@ impl ComparisonManifest {
         }
         let recipe = experiment.base.recipe();
         let populations = experiment.cells.iter().flat_map(|cell| cell.plan.populations());
-        let replays = populations.filter_map(|population| population.replay());
-        let replays = replays.flat_map(|replay| replay.digest().to_le_bytes());
+        let replays = populations.filter_map(|population| match population.individuals() {
+            Some(individuals) => Some(individuals.digest()),
+            None => Some(population.replay()?.digest()),
+        });
+        let replays = replays.flat_map(u64::to_le_bytes);
         let scenario: Vec<u8> = recipe.text.bytes().chain(replays).collect();
         let sweeps = experiment.sweeps.iter().map(|sweep| {
             (sweep.key.clone(), sweep.levels.iter().map(|level| level.toml.clone()).collect())

@@ -128,7 +128,8 @@ impl Experiment {
 
     pub(crate) fn has_replay(&self) -> bool {
         let mut populations = self.cells.iter().flat_map(|cell| cell.plan.populations());
-        populations.any(|population| population.replay().is_some())
+        populations
+            .any(|population| population.replay().is_some() || population.individuals().is_some())
     }
 
     pub fn name(&self) -> &str {

@@ -128,7 +128,7 @@ impl<'a> Collector<'a> {
                 let mut filters = Vec::new();
                 for condition in conditions {
                     let (signal, _) = names.insert_full(&condition.signal);
-                    if let Ok(filter) = condition.bind(population) {
+                    if let Ok(filter) = super::condition::bind(condition, population) {
                         filters.push((signal, filter));
                     }
                 }

@@ -186,7 +186,7 @@ impl Measure {
             Self::Share { of, among } => (of, among),
         };
         for condition in of.iter().chain(among) {
-            condition.bind(population)?;
+            super::condition::bind(condition, population)?;
         }
         Ok(())
     }
@@ -195,7 +195,8 @@ impl Measure {
     pub fn as_budget(&self) -> Option<(&str, &str)> {
         let Self::Share { of, among } = self else { return None };
         let ([only], []) = (&of[..], &among[..]) else { return None };
-        Some((&only.signal, only.sole_label()?))
+        let [label] = only.labels() else { return None };
+        Some((&only.signal, label))
     }
 
     /// Whether it has a value at each moment, as opposed to one for a whole stretch of time.

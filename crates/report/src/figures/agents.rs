@@ -2,12 +2,12 @@
 
 use super::axis::{Axis, AxisRange, extent};
 use super::chart::{Chart, LegendKey, Subplot};
-use super::layer::PlotLayer;
+use super::layer::{PlotLayer, SCENERY};
 use super::svg::{Point, SeriesStyle};
 use super::{CellGroup, GroupCell, SvgFigure, histogram, profiles};
 use glam::Vec2;
 use indexmap::IndexSet;
-use limbic_core::{Solid, Space};
+use limbic_core::{Form, Space};
 use limbic_engine::Simulation;
 use limbic_lab::Results;
 use limbic_lab::experiment::{AgentPoints, FigureData, FigureKind, Plane};
@@ -71,7 +71,7 @@ pub(crate) fn trajectories(results: &Results<'_>, group: &CellGroup) -> Option<S
     let panels = figure_data.panels(|entry, marks| {
         let plan = &experiment.cells[entry.cell].plan;
         let start = Simulation::new(plan, figure_data.seed);
-        let mut layers: Vec<_> = start.iter().flat_map(Simulation::solids).map(scenery).collect();
+        let mut layers: Vec<_> = start.iter().flat_map(scenery).collect();
         for mark in marks {
             let points: Vec<_> = mark.points.iter().map(widen).collect();
             layers.extend(trails(&points, &plan.space(), style(&mark.class)));
@@ -136,14 +136,19 @@ pub(super) fn from_above(
     Chart { axes, size: lengths.map(|length| side * length / (1.08 * longest)), panels, legend }
 }
 
-fn scenery(solid: &Solid) -> PlotLayer {
+/// The water, the cover and the solids of a world.
+fn scenery(simulation: &Simulation) -> impl Iterator<Item = PlotLayer> {
+    let areas = simulation.areas().iter().filter(|area| area.water || area.cover);
+    let areas = areas.map(|area| layer(&area.form, if area.water { "#d5e8f5" } else { "#dfeedd" }));
+    areas.chain(simulation.barriers().iter().map(|barrier| layer(&barrier.form, SCENERY)))
+}
+
+fn layer(form: &Form, colour: &'static str) -> PlotLayer {
     let flat = |point: Vec2| point.as_dvec2().to_array();
-    match *solid {
-        Solid::Round { at, radius } => PlotLayer::RoundObstacle(flat(at.truncate()), radius.into()),
-        Solid::Block { at, size } => {
-            PlotLayer::Block([-0.5, 0.5].map(|side| flat((at + side * size).truncate())))
-        }
-        Solid::Fence { from, to } => PlotLayer::Fence([from, to].map(flat)),
+    match *form {
+        Form::Round { at, radius } => PlotLayer::Disc(flat(at.truncate()), radius.into(), colour),
+        Form::Fence { from, to } => PlotLayer::Fence([from, to].map(flat)),
+        _ => PlotLayer::Outline(form.corners().into_iter().map(flat).collect(), colour),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::svg::{Anchor, GREY, Point, SeriesStyle, SvgCanvas, corners, stroke, width_of};
 
-const SCENERY: &str = "#cfcfcf";
+pub(super) const SCENERY: &str = "#cfcfcf";
 
 pub(super) enum PlotLayer {
     /// A series.
@@ -25,9 +25,10 @@ pub(super) enum PlotLayer {
     Zero(usize),
     /// Words to the right of the panel, at this height.
     Note(f64, String),
-    /// A round obstacle, by its centre and radius.
-    RoundObstacle(Point, f64),
-    Block([Point; 2]),
+    /// Round scenery, by its centre, radius and colour.
+    Disc(Point, f64, &'static str),
+    /// Other scenery, by its corners and colour.
+    Outline(Vec<Point>, &'static str),
     Fence([Point; 2]),
 }
 
@@ -42,7 +43,7 @@ impl PlotLayer {
             }
             Self::Zero(0) => &[[0.0, f64::NAN]],
             Self::Zero(_) => &[[f64::NAN, 0.0]],
-            Self::Note(..) | Self::RoundObstacle(..) | Self::Block(_) | Self::Fence(_) => &[],
+            Self::Note(..) | Self::Disc(..) | Self::Outline(..) | Self::Fence(_) => &[],
         };
         points.iter().copied()
     }
@@ -60,7 +61,7 @@ impl PlotLayer {
         [start, end]: [Point; 2],
     ) {
         let placed = self.points().map(place);
-        let scenery = format!(r#"fill="{SCENERY}""#);
+        let fill = |colour: &str| format!(r#"fill="{colour}""#);
         match self {
             // A series of one point has no length to show.
             Self::Line(points, style) if points.len() == 1 => {
@@ -113,11 +114,13 @@ impl PlotLayer {
             Self::Note(y, words) => {
                 canvas.text([end[0] + 10.0, place([0.0, *y])[1]], Anchor::Start, "", words)
             }
-            Self::RoundObstacle([x, y], radius) => {
+            Self::Disc([x, y], radius, colour) => {
                 let centre = place([*x, *y]);
-                canvas.disc(centre, place([x + radius, *y])[0] - centre[0], &scenery, "");
+                canvas.disc(centre, place([x + radius, *y])[0] - centre[0], &fill(colour), "");
             }
-            Self::Block([from, to]) => canvas.area(corners(place(*from), place(*to)), &scenery, ""),
+            Self::Outline(corners, colour) => {
+                canvas.area(corners.iter().copied().map(place), &fill(colour), "")
+            }
             Self::Fence(ends) => canvas.line(ends.map(place), &stroke(SCENERY, 2.0)),
         }
     }

@@ -26,7 +26,7 @@ impl ModelHost {
         }
         for (watched, public) in watch.signals.iter().zip(publics) {
             let mut values = column(*public);
-            if let Some(known) = &watched.labels {
+            if let Some(known) = watched.labels.as_ref().filter(|known| !known.is_empty()) {
                 for value in &mut values {
                     let index = self
                         .label(&watched.signal, *value)
@@ -51,12 +51,22 @@ impl ModelHost {
                 sorted[*place as usize] = *value;
             }
         }
+        for (column, watched) in (2 * dimensions..).zip(&watch.signals) {
+            if watched.ranked {
+                sort.rank(column);
+            }
+        }
         SortedCrowd { sort, publics: (2 * dimensions as u32..columns.len() as u32).collect() }
     }
 
-    /// What a value of a signal is called. On the bench, only `affect` has labels.
+    /// What a value of a signal is called. On the bench, only `affect` and `action` have labels.
     fn label(&self, signal: &str, value: f32) -> Option<&String> {
-        if signal == "affect" && value >= 0.0 { self.affects().get(value as usize) } else { None }
+        match signal {
+            _ if value < 0.0 => None,
+            "affect" => self.affects().get(value as usize),
+            "action" => Some(&self.context().actions.get(value as usize)?.name),
+            _ => None,
+        }
     }
 
     /// Calls the model on one batch, and takes back what it wrote. Where it sees nobody, `crowds` is empty.

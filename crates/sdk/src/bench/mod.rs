@@ -6,7 +6,7 @@ pub(crate) mod wiring;
 
 use crate::private::Header;
 use limbic_core::host::{Fault, Request};
-use limbic_core::{Action, Curve, Panel, Place, Plugin, Vec3};
+use limbic_core::{Action, Barrier, Curve, Panel, Place, Plugin, Solid, Vec3};
 use model_host::{ModelHost, Row, Schedule};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -109,6 +109,14 @@ impl Bench {
     /// Adds a named place.
     pub fn place(mut self, name: &str, at: Vec3, radius: f32) -> Self {
         self.request.context.places.push(Place { name: name.to_owned(), at, radius });
+        self
+    }
+
+    /// Adds an obstacle, which blocks sight, or a fence, which does not. An agent that is steered into one stops.
+    pub fn obstacle(mut self, solid: Solid) -> Self {
+        let barrier = Barrier::new(solid.into(), !matches!(solid, Solid::Fence { .. }));
+        self.request.context.solids.push(solid);
+        self.request.context.surroundings.barriers.get_or_insert_default().push(barrier);
         self
     }
 

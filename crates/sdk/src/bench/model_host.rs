@@ -3,9 +3,10 @@
 
 use super::wiring::{POSITION, Signal, VELOCITY, Wiring, vector};
 use limbic_core::host::{
-    Buffers, CellSort, Context, Declaration, Fault, Instance, Phase, Request, Role, outcome,
+    Buffers, CellSort, Context, Declaration, Fault, Instance, Phase, Request, Role, Surroundings,
+    outcome,
 };
-use limbic_core::{BATCH, Emission, Panel, Plugin, Problem, Random, Space, Vec3};
+use limbic_core::{BATCH, Emission, Panel, Plugin, Problem, Random, Solids, Space, Vec3};
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicU64;
 use std::thread;
@@ -25,6 +26,12 @@ pub fn context(name: &str) -> Context {
         populations: vec!["agents".to_owned()],
         places: Vec::new(),
         solids: Vec::new(),
+        surroundings: Surroundings {
+            format: 2,
+            barriers: Some(Vec::new()),
+            has_opaque: true,
+            ..Surroundings::default()
+        },
         odours: Vec::new(),
         describing: false,
     }
@@ -170,9 +177,12 @@ impl ModelHost {
         }
         if self.role == Role::Steering {
             let Context { space, dt, .. } = self.context;
+            let solids = Solids::of_barriers(space, self.context.barriers(), 3.0);
             for Row { values, .. } in self.own() {
-                let moved = vector(values, POSITION) + vector(values, VELOCITY) * dt as f32;
-                space.confine(moved).write_to_slice(&mut values[POSITION..]);
+                let (from, step) = (vector(values, POSITION), vector(values, VELOCITY) * dt as f32);
+                if !solids.blocks(from, step) {
+                    space.confine(from + step).write_to_slice(&mut values[POSITION..]);
+                }
             }
         }
         if let Some(column) = self.wiring.outcome {

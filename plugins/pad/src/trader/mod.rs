@@ -98,7 +98,10 @@ impl Model for Trader {
         };
         let kinds = [kind("trade", &params.trade)?, kind("mate", &params.mate)?];
         let exit = params.exit.as_ref().map(|exit| {
-            setup.target(exit, &Curve::constant(0.5)).map_err(|problem| problem.at("exit"))
+            setup
+                .target(exit, &Curve::constant(0.5))
+                .map(Target::knowing_places)
+                .map_err(|problem| problem.at("exit"))
         });
         let inputs = Inputs {
             mood,

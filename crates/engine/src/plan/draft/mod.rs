@@ -6,7 +6,7 @@ use super::stage::{SceneryReader, Watched};
 use super::{Stage, own_models};
 use crate::Catalog;
 use indexmap::IndexMap;
-use limbic_core::host::{Context, Declaration, Instance, Request, Role, Slot, params};
+use limbic_core::host::{Context, Declaration, Instance, OwnScent, Request, Role, Slot, params};
 use limbic_core::{Plugin, Problem};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -135,6 +135,16 @@ impl Draft {
         })
     }
 
+    /// An environment's bounds on own scent, with each field under the name of its signal.
+    pub(super) fn own_scents(&self) -> impl Iterator<Item = OwnScent> {
+        let environment = self.stage.path.last().cloned().unwrap_or_default();
+        let own_scents = self.declaration.own_scents.iter();
+        own_scents.map(move |own| OwnScent {
+            field: format!("{environment}.{}", own.field),
+            ..own.clone()
+        })
+    }
+
     pub(super) fn breeds(&self) -> bool {
         self.declaration.breeds
     }
@@ -173,8 +183,7 @@ fn scenery_reader(
     if !declaration.reads_places && !declaration.reads_solids {
         return None;
     }
-    request.context.places = Vec::new();
-    request.context.solids = Vec::new();
+    request.context.set_scenery(Vec::new(), Vec::new(), Vec::new());
     let declaration = declaration.clone();
     Some(SceneryReader { number: 0, model: model.to_owned(), request, declaration })
 }

@@ -95,7 +95,8 @@ impl Simulation {
 
         let population = &self.compiled().populations[index];
         // The position that is drawn is not used, so the edited obstacles need not be indexed for it.
-        let mut chunk = self.newcomers(index, 1, &population.spawn, &self.compiled().obstacles);
+        let mut chunk =
+            self.newcomers(index, 1, &population.spawn, self.compiled().solids_for(population));
         body.write(population.signals.body, &mut chunk, 0);
         self.start_models(index, Phase::Start, &mut chunk)?;
         let id = chunk.ids[0];

@@ -1,10 +1,10 @@
 //! The scenery as edits have left it, and showing that to the models.
 
 use super::scenery::{AddedPlace, Edit};
-use crate::plan::{Obstacles, Places};
+use crate::plan::{Obstacles, Places, Population};
 use crate::simulation::{RunError, Simulation};
-use limbic_core::Place;
 use limbic_core::host::Instance;
+use limbic_core::{Area, Place, Solids};
 use std::sync::{Arc, OnceLock};
 
 /// The radius that models are told a removed place has. They must still find its name, and they measure to its
@@ -17,6 +17,8 @@ const REMOVED_RADIUS: f32 = -1e9;
 pub(in crate::simulation) struct LiveScenery {
     obstacles: OnceLock<Arc<Obstacles>>,
     places: OnceLock<Arc<Places>>,
+    /// The obstacles and the water, if there is any.
+    with_water: OnceLock<Option<Arc<Solids>>>,
     /// The models that have been configured again, by their numbers as readers of the scenery.
     pub(in crate::simulation) reconfigured: Vec<Option<Arc<dyn Instance>>>,
     has_shown_obstacles: bool,
@@ -26,11 +28,13 @@ pub(in crate::simulation) struct LiveScenery {
 impl LiveScenery {
     pub(super) fn obstacles_changed(&mut self) {
         self.obstacles.take();
+        self.with_water.take();
         self.has_shown_obstacles = false;
     }
 
     pub(super) fn places_changed(&mut self) {
         self.places.take();
+        self.with_water.take();
         self.has_shown_places = false;
     }
 }
@@ -52,7 +56,8 @@ impl Simulation {
         self.scenery.obstacles.get_or_init(|| {
             let added = edits.keys().map(String::as_str).filter(|name| own.get(name).is_none());
             let names = own.names().chain(added);
-            let named = names.filter_map(|name| Some((name.to_owned(), self.obstacle(name)?)));
+            let named =
+                names.filter_map(|name| Some((name.to_owned(), self.current_barriers(name)?)));
             Arc::new(Obstacles::new(self.in_force.space(), named))
         })
     }
@@ -66,25 +71,37 @@ impl Simulation {
             let added = edits.keys().filter(|name| own.get(name).is_none());
             let names = own.list.iter().map(|place| &place.name).chain(added);
             let places = names.filter_map(|name| self.current_place(name));
-            Arc::new(Places::new(places.collect()))
+            Arc::new(Places::new(places))
         })
     }
 
+    /// All that stops the members of a population.
+    pub(in crate::simulation) fn solids_for(&self, population: &Population) -> &Solids {
+        if self.state.control.scenery.len() == 0 {
+            return self.compiled().solids_for(population);
+        }
+        let obstacles = self.live_obstacles();
+        let with_water = || obstacles.with_water(self.in_force.space(), self.live_places());
+        let with_water = self.scenery.with_water.get_or_init(with_water).as_deref();
+        with_water.filter(|_| !population.swims).unwrap_or(&obstacles.index)
+    }
+
     /// The places as models are told of them: the plan's, and then those that are sensed under their names.
-    fn sensed_places(&self) -> Vec<Place> {
+    fn sensed_places(&self) -> Places {
+        let plain = |place: Place| (place.clone(), Area::from(&place));
         let mut places = Vec::new();
         for own in &self.compiled().places.list {
             places.push(self.current_place(&own.name).unwrap_or_else(|| {
                 let at = self.edited_centre(&own.name).unwrap_or(own.at);
-                Place { name: own.name.clone(), at, radius: REMOVED_RADIUS }
+                plain(Place { name: own.name.clone(), at, radius: REMOVED_RADIUS })
             }));
         }
         for edit in self.state.control.scenery.places.values() {
             if let Edit::Added(AddedPlace { place, sensed_as: Some(name) }) = edit {
-                places.push(Place { name: name.clone(), ..place.clone() });
+                places.push(plain(Place { name: name.clone(), ..place.clone() }));
             }
         }
-        places
+        Places::new(places)
     }
 
     /// Configures again those models, and only those, that read something which has changed.
@@ -112,7 +129,7 @@ impl Simulation {
                 _ if !sees_edits => None,
                 Some(Some(current)) if !is_behind => Some(Arc::clone(current)),
                 _ => {
-                    let solids = if reads_solids { self.solids() } else { &[] };
+                    let solids = if reads_solids { self.barriers() } else { &[] };
                     let configured = reader.configure(&stage.plugin, &places, solids);
                     Some(Arc::from(configured.map_err(|problem| {
                         let cause = format!(

@@ -32,7 +32,8 @@ use signals::Overridden;
 /// A map by id, whose order depends only on what was done to it.
 type ById<T> = IndexMap<u32, T, FxBuildHasher>;
 
-/// The changes from outside that are still in force. Its layout is part of the checkpoint format.
+/// The changes from outside that are still in force, and the events that conditions have fired.
+/// Its layout is part of the checkpoint format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Control {
     /// The populations whose bodies the caller moves.
@@ -42,6 +43,8 @@ pub(super) struct Control {
     overridden: Vec<Overridden>,
     stimuli: Vec<Stimulus>,
     scenery: SceneryEdits,
+    /// Each event whose condition has come true and the time at which it did, in order.
+    pub(super) fired: Vec<(String, f64)>,
 }
 
 impl Control {

@@ -5,7 +5,7 @@ use crate::plan::{CompiledWorld, MOST_THINGS};
 use crate::simulation::{ControlError, Simulation};
 use glam::{Vec2, Vec3};
 use indexmap::IndexMap;
-use limbic_core::{Place, Solid, Space};
+use limbic_core::{Area, Barrier, Form, Place, Solid, Space};
 use serde::{Deserialize, Serialize};
 
 /// The greatest radius or side, in metres, as in a scenario.
@@ -14,7 +14,7 @@ const LARGEST: f32 = 100_000.0;
 /// How the scenery differs from the plan's, by name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct SceneryEdits {
-    pub(super) obstacles: IndexMap<String, Edit<Vec<Solid>>>,
+    pub(super) obstacles: IndexMap<String, Edit<Barrier>>,
     pub(super) places: IndexMap<String, Edit<AddedPlace>>,
 }
 
@@ -43,7 +43,7 @@ impl SceneryEdits {
     pub(super) fn carry_over(&mut self, old: &CompiledWorld, new: &CompiledWorld, space: Space) {
         self.obstacles.retain(|name, edit| {
             let at = |world: &CompiledWorld| world.obstacles.get(name).map(centre);
-            at(old) == at(new) && edit.is_within(space, |solids| centre(solids))
+            at(old) == at(new) && edit.is_within(space, |added| added.form.centre())
         });
         self.places.retain(|name, edit| {
             let at = |world: &CompiledWorld| world.places.get(name).map(|place| place.at);
@@ -68,40 +68,64 @@ impl Simulation {
         &self.live_places().list
     }
 
-    /// The obstacles and fences, as events and changes have left them.
+    /// The true shape of each of those places, and whether it is cover or water.
+    pub fn areas(&self) -> &[Area] {
+        &self.live_places().areas
+    }
+
+    /// The obstacles and the stretches of fence, as events and changes have left them.
+    pub fn barriers(&self) -> &[Barrier] {
+        &self.live_obstacles().barriers
+    }
+
+    /// The same as solids, among which a polygon or a turned box is a fence round its edge.
     pub fn solids(&self) -> &[Solid] {
         &self.live_obstacles().solids
     }
 
-    /// The solid of the obstacle that has this name, or each stretch of the fence that has it.
+    /// The [solids](Self::solids) of the obstacle or the fence that has this name.
     pub fn obstacle(&self, name: &str) -> Option<Vec<Solid>> {
+        Some(
+            self.current_barriers(name)?
+                .iter()
+                .flat_map(|barrier| barrier.form.likeness())
+                .collect(),
+        )
+    }
+
+    pub(super) fn current_barriers(&self, name: &str) -> Option<Vec<Barrier>> {
         let own = self.compiled().obstacles.get(name);
         match self.state.control.scenery.obstacles.get(name) {
-            None => own.map(<[Solid]>::to_vec),
-            Some(Edit::Added(solids)) => Some(solids.clone()),
+            None => own.map(<[Barrier]>::to_vec),
+            Some(Edit::Added(barrier)) => Some(vec![barrier.clone()]),
             Some(Edit::Moved(to)) => Some(moved(own?, *to)),
             Some(Edit::Removed(_)) => None,
         }
     }
 
-    /// Adds an obstacle. A creature that it covers is eased out of it.
+    /// Adds an obstacle. A creature that it covers is eased out of it. In a scenario of format 2 it blocks sight,
+    /// unless it is a fence.
     pub fn add_obstacle(&mut self, name: &str, solid: Solid) -> Result<(), ControlError> {
-        check_name(name, self.obstacle(name).map(|_| "an obstacle or a fence"))?;
+        check_name(name, self.current_barriers(name).map(|_| "an obstacle or a fence"))?;
         let solid = checked_solid(&self.in_force.space(), solid).map_err(about(name))?;
-        self.edit_obstacle(name, Edit::Added(vec![solid]))
+        let opaque = self.in_force.format() >= 2 && !matches!(solid, Solid::Fence { .. });
+        self.edit_obstacle(name, Edit::Added(Barrier::new(solid.into(), opaque)))
     }
 
     /// Moves the centre of an obstacle or a fence.
     pub fn move_obstacle(&mut self, name: &str, to: Vec3) -> Result<(), ControlError> {
         let space = self.in_force.space();
-        let solids = self.existing_obstacle(name)?;
+        let barriers = self.existing_obstacle(name)?;
         let to = checked_point(&space, to).map_err(about(name))?;
-        let solids = moved(&solids, to);
-        for solid in &solids {
-            checked_solid(&space, *solid).map_err(about(name))?;
+        let mut barriers = moved(&barriers, to);
+        for barrier in barriers.iter().filter(|barrier| !matches!(barrier.form, Form::Block { .. }))
+        {
+            for solid in barrier.form.likeness() {
+                checked_solid(&space, solid).map_err(about(name))?;
+            }
         }
         match self.state.control.scenery.obstacles.get(name) {
-            Some(Edit::Added(_)) => self.edit_obstacle(name, Edit::Added(solids)),
+            Some(Edit::Added(_)) => self.edit_obstacle(name, Edit::Added(barriers.swap_remove(0))),
             _ => self.edit_obstacle(name, Edit::Moved(to)),
         }
     }
@@ -155,22 +179,30 @@ impl Simulation {
         self.edit_place(name, Edit::Removed(from))
     }
 
-    fn existing_obstacle(&self, name: &str) -> Result<Vec<Solid>, ControlError> {
+    fn existing_obstacle(&self, name: &str) -> Result<Vec<Barrier>, ControlError> {
         let known = || self.live_obstacles().names();
-        self.obstacle(name).ok_or_else(|| ControlError::unknown("obstacle or fence", name, known()))
+        self.current_barriers(name)
+            .ok_or_else(|| ControlError::unknown("obstacle or fence", name, known()))
     }
 
     fn existing_place(&self, name: &str) -> Result<Place, ControlError> {
         let known = || self.places().iter().map(|place| &place.name);
-        self.current_place(name).ok_or_else(|| ControlError::unknown("place", name, known()))
+        self.current_place(name)
+            .map(|(place, _)| place)
+            .ok_or_else(|| ControlError::unknown("place", name, known()))
     }
 
-    pub(super) fn current_place(&self, name: &str) -> Option<Place> {
-        let own = self.compiled().places.get(name).cloned();
+    pub(super) fn current_place(&self, name: &str) -> Option<(Place, Area)> {
+        let places = &self.compiled().places;
+        let own = places.get(name).cloned().zip(places.area(name).cloned());
         match self.state.control.scenery.places.get(name) {
             None => own,
-            Some(Edit::Added(added)) => Some(added.place.clone()),
-            Some(Edit::Moved(at)) => Some(Place { at: *at, ..own? }),
+            Some(Edit::Added(added)) => Some((added.place.clone(), Area::from(&added.place))),
+            Some(Edit::Moved(at)) => {
+                let (place, mut area) = own?;
+                area.form = area.form.centred_on(*at + (area.form.centre() - place.at));
+                Some((Place { at: *at, ..place }, area))
+            }
             Some(Edit::Removed(_)) => None,
         }
     }
@@ -183,7 +215,7 @@ impl Simulation {
         })
     }
 
-    fn edit_obstacle(&mut self, name: &str, edit: Edit<Vec<Solid>>) -> Result<(), ControlError> {
+    fn edit_obstacle(&mut self, name: &str, edit: Edit<Barrier>) -> Result<(), ControlError> {
         self.check_running()?;
         let is_in_plan = self.compiled().obstacles.get(name).is_some();
         note(&mut self.state.control.scenery.obstacles, name, edit, is_in_plan)?;
@@ -264,27 +296,25 @@ fn checked_solid(space: &Space, solid: Solid) -> Result<Solid, ControlError> {
 }
 
 /// An obstacle or a fence with its centre at `to`.
-fn moved(solids: &[Solid], to: Vec3) -> Vec<Solid> {
-    let shift = (to - centre(solids)).truncate();
-    let moved = solids.iter().map(|solid| match *solid {
-        Solid::Round { radius, .. } => Solid::Round { at: to, radius },
-        Solid::Block { size, .. } => Solid::Block { at: to, size },
-        Solid::Fence { from, to } => Solid::Fence { from: from + shift, to: to + shift },
-    });
-    moved.collect()
+fn moved(barriers: &[Barrier], to: Vec3) -> Vec<Barrier> {
+    let shift = (to - centre(barriers)).truncate();
+    let mut moved = barriers.to_vec();
+    for barrier in &mut moved {
+        barrier.form = match barrier.form {
+            Form::Fence { from, to } => Form::Fence { from: from + shift, to: to + shift },
+            ref form => form.centred_on(to),
+        };
+    }
+    moved
 }
 
 /// The centre of an obstacle, or the middle of the rectangle that holds a fence.
-fn centre(solids: &[Solid]) -> Vec3 {
+fn centre(barriers: &[Barrier]) -> Vec3 {
     let (mut low, mut high) = (Vec2::MAX, Vec2::MIN);
-    for solid in solids {
-        match *solid {
-            Solid::Round { at, .. } | Solid::Block { at, .. } => return at,
-            Solid::Fence { from, to } => {
-                low = low.min(from).min(to);
-                high = high.max(from).max(to);
-            }
-        }
+    for barrier in barriers {
+        let Form::Fence { from, to } = barrier.form else { return barrier.form.centre() };
+        low = low.min(from).min(to);
+        high = high.max(from).max(to);
     }
     low.midpoint(high).extend(0.0)
 }

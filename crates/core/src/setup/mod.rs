@@ -1,16 +1,18 @@
 //! Configuring a model: it learns about the scenario and asks for what it needs.
 
-use crate::curve::{Leaf, LocatedCurve, Shape, Term};
-use crate::host::{Context, Declaration, Listing, Slot, Watch, WatchedSignal, body};
+mod crowds;
+mod scenery;
+
+use crate::curve::{Chance, Leaf, LocatedCurve, Shape, Term};
+use crate::host::{Context, Declaration, Listing, OwnScent, Slot, body};
 use crate::{
-    Action, ActionId, Buffer, CrowdId, Curve, Feelings, Field, Formula, Input, Names, Odour,
-    Output, Plotted, Port, Problem, Public, Random, Register, Solids, Space, Target, VectorInput,
-    VectorOutput, Verb, math,
+    Action, ActionId, Buffer, Curve, Feelings, Field, Formula, Input, Odour, Output, Plotted, Port,
+    Problem, Random, Register, Space, VectorInput, VectorOutput, Verb, math,
 };
 use bytemuck::Pod;
 use serde_json::{Map, Value};
 use std::marker::PhantomData;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 /// A model's one chance to look at the scenario and ask for signals, neighbours and memory.
 #[derive(Debug)]
@@ -47,6 +49,9 @@ impl<'a> Setup<'a> {
 
     pub(crate) fn finish(mut self) -> Result<(Declaration, Vec<(Formula, Output)>), Problem> {
         self.declaration.reads_solids = self.reads_solids.into_inner();
+        // Water stops walkers, and is a place.
+        self.declaration.reads_places |=
+            self.declaration.reads_solids && self.context.surroundings.has_water;
         let ports = || self.declaration.inputs.iter().map(|listing| &listing.port.name);
         if let Some(name) = self.bindings.keys().find(|name| !ports().any(|port| port == *name)) {
             return Err(Problem::unknown("port", name, ports()).under(&["inputs", name]).in_key());
@@ -73,11 +78,9 @@ impl<'a> Setup<'a> {
         self.context.dt as f32
     }
 
-    /// The obstacles, fences and walls, indexed for looking up to `reach` metres ahead. If one moves,
-    /// the model is configured again, and its agents keep their memory.
-    pub fn solids(&self, reach: f32) -> Solids {
-        self.reads_solids.store(true, Ordering::Relaxed);
-        Solids::new(self.context.space, &self.context.solids, reach)
+    /// The scenario's format. A model can use it to choose a default that would change what an older file means.
+    pub fn format(&self) -> u32 {
+        self.context.surroundings.format
     }
 
     /// The population's actions, in the order of their ids.
@@ -139,6 +142,11 @@ impl<'a> Setup<'a> {
     /// A column with the activation of `action`.
     pub fn activation(&self, action: ActionId) -> Input {
         body::activation(action).into()
+    }
+
+    /// A column with the radius of each agent's own body.
+    pub fn radius(&mut self) -> Input {
+        Input(self.read(body::RADIUS, false, Some(body::USUAL_RADIUS), Vec::new()))
     }
 
     /// Declares an input. It reads the signal of its own name, unless the scenario's `inputs` binds it
@@ -266,87 +274,6 @@ impl<'a> Setup<'a> {
         Formula(if settled { term } else { Term::Shaped(Shape::Clamp { low, high }, term.into()) })
     }
 
-    /// Asks to see a population, or the model's own for `None`, as far as `radius`.
-    pub fn crowd(&mut self, population: Option<&str>, radius: &Curve) -> Result<CrowdId, Problem> {
-        let name = population.or(self.context.population.as_deref()).unwrap_or_default();
-        let population = self.find("population", name, &self.context.populations)?;
-        // This only sizes cells, so a guess costs time and never correctness.
-        self.declaration.watches.push(Watch {
-            population,
-            radius: radius.largest().unwrap_or(10.0),
-            signals: Vec::new(),
-        });
-        Ok(CrowdId(self.declaration.watches.len() - 1))
-    }
-
-    /// Whether a crowd is the model's own population, so that each agent is in it.
-    pub fn is_own(&self, crowd: CrowdId) -> bool {
-        let seen = self.context.populations.get(self.declaration.watches[crowd.0].population);
-        seen == self.context.population.as_ref()
-    }
-
-    /// Asks to see each of some populations, or the model's own for `None`. One that is named twice is seen once.
-    pub fn crowds(
-        &mut self,
-        names: Option<&Names>,
-        radius: &Curve,
-    ) -> Result<Vec<CrowdId>, Problem> {
-        let Some(names) = names.map(Names::as_slice) else {
-            return Ok(vec![self.crowd(None, radius)?]);
-        };
-        let mut crowds = Vec::new();
-        for (index, name) in names.iter().enumerate() {
-            if !names[..index].contains(name) {
-                crowds.push(self.crowd(Some(name), radius).map_err(|problem| problem.at(index))?);
-            }
-        }
-        Ok(crowds)
-    }
-
-    /// Asks to read a signal of a crowd's members. If they have none of that name it reads as `default`,
-    /// and with no default the scenario is refused.
-    pub fn public(&mut self, crowd: CrowdId, signal: &str, default: Option<f32>) -> Public {
-        self.watched(crowd, WatchedSignal { signal: signal.to_owned(), labels: None, default })
-    }
-
-    /// Asks to read a label of a crowd's members, such as `affect`, as an index into the model's own
-    /// `labels`. A label that is not among them, or none at all, reads as −1.
-    pub fn public_label(&mut self, crowd: CrowdId, signal: &str, labels: Vec<String>) -> Public {
-        self.watched(
-            crowd,
-            WatchedSignal { signal: signal.to_owned(), labels: Some(labels), default: Some(-1.0) },
-        )
-    }
-
-    fn watched(&mut self, crowd: CrowdId, watched: WatchedSignal) -> Public {
-        let signals = &mut self.declaration.watches[crowd.0].signals;
-        signals.push(watched);
-        Public(signals.len() - 1)
-    }
-
-    /// Asks to sense some places or populations within `radius`.
-    pub fn target(&mut self, names: &Names, radius: &Curve) -> Result<Target, Problem> {
-        let Context { places, populations, .. } = self.context;
-        let mut target =
-            Target { places: Vec::new(), crowds: Vec::new(), radius: self.curve(radius) };
-        for (index, name) in names.as_slice().iter().enumerate() {
-            let known = populations.iter().chain(places.iter().map(|place| &place.name));
-            self.find("population or place", name, known).map_err(|problem| problem.at(index))?;
-            match places.iter().find(|place| place.name == *name) {
-                Some(place) => target.places.push(place.clone()),
-                None => target.crowds.push(self.crowd(Some(name), radius)?),
-            }
-        }
-        self.declaration.reads_places |= !target.places.is_empty();
-        // A game can add places that are sensed under a name that is taken. They follow the scenario's own.
-        let mut further = Vec::new();
-        for first in &target.places {
-            further.extend(places.iter().filter(|place| place.name == first.name).skip(1).cloned());
-        }
-        target.places.extend(further);
-        Ok(target)
-    }
-
     /// For a rule: says that its meetings can [conceive](crate::MeetingOutcome::Conceive). The population must then
     /// have `births`.
     pub fn breeds(&mut self) {
@@ -367,6 +294,22 @@ impl<'a> Setup<'a> {
     pub fn field(&mut self, port: Port) -> Field {
         self.declaration.fields.push(port);
         Field(self.declaration.fields.len() - 1)
+    }
+
+    /// For an environment: says how much of a field can be an agent's own `odour`, so that a nose can discount it.
+    /// Each term is a gain and a half-life in seconds. At any age, their sum must be at least the most that one
+    /// second of emission then adds to the field anywhere.
+    pub fn bound_own_scent(&mut self, field: Field, odour: Odour, terms: Vec<[f32; 2]>) {
+        let field = self.declaration.fields[field.0].name.clone();
+        let odour = self.context.odours[odour.0].clone();
+        self.declaration.own_scents.push(OwnScent { field, odour, terms });
+    }
+
+    /// For a nose: if the population adds to the field that this signal names, how strongly each agent did so in the
+    /// last tick, and the environment's [bound](Self::bound_own_scent) on what comes of that.
+    pub fn own_scent(&mut self, signal: &str) -> Option<(Input, &'a [[f32; 2]])> {
+        let own = self.context.surroundings.own_scents.iter().find(|own| own.field == signal)?;
+        Some((self.unlisted_input(&format!("emits.{}", own.odour)), &own.terms))
     }
 
     /// For an environment: a list to keep from tick to tick, of things made of 32-bit numbers.
@@ -425,12 +368,17 @@ impl<'a> Setup<'a> {
                 Term::Fold(*fold, terms.iter().map(|term| self.bind(term, base)).collect())
             }
             Term::Shaped(shape, term) => Term::Shaped(shape.clone(), self.bind(term, base).into()),
+            Term::Chance(Chance { path, .. }, rate) => {
+                let rate = self.bind(rate, base);
+                // The column keeps two such curves apart when neither has a path.
+                self.scratch();
+                Term::Chance(
+                    Chance { path: Vec::new(), purpose: self.purpose(base, path) },
+                    rate.into(),
+                )
+            }
             Term::Leaf(Leaf::Draw { distribution, path }) => {
-                // Curves built in code have no path, so their column tells them apart.
-                let place =
-                    if base.is_empty() { self.next_column.to_string() } else { base.join(".") };
-                let purpose =
-                    Random::purpose(&format!("{}.{place}.{}", self.context.key, path.join(".")));
+                let purpose = self.purpose(base, path);
                 Term::Leaf(Input(self.slot(Slot::Draw { distribution: *distribution, purpose })))
             }
             Term::Leaf(Leaf::Signal { name, path, in_key, default }) => {
@@ -453,6 +401,13 @@ impl<'a> Setup<'a> {
                 Term::Leaf(input)
             }
         }
+    }
+
+    /// The key of the random stream of the part of a curve at `path`.
+    fn purpose(&self, base: &[String], path: &[String]) -> u64 {
+        // Curves built in code have no path, so their column tells them apart.
+        let place = if base.is_empty() { self.next_column.to_string() } else { base.join(".") };
+        Random::purpose(&format!("{}.{place}.{}", self.context.key, path.join(".")))
     }
 
     fn unless_faulty<T>(&mut self, result: Result<T, Problem>) -> Option<T> {

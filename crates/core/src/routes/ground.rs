@@ -1,0 +1,119 @@
+//! The solids that routes go round, and whether a body can walk a straight line among them.
+
+use super::mesh::Mesh;
+use crate::host::Context;
+use crate::{Form, Solids, Space};
+use glam::{Vec2, Vec3};
+use std::sync::OnceLock;
+
+/// A line may come this much nearer to a solid than the body can, since a body that slides along one is on the limit.
+const TOLERANCE: f32 = 0.002;
+/// The most sizes of body that get a mesh of their own.
+const MOST_SIZES: usize = 6;
+
+pub(super) struct Ground {
+    pub(super) space: Space,
+    pub(super) forms: Vec<Form>,
+    solids: Solids,
+    /// Rising radii, each with a mesh that is made when a body of that size first needs one.
+    sizes: Vec<(f32, OnceLock<Mesh>)>,
+}
+
+impl Ground {
+    pub(super) fn new(context: &Context) -> Self {
+        let mut barriers = context.barriers();
+        barriers.retain(|barrier| barrier.form.is_full_height(&context.space));
+        let space = Space { size: context.space.size.with_z(0.0), ..context.space };
+        for barrier in &mut barriers {
+            if let Form::Block { at, size, .. } = &mut barrier.form {
+                (at.z, size.z) = (0.0, 0.0);
+            }
+        }
+        // A body of no size would slip between solids that touch.
+        let [low, high] = context.surroundings.radii.map(|radius| radius.max(0.01));
+        let count = (((high - low) / (0.05 * high)).ceil() as usize).clamp(1, MOST_SIZES);
+        let size = |step: usize| (low + (high - low) * step as f32 / count as f32, OnceLock::new());
+        let spacing = (space.size.x * space.size.y / barriers.len().max(1) as f32).sqrt();
+        Self {
+            space,
+            forms: barriers.iter().map(|barrier| barrier.form.clone()).collect(),
+            solids: Solids::of_barriers(space, barriers, 2.0 * high + (spacing / 4.0).min(8.0)),
+            sizes: (1..=count).map(size).collect(),
+        }
+    }
+
+    pub(super) fn size_count(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// The index of the least size that is no smaller than this body, and its radius.
+    #[inline]
+    pub(super) fn size_of(&self, radius: f32) -> (usize, f32) {
+        let index =
+            self.sizes.iter().position(|(size, _)| *size >= radius).unwrap_or(self.sizes.len() - 1);
+        (index, self.sizes[index].0)
+    }
+
+    pub(super) fn mesh(&self, size: usize) -> &Mesh {
+        let (radius, mesh) = &self.sizes[size];
+        mesh.get_or_init(|| Mesh::new(self, *radius))
+    }
+
+    /// Whether a body can walk straight from one point to another. It may start too near a solid, if it goes
+    /// no nearer.
+    #[inline]
+    pub(super) fn can_walk(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        self.is_clear(from, to, radius, false)
+    }
+
+    /// The same, where the end too may be near a solid or in one. The body then gets as near as it can.
+    #[inline]
+    pub(super) fn can_approach(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        self.is_clear(from, to, radius, true)
+    }
+
+    fn is_clear(&self, from: Vec2, to: Vec2, radius: f32, end_may_touch: bool) -> bool {
+        let offset = to - from;
+        !self.solids.any_along(from.extend(0.0), offset.extend(0.0), radius, |barrier, start| {
+            let ends = [start.truncate(), start.truncate() + offset];
+            let gap = barrier.form.ground_gap(ends) + TOLERANCE;
+            if gap >= radius {
+                return false;
+            }
+            let excused = &ends[..1 + usize::from(end_may_touch)];
+            let mut distances = excused.iter().map(|end| barrier.form.ground_distance(*end));
+            // To be excused it must keep to its own side, however near it starts.
+            distances.all(|distance| distance >= 0.0 && gap < distance.max(1.5 * TOLERANCE))
+        })
+    }
+
+    /// Whether a body fits at a point.
+    pub(super) fn has_room(&self, point: Vec2, radius: f32) -> bool {
+        let mut has_room = true;
+        self.solids.surfaces(point.extend(0.0), radius - TOLERANCE, |_| has_room = false);
+        has_room
+    }
+
+    /// Whether solids or walls that face different ways are both within `reach` of a point.
+    pub(super) fn is_cornered(&self, point: Vec2, reach: f32) -> bool {
+        let (mut first, mut is_cornered) = (None, false);
+        self.solids.surfaces(point.extend(0.0), reach, |surface| {
+            is_cornered |= first.get_or_insert(surface.normal).dot(surface.normal) < 0.7;
+        });
+        is_cornered
+    }
+
+    /// A step away from the solid that a corner touches, as far as that leads into more room, and `most` at the most.
+    pub(super) fn berth(&self, corner: Vec2, radius: f32, most: f32) -> Vec2 {
+        let (mut outward, mut room) = (Vec3::ZERO, most);
+        self.solids
+            .surfaces(corner.extend(0.0), 1.1 * radius + 0.05, |surface| outward += surface.normal);
+        let outward = outward.normalize_or_zero();
+        self.solids.surfaces(corner.extend(0.0), radius + 2.0 * most, |surface| {
+            if surface.normal.dot(outward) < 0.0 {
+                room = room.min((surface.distance - radius).max(0.0) * 0.5);
+            }
+        });
+        outward.truncate() * room
+    }
+}

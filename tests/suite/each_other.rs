@@ -1,0 +1,7 @@
+//! Creatures that heed, choose and belong to each other.
+
+mod bonds;
+mod chance;
+mod individuals;
+mod neighbours;
+mod triggers;

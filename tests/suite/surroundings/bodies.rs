@@ -1,0 +1,87 @@
+//! Creatures that are solid to each other.
+
+use super::{comes_to, spots};
+use crate::harness::{Probe, recipe, start};
+use glam::Vec2;
+
+/// A crowd in a closed pen, all pressing toward its east side.
+const CRUSH: &str = r#"
+    format = 2
+    world.size = [40, 40]
+    fences.pen = { points = [[-5, -3], [5, -3], [5, 3], [-5, 3]], closed = true }
+    [populations.crowd]
+    count = 80
+    radius = [0.2, 0.3]
+    spawn = { at = [0, 0], size = [9, 5] }
+    sensors.push = { model = "compass", bearing = 0 }
+    actions.press = { speed = 1.5, cues.push = 1 }
+    steering = "reynolds"
+"#;
+
+/// The least distance between two of them.
+fn closest(spots: &[Vec2]) -> f32 {
+    let pairs = spots
+        .iter()
+        .enumerate()
+        .flat_map(|(index, a)| spots[..index].iter().map(|b| a.distance(*b)));
+    pairs.fold(f32::MAX, f32::min)
+}
+
+#[test]
+fn a_crowd_that_presses_on_a_fence_keeps_its_bulk_and_comes_to_rest() {
+    let even = "populations.crowd.radius=0.25";
+    let mut run = start(&recipe(CRUSH, &[even]), 1);
+    assert!(closest(&spots(&run, "crowd")) > 0.48, "they start apart");
+    let before = spots(run.until(40.0), "crowd");
+    assert!(closest(&before) > 0.45, "{}", closest(&before));
+    let after = spots(run.until(40.1), "crowd");
+    let steps = before.iter().zip(&after).map(|(before, after)| before.distance(*after));
+    assert!(crate::harness::mean(steps) < 0.002, "they jitter");
+
+    for ghostly in ["populations.crowd.solid=false", "format=1"] {
+        assert!(
+            closest(&spots(start(&recipe(CRUSH, &[even, ghostly]), 1).until(20.0), "crowd")) < 0.05
+        );
+    }
+}
+
+#[test]
+fn no_pressure_squeezes_a_body_through_a_fence() {
+    for (count, speed) in [(80, 1.5), (200, 10.0), (600, 40.0)] {
+        let sets = [
+            format!("populations.crowd.count={count}"),
+            format!("populations.crowd.actions.press.speed={speed}"),
+        ];
+        let mut run = start(&recipe(CRUSH, &sets.each_ref().map(String::as_str)), 2);
+        let has_leaked = comes_to(&mut run, 6.0, |run| {
+            spots(run, "crowd").iter().any(|spot| spot.x.abs() > 4.76 || spot.y.abs() > 2.76)
+        });
+        assert!(!has_leaked, "{count} at {speed} m/s");
+    }
+}
+
+#[test]
+fn a_large_body_pushes_a_small_one_back() {
+    // They meet in a lane too narrow to pass in.
+    let scenario = r#"
+        format = 2
+        world.size = [60, 1.25]
+        [populations.west]
+        count = 1
+        radius = 0.4
+        spawn.at = [-2, 0]
+        sensors.push = { model = "compass", bearing = 0 }
+        actions.press.cues.push = 1
+        steering = "reynolds"
+        [populations.east]
+        like = "west"
+        spawn.at = [2, 0]
+        sensors.push.bearing = 180
+    "#;
+    let middle = |sets| {
+        let mut run = start(&recipe(scenario, sets), 1);
+        spots(run.until(15.0), "west")[0].x.midpoint(spots(&run, "east")[0].x)
+    };
+    assert!(middle(&[]).abs() < 0.01);
+    assert!(middle(&["populations.east.radius=0.6"]) < -1.0);
+}
