@@ -62,7 +62,7 @@ fn wrong_values() {
         ("place outside the world", "[10, 10]", "[10, 60]"),
         ("dimensions", "at = [0, 0]", "at = [0, 0, 0]"),
         ("too many", "count = 20", "count = 4e9"),
-        ("a later format", "format = 1", "format = 2"),
+        ("a later format", "format = 1", "format = 3"),
     ]);
     insta::assert_snapshot!(messages);
 }

@@ -79,6 +79,15 @@ impl Attachment {
         let fits = attachment.meters.is_empty() || attachment.meters.len() == populations;
         (fits && rest.is_empty()).then_some(attachment)
     }
+
+    /// The agents' courses follow the rest, because the first release saved none.
+    fn to_bytes(&self) -> Vec<u8> {
+        let bytes = match &self.adviser.courses {
+            courses if courses.is_empty() => postcard::to_stdvec(self),
+            courses => postcard::to_stdvec(&(self, courses)),
+        };
+        bytes.expect("postcard can encode every part")
+    }
 }
 
 /// A simulation, with its measures so far and the step at which it is to stop.
@@ -160,8 +169,7 @@ impl MeasuredRun {
         let mut checkpoint = Checkpoint::of(&self.simulation);
         checkpoint.attachment = match &self.foreign_attachment {
             Some(bytes) => bytes.clone(),
-            None => postcard::to_stdvec(&(&self.attachment, &self.attachment.adviser.courses))
-                .expect("postcard can encode every part"),
+            None => self.attachment.to_bytes(),
         };
         checkpoint
     }

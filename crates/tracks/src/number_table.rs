@@ -77,7 +77,7 @@ impl NumberTable {
                     number::parse(cell).filter(|value| value.abs() <= 1e15).ok_or_else(|| {
                         let what = format!(
                             "has {} under {}, which is not a usable number",
-                            quoted(cell),
+                            if cell.is_empty() { "an empty cell".to_owned() } else { quoted(cell) },
                             quoted(heading)
                         );
                         refuse(what, "write a plain number such as -12.5 in every cell")

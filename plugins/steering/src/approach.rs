@@ -95,11 +95,9 @@ impl Arrive {
             let gap = (distance - self.destination.target.contact_distance()).max(0.0);
             return direction * fading(gap).min(self.pace.stepping(agent, gap));
         }
-        if distance == 0.0 {
-            return Vec3::ZERO;
-        }
         let radius = (sighting.offset.length() - sighting.distance).max(0.0);
-        let depth = if self.destination.has_routes() { radius.min(DEPTH) } else { 0.0 };
+        let goes_deeper = self.destination.has_routes() && distance > 0.0;
+        let depth = if goes_deeper { radius.min(DEPTH) } else { 0.0 };
         let to_centre = Way { direction, length: distance + radius };
         let most = if self.brakes { self.pace.braking(agent, to_centre, radius) } else { 1.0 };
         direction

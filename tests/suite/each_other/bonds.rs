@@ -69,13 +69,9 @@ fn a_bond_ends_at_either_death() {
     run.until(10.0).remove(0).unwrap();
     run.remove(7).unwrap();
     run.until(20.0);
-    for signal in ["count", "distance", "x", "y"] {
-        assert_eq!(run.values("lambs", &format!("ewe.{signal}"))[0], 0.0, "the orphan's {signal}");
-        assert_eq!(
-            run.values("ewes", &format!("lamb.{signal}"))[0],
-            0.0,
-            "the bereaved ewe's {signal}"
-        );
+    for part in ["count", "distance", "x", "y"] {
+        assert_eq!(run.signal(6, &format!("ewe.{part}")).unwrap(), 0.0, "the orphan's {part}");
+        assert_eq!(run.signal(1, &format!("lamb.{part}")).unwrap(), 0.0, "the bereaved ewe's {part}");
     }
-    assert_eq!(run.values("lambs", "ewe.count")[1..], [1.0; 4]);
+    assert_eq!(run.signals(&[8, 9, 10, 11], "ewe.count").unwrap(), [1.0; 4]);
 }

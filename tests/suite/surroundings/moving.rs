@@ -148,7 +148,7 @@ fn the_advice_names_a_creature_that_is_stuck_or_orbits_or_shuttles() {
     desk.write("behind.toml", BEHIND).write("arrive.toml", ARRIVE);
     let seeking = "run arrive.toml --set populations.walker.sensors.go.model=seek";
     let cases = [
-        ("run behind.toml".to_owned(), "wedged"),
+        ("run behind.toml".to_owned(), "got stuck"),
         (
             format!(
                 "{seeking} --set populations.walker.sensors.go.target=spot --set populations.walker.steering={{model='reynolds',turn_rate=90}}"

@@ -52,7 +52,7 @@ fn an_obstacle_hides_a_creature_from_every_sensor_in_2d_and_3d() {
     let sensors = [
         ("{model='proximity',target='fox',radius=20}", "eye"),
         ("{model='neighbours',of='fox',radius=20}", "eye"),
-        ("{model='flocking',of='fox',radius=20}", "neighbours"),
+        ("{model='flocking',with='fox',radius=20}", "neighbours"),
         ("{model='seek',target='fox'}", "eye.x"),
         ("{model='arrive',target='fox'}", "eye.x"),
         ("{model='pursue',target='fox'}", "eye.x"),

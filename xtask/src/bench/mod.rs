@@ -2,8 +2,10 @@
 //! ratios within one round are compared.
 
 mod budgets;
+mod scenery;
 mod work;
 
+use crate::promises;
 use crate::shell::{self, BASELINE, cargo, command, output, target};
 use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
@@ -23,6 +25,12 @@ pub(crate) struct Options {
     /// The program to time, with its plugin libraries beside it [default: a release build]
     #[arg(long)]
     program: Option<PathBuf>,
+    /// The first release's program, to set it against [default: it is built]
+    #[arg(long)]
+    released: Option<PathBuf>,
+    /// Time only sight, solid bodies and routes
+    #[arg(long)]
+    scenery: bool,
 }
 
 /// Dynamic and built-in plugins differ by less than the noise, so they take this many turns in a round.
@@ -30,6 +38,15 @@ const CLOSE_TURNS: usize = 5;
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let limbic = shell::given_or_release_build(options.program.as_deref())?;
+    let Options { agents, steps, rounds, .. } = *options;
+    let released = match &options.released {
+        Some(program) => std::path::absolute(program)?,
+        None => promises::optimised_release()?,
+    };
+    scenery::run(&limbic, &released, agents, steps, rounds)?;
+    if options.scenery {
+        return Ok(());
+    }
     let baseline = target().join("krabmaga");
     shell::run(
         cargo(&format!("build --release --locked --manifest-path {BASELINE} --target-dir"))
@@ -37,7 +54,6 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     )?;
     let baseline = baseline.join("release").join("krabmaga-boids");
 
-    let Options { agents, steps, rounds, .. } = *options;
     let [boids, stampede] = [Work::boids, Work::stampede].map(|work| work(agents, 0.1));
     let contenders = [
         ("`boids`", boids.clone()),

@@ -30,7 +30,7 @@ impl Work {
         Self { arguments: format!("{scenario} {sets}"), side, threads: 1 }
     }
 
-    fn with(self, more: &str) -> Self {
+    pub(super) fn with(self, more: &str) -> Self {
         Self { arguments: format!("{} {more}", self.arguments), ..self }
     }
 
@@ -47,6 +47,34 @@ impl Work {
         let side = (f64::from(count) / 0.1).cbrt();
         Self::flat("shoal", "fish", count, 0.1)
             .with(&format!("--set world.size=[{side},{side},{side}]"))
+    }
+
+    pub(super) fn hall() -> Self {
+        Self { arguments: "xtask/src/bench/hall.toml".to_owned(), side: 100.0, threads: 1 }
+    }
+
+    /// With round rocks and turned boxes, 2 to 6 m across, scattered evenly.
+    pub(super) fn among_rocks(self, count: u32) -> Self {
+        let side = self.side - 10.0;
+        self.among((0..count).map(|index| {
+            // Multiples of these fractions fill a square without falling into rows.
+            let [x, y, size] = [0.754_877_7, 0.569_840_3, 0.618_034].map(|step| (f64::from(index) * step).fract());
+            let at = format!("at=[{:.1},{:.1}]", (x - 0.5) * side, (y - 0.5) * side);
+            match index % 2 {
+                0 => format!("{at},radius={:.1}", 1.0 + 2.0 * size),
+                _ => format!("{at},size=[{:.1},2],angle={}", 2.0 + 4.0 * size, index % 180),
+            }
+        }))
+    }
+
+    /// With a pillar every 10 m.
+    pub(super) fn among_pillars(self) -> Self {
+        self.among((0..100).map(|index| format!("at=[{},{}],radius=0.5", index % 10 * 10 - 55, index / 10 * 10 - 45)))
+    }
+
+    fn among(self, obstacles: impl Iterator<Item = String>) -> Self {
+        let named: Vec<_> = obstacles.enumerate().map(|(index, keys)| format!("o{index}={{{keys}}}")).collect();
+        self.with(&format!("--set obstacles={{{}}}", named.join(",")))
     }
 
     pub(super) fn on_two_threads(self) -> Self {

@@ -1,6 +1,7 @@
 //! The slow checks: against the papers, against real animals, and against other people's readers.
 
 mod animals;
+mod bottleneck;
 mod claims;
 mod corridor;
 mod exports;
@@ -43,7 +44,7 @@ impl Options {
 enum Part {
     /// Every shipped claim
     Claims,
-    /// The measures of real tracks, and `herding` and `corridor` against them
+    /// The measures of real tracks, and `herding`, `corridor` and `bottleneck` against them
     Animals,
     /// Exports, read by Khronos's validator, pyarrow and PedPy. It needs npm and Python
     Exports,
@@ -68,6 +69,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         Some(data) => {
             let drives = animals::run(&program, &data)?;
             corridor::run(&program, &data, options.write)?;
+            bottleneck::run(&program, &data, options.write)?;
             herding::run(&program, &drives, options.write)?;
         }
         None if wanted(Part::Animals) => println!("With no --data, real animals are left out."),

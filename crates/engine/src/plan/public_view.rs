@@ -91,6 +91,10 @@ fn published(
     let signal = match (signals.find(&watched.signal, false), watched.default) {
         (Ok(signal), _) => signal,
         (Err(_), Some(default)) => return Ok(Published::Constant(default)),
+        (Err(_), None) if watched.signal == "mother" => {
+            return Err(Problem::new(format!("`{population}` have no mothers"))
+                .help(format!("add `mother = \"POPULATION\"` to populations.{population}")));
+        }
         (Err(problem), None) => {
             return Err(Problem {
                 message: format!("{} of `{population}`", problem.message),
@@ -149,7 +153,7 @@ fn check_bits(
             "`{}` is read as a set of 32 bits, and this is out of range",
             watched.signal
         ))
-        .help(format!("give a value from 0 to {}", u32::MAX))
+        .help("give a value from 0 to 16777216, which is kept exactly, or a power of two up to 2147483648")
         .under(&["populations", population, "traits", &watched.signal]));
     }
     Ok(())

@@ -126,7 +126,7 @@ impl Spawn {
         match self.clear_point {
             Some(_) => Ok(()),
             None => Err(Problem::new("there is no room to spawn here")
-                .help("move the area out of the obstacle, or widen it")),
+                .help("move the area out of the obstacle or the water, or widen it")),
         }
     }
 

@@ -74,6 +74,11 @@ impl AgentHistory {
         if self.affect.is_none_or(|affect| affect.what != agent.affect) {
             self.affect = Some(Period { what: agent.affect, since: observation.time });
         }
+        // One that gets away without changing its mind was only waiting its turn.
+        self.wedged.take_if(|wedged| {
+            wedged.what.distance(agent.position) > AHEAD
+                && self.choice.is_some_and(|choice| choice.since <= wedged.since)
+        });
         if let Some(solids) = observation.solids.filter(|_| !population.actions().is_empty()) {
             let mut strong = cues.filter(|cue| cue.length() > 0.9);
             let mut blocked =

@@ -39,6 +39,12 @@ pub(crate) struct Adviser {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Courses(Vec<BTreeMap<u32, Course>>);
 
+impl Courses {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
 /// What has been seen of one population.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct PopulationHistory {

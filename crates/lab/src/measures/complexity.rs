@@ -2,6 +2,7 @@
 //! animals", after Wright, Smith, Danek and Greenway.
 
 use super::Sample;
+use limbic_core::Random;
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
@@ -88,11 +89,24 @@ impl Spectra {
         let rank = triangle.nrows();
         let mut whole = triangle.clone().insert_row(rank, 0.0);
         whole.set_row(rank, &means);
-        let values = |matrix: DMatrix<f64>| {
-            matrix.svd(false, false).singular_values.iter().copied().take(rank).collect()
-        };
+        let values = |matrix| singular_values(matrix).into_iter().take(rank).collect();
         Self { plain: values(whole), centred: values(triangle) }
     }
+}
+
+/// In falling order.
+///
+/// Where many columns are exact multiples of one, as for agents at rest, the factorisation can underflow and never
+/// end. Noise at the level of rounding breaks the tie.
+fn singular_values(matrix: DMatrix<f64>) -> Vec<f64> {
+    let most_rounds = 30 * matrix.ncols();
+    let attempt = |matrix: DMatrix<f64>| matrix.try_svd(false, false, 5.0 * f64::EPSILON, most_rounds);
+    let shaken = || {
+        let (mut random, size) = (Random::keyed(0, 0, 0, 0), matrix.amax() * 1e-14);
+        attempt(matrix.map(|entry| entry + size * f64::from(random.between(-1.0, 1.0))))
+    };
+    let found = attempt(matrix.clone()).or_else(shaken);
+    found.map(|svd| svd.singular_values.data.into()).unwrap_or_default()
 }
 
 /// Ω = 2 to the entropy, in bits, of the singular values once they are normalised to sum to 1.
@@ -127,6 +141,22 @@ mod tests {
         }
         let still = Spectra::of(DMatrix::repeat(9, 4, 0.1));
         assert_eq!(complexity(&still.centred), None);
+    }
+
+    #[test]
+    fn all_who_are_at_rest_add_one_singular_value_between_them() {
+        for moving in [1, 2, 5, 20] {
+            let entry = |row: usize, column: usize| match column {
+                _ if column % 41 < moving && column < 82 => libm::sin((row * row + 7 * column * row) as f64),
+                _ if column % 4 < 2 => libm::cos(column as f64),
+                _ => 0.0,
+            };
+            let matrix = DMatrix::from_fn(260, 256, entry);
+            let plain = Spectra::of(matrix.clone()).plain;
+            let squares: f64 = plain.iter().map(|value| value * value).sum();
+            assert!((squares / matrix.norm_squared() - 1.0).abs() < 1e-9, "{moving}");
+            assert_eq!(plain.iter().filter(|value| **value > 1e-6).count(), 2 * moving + 1);
+        }
     }
 
     #[test]
