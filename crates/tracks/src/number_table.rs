@@ -3,6 +3,9 @@
 use crate::error::quoted;
 use crate::number::{self, DecimalMarks, bare};
 
+/// What a spreadsheet calls a row that sums up the others.
+const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
+
 /// Columns of numbers, all of one length.
 #[derive(Debug)]
 pub struct NumberTable {
@@ -62,6 +65,11 @@ impl NumberTable {
                 headings = Some(names);
                 continue;
             };
+            if let Some(word) = cells.iter().find(|cell| SUMMARIES.contains(&&*cell.to_lowercase()))
+            {
+                let what = format!("is headed {}, so it is no individual", quoted(word));
+                return Err(refuse(what, "remove that row"));
+            }
             let mut columns = table.columns.iter_mut().peekable();
             for index in 0..headings.len().max(cells.len()) {
                 let cell = cells.get(index).copied().unwrap_or_default();
@@ -80,7 +88,7 @@ impl NumberTable {
                             if cell.is_empty() { "an empty cell".to_owned() } else { quoted(cell) },
                             quoted(heading)
                         );
-                        refuse(what, "write a plain number such as -12.5 in every cell")
+                        refuse(what, "write a plain number such as -12.5 in every cell, or remove the column")
                     })?;
                 marks.see(cell, start);
                 values.push(value as f32);

@@ -71,7 +71,11 @@ fn a_bond_ends_at_either_death() {
     run.until(20.0);
     for part in ["count", "distance", "x", "y"] {
         assert_eq!(run.signal(6, &format!("ewe.{part}")).unwrap(), 0.0, "the orphan's {part}");
-        assert_eq!(run.signal(1, &format!("lamb.{part}")).unwrap(), 0.0, "the bereaved ewe's {part}");
+        assert_eq!(
+            run.signal(1, &format!("lamb.{part}")).unwrap(),
+            0.0,
+            "the bereaved ewe's {part}"
+        );
     }
     assert_eq!(run.signals(&[8, 9, 10, 11], "ewe.count").unwrap(), [1.0; 4]);
 }

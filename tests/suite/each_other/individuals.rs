@@ -57,6 +57,7 @@ fn a_bad_table_is_refused_with_its_line() {
         "x (m),y (m)\n1,2\n",
         "x\n1\n",
         "x,y\n",
+        "name,age\nBess,3\nTotal,3\n",
     ];
     let refuse = |table| {
         Desk::new()

@@ -15,9 +15,11 @@ pub(super) enum Terrain {
 impl Terrain {
     pub(super) fn of(pane: &PaneFrame) -> Self {
         let name = main_population(&pane.plan);
-        let main_population =
-            pane.plan.populations().iter().find(|population| population.name() == name);
-        match main_population.map(|population| population.look().shape).unwrap_or_default() {
+        let all = pane.plan.populations();
+        let main_population = all.iter().filter(|population| population.name() == name);
+        // Arrows suit any ground, so the others decide.
+        let mut shapes = main_population.chain(all).map(|population| population.look().shape);
+        match shapes.find(|shape| *shape != Figure::Arrow).unwrap_or_default() {
             _ if pane.fields.iter().any(is_grass) => Self::Meadow,
             Figure::Sheep | Figure::Wolf | Figure::Dog => Self::Meadow,
             Figure::Person => Self::Paving,

@@ -5,7 +5,13 @@ use super::work::Work;
 use anyhow::Result;
 use std::path::Path;
 
-pub(super) fn run(limbic: &Path, released: &Path, agents: u32, steps: u32, rounds: u32) -> Result<()> {
+pub(super) fn run(
+    limbic: &Path,
+    released: &Path,
+    agents: u32,
+    steps: u32,
+    rounds: u32,
+) -> Result<()> {
     let [boids, stampede] = [Work::boids, Work::stampede].map(|work| work(agents, 0.1));
     let rocky = stampede.clone().with("--set format=2").among_rocks(agents / 100);
     let hall = Work::hall().among_pillars();

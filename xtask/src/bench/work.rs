@@ -58,7 +58,8 @@ impl Work {
         let side = self.side - 10.0;
         self.among((0..count).map(|index| {
             // Multiples of these fractions fill a square without falling into rows.
-            let [x, y, size] = [0.754_877_7, 0.569_840_3, 0.618_034].map(|step| (f64::from(index) * step).fract());
+            let [x, y, size] =
+                [0.754_877_7, 0.569_840_3, 0.618_034].map(|step| (f64::from(index) * step).fract());
             let at = format!("at=[{:.1},{:.1}]", (x - 0.5) * side, (y - 0.5) * side);
             match index % 2 {
                 0 => format!("{at},radius={:.1}", 1.0 + 2.0 * size),
@@ -69,11 +70,14 @@ impl Work {
 
     /// With a pillar every 10 m.
     pub(super) fn among_pillars(self) -> Self {
-        self.among((0..100).map(|index| format!("at=[{},{}],radius=0.5", index % 10 * 10 - 55, index / 10 * 10 - 45)))
+        self.among((0..100).map(|index| {
+            format!("at=[{},{}],radius=0.5", index % 10 * 10 - 55, index / 10 * 10 - 45)
+        }))
     }
 
     fn among(self, obstacles: impl Iterator<Item = String>) -> Self {
-        let named: Vec<_> = obstacles.enumerate().map(|(index, keys)| format!("o{index}={{{keys}}}")).collect();
+        let named: Vec<_> =
+            obstacles.enumerate().map(|(index, keys)| format!("o{index}={{{keys}}}")).collect();
         self.with(&format!("--set obstacles={{{}}}", named.join(",")))
     }
 

@@ -15,18 +15,23 @@ pub(super) fn run(program: &Path, data: &Path, write: bool) -> Result<()> {
     let (mut people, mut entered) = (0.0, 0.0);
     for path in tracks.paths() {
         people += 1.0;
-        entered += f64::from(path.iter().any(|(time, fix)| *time <= SECONDS && fix.position.y < 0.0));
+        entered +=
+            f64::from(path.iter().any(|(time, fix)| *time <= SECONDS && fix.position.y < 0.0));
     }
     let real = entered / SECONDS;
     let mut rows = format!("| Real | {real:.2} | |\n");
     let results = json(program, "compare", "bottleneck")?;
     for variant in ["fitted", "broad"] {
         let mut summary = results["summary"].as_array().into_iter().flatten();
-        let row = summary.find(|row| row["variant"] == variant && row["measure"] == "through@at-50");
+        let row =
+            summary.find(|row| row["variant"] == variant && row["measure"] == "through@at-50");
         let flow = |key: &str| Some(row?[key].as_f64()? * people / SECONDS);
         let (ours, high) = flow("mean").zip(flow("ci_high")).context("`bottleneck` has no flow")?;
         let error = ours / real - 1.0;
-        ensure!(variant != "fitted" || error.abs() <= 0.2, "the flow is {ours:.2}, and the real one {real:.2}");
+        ensure!(
+            variant != "fitted" || error.abs() <= 0.2,
+            "the flow is {ours:.2}, and the real one {real:.2}"
+        );
         let error = format!("{:+.0}%", 100.0 * error).replace('-', "−");
         rows += &format!("| `{variant}` | {ours:.2} ± {:.2} | {error} |\n", high - ours);
     }

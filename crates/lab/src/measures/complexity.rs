@@ -100,7 +100,8 @@ impl Spectra {
 /// end. Noise at the level of rounding breaks the tie.
 fn singular_values(matrix: DMatrix<f64>) -> Vec<f64> {
     let most_rounds = 30 * matrix.ncols();
-    let attempt = |matrix: DMatrix<f64>| matrix.try_svd(false, false, 5.0 * f64::EPSILON, most_rounds);
+    let attempt =
+        |matrix: DMatrix<f64>| matrix.try_svd(false, false, 5.0 * f64::EPSILON, most_rounds);
     let shaken = || {
         let (mut random, size) = (Random::keyed(0, 0, 0, 0), matrix.amax() * 1e-14);
         attempt(matrix.map(|entry| entry + size * f64::from(random.between(-1.0, 1.0))))
@@ -147,7 +148,9 @@ mod tests {
     fn all_who_are_at_rest_add_one_singular_value_between_them() {
         for moving in [1, 2, 5, 20] {
             let entry = |row: usize, column: usize| match column {
-                _ if column % 41 < moving && column < 82 => libm::sin((row * row + 7 * column * row) as f64),
+                _ if column % 41 < moving && column < 82 => {
+                    libm::sin((row * row + 7 * column * row) as f64)
+                }
                 _ if column % 4 < 2 => libm::cos(column as f64),
                 _ => 0.0,
             };
