@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 fn stored(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("released/format-1").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("released").join(name)
 }
 
 /// What a command that ends with a stored file prints as JSON.
@@ -20,10 +20,14 @@ fn json(command: &str, file: &str) -> Value {
 }
 
 #[test]
-fn saves_of_format_1_open_in_the_state_that_was_saved_and_go_on() {
+fn stored_saves_open_in_the_state_that_was_saved_and_go_on() {
     let mut unused: BTreeSet<_> =
         catalog().entries().iter().map(|entry| &entry.info.name).collect();
-    for line in std::fs::read_to_string(stored("hashes.txt")).unwrap().lines() {
+    let lines = ["format-1", "format-2"].into_iter().flat_map(|folder| {
+        let list = std::fs::read_to_string(stored(folder).join("hashes.txt")).unwrap();
+        list.lines().map(|line| format!("{folder}/{line}")).collect::<Vec<_>>()
+    });
+    for line in lines {
         let [name, step, hash] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let (file, step) = (format!("{name}.limbic"), step.parse::<u64>().unwrap());
         let run = Checkpoint::read(&stored(&file)).unwrap().resume(catalog());
@@ -41,19 +45,27 @@ fn saves_of_format_1_open_in_the_state_that_was_saved_and_go_on() {
 
 #[test]
 fn a_scenario_with_every_key_of_format_1_runs_and_is_judged() {
-    let counts = json("run", "every-key.toml")["populations"].take();
+    let counts = json("run", "format-1/every-key.toml")["populations"].take();
     let counts =
         ["hares", "numb", "fox", "ghost"].map(|name| counts[name]["count"].as_u64().unwrap());
     assert_eq!(counts, [6, 0, 1, 1]);
-    assert_eq!(json("compare", "every-key.toml")["claims"][0]["verdict"], "held");
+    assert_eq!(json("compare", "format-1/every-key.toml")["claims"][0]["verdict"], "held");
+}
+
+#[test]
+fn a_scenario_with_every_key_that_format_2_adds_runs() {
+    let counts = json("run", "format-2/every-key.toml")["populations"].take();
+    let counts =
+        ["ewes", "lambs", "ducks", "fox"].map(|name| counts[name]["count"].as_u64().unwrap());
+    assert_eq!(counts, [2, 3, 2, 2]);
 }
 
 #[test]
 fn a_run_folder_of_format_1_is_analysed_and_exported() {
     let recorded: Value =
-        serde_json::from_slice(&std::fs::read(stored("run/run.json")).unwrap()).unwrap();
-    let [then, now] = [&recorded["result"], &json("analyze", "run")]
+        serde_json::from_slice(&std::fs::read(stored("format-1/run/run.json")).unwrap()).unwrap();
+    let [then, now] = [&recorded["result"], &json("analyze", "format-1/run")]
         .map(|report| report["populations"]["hares"]["spread"].as_f64().unwrap());
     assert!((now / then - 1.0).abs() < 1e-4, "{now} is not {then}");
-    Outcome::of(Desk::new().command("export --to run.glb").arg(stored("run"))).succeeded();
+    Outcome::of(Desk::new().command("export --to run.glb").arg(stored("format-1/run"))).succeeded();
 }

@@ -43,7 +43,6 @@ fn released_cargo(released: &Path, arguments: &str) -> Result<()> {
     )
 }
 
-/// The release's own plugins, as it built them, give today's results in today's program.
 /// Builds the released program as its users do, and gives its path.
 pub(crate) fn optimised_release() -> Result<PathBuf> {
     let released = check_out()?;
@@ -51,6 +50,7 @@ pub(crate) fn optimised_release() -> Result<PathBuf> {
     Ok(released.with_file_name("target").join("release").join("limbic"))
 }
 
+/// The release's own plugins, as it built them, give today's results in today's program.
 fn built_plugins(program: &Path, released: &Path) -> Result<()> {
     released_cargo(released, "build --locked")?;
     let home = tempfile::tempdir()?;
