@@ -58,7 +58,7 @@ impl ScenarioArgs {
         for individuals in
             plan.populations().iter().filter_map(|population| population.individuals())
         {
-            let file = individuals.file().unwrap_or("the tracks".as_ref()).display();
+            let file = individuals.file().unwrap_or("the individuals".as_ref()).display();
             individuals.notes().iter().for_each(|note| tell(format_args!("note: {file}: {note}")));
         }
         for sentence in plan.unreachable_goals() {

@@ -46,6 +46,13 @@ impl ColumnRole {
         }
     }
 
+    /// Whether a heading is a usual one for part of a position or of a velocity.
+    pub fn names_motion(heading: &str) -> bool {
+        let name = Heading::new(heading).name;
+        let roles = [Self::X, Self::Y, Self::Z, Self::Vx, Self::Vy, Self::Vz];
+        roles.iter().any(|role| role.rank(&name).is_some())
+    }
+
     /// How far down its usual names this one comes.
     pub(crate) fn rank(self, name: &str) -> Option<usize> {
         let axis = match self {

@@ -203,7 +203,7 @@ impl Steering for Orca {
         let speed = speed.max(agent.get(self.sidestep));
         agent.set(self.shown_space, space);
 
-        // Solids are convex, so keeping in front of each one's nearest point keeps clear of all of it.
+        // A solid lies behind its surfaces, so keeping in front of each keeps clear of all of it.
         let mut planes = SmallVec::<[HalfPlane; 32]>::new();
         let wall_horizon = agent.get(self.wall_horizon).max(dt);
         let wall_space = self.body.map_or(space, |body| space.min(agent.get(body)));

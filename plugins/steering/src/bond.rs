@@ -79,6 +79,7 @@ impl Model for Bond {
         let (crowd, side) = match (&params.mother, &params.young) {
             (Some(mothers), None) => {
                 let crowd = crowd("mother", mothers)?;
+                setup.check_mothers(None, Some(mothers)).map_err(|problem| problem.at("mother"))?;
                 (
                     crowd,
                     Side::Young {
@@ -89,6 +90,7 @@ impl Model for Bond {
             }
             (None, Some(young)) => {
                 let crowd = crowd("young", young)?;
+                setup.check_mothers(Some(young), None).map_err(|problem| problem.at("young"))?;
                 (crowd, Side::Mother { young: setup.directory_by(crowd, MOTHER)? })
             }
             _ => {

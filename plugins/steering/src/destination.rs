@@ -113,7 +113,10 @@ impl Router {
     /// The creature that is `seen`, or else the point where one was last seen before it was hidden.
     fn remember(&self, agent: Agent<'_>, seen: Option<Sighting>) -> Option<Sighting> {
         if let Some(seen) = seen {
-            let at = agent.space().confine(agent.position() + seen.offset);
+            // A little further on is round the corner, or inside the cover.
+            let lead = seen.velocity * agent.dt()
+                + seen.velocity.normalize_or_zero() * (2.0 * SEARCH_REACH);
+            let at = agent.space().confine(agent.position() + seen.offset + lead);
             for (register, value) in self.last_seen.into_iter().zip(at.to_array()) {
                 agent.set(register, value);
             }

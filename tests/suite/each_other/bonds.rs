@@ -1,6 +1,6 @@
 //! Mothers and their young.
 
-use crate::harness::{Probe, recipe, start};
+use crate::harness::{Probe, recipe, refusal, start};
 use glam::Vec3;
 use limbic_engine::Simulation;
 
@@ -78,4 +78,12 @@ fn a_bond_ends_at_either_death() {
         );
     }
     assert_eq!(run.signals(&[8, 9, 10, 11], "ewe.count").unwrap(), [1.0; 4]);
+}
+
+#[test]
+fn a_bond_that_names_other_mothers_than_its_population_does_is_refused() {
+    let message = refusal(&recipe(FLOCK, &["populations.lambs.sensors.ewe.mother=lambs"]));
+    assert!(message.contains("the mothers of `lambs` are `ewes`"), "{message}");
+    let message = refusal(&recipe(FLOCK, &["populations.lambs.mother=false"]));
+    assert!(message.contains("add `mother = \"ewes\"` to populations.lambs"), "{message}");
 }

@@ -4,8 +4,7 @@ use crate::harness::{Desk, Probe, recipe, start};
 use glam::Vec3;
 use serde_json::Value;
 
-const HERD: &str =
-    "format = 2\nworld.size = [40, 40]\n[populations.cows]\nspawn.table = 'cows.csv'\n";
+const HERD: &str = "format = 2\nworld.size = [40, 40]\nobstacles.barn = { at = [10, 10], radius = 2 }\n[populations.cows]\nspawn.table = 'cows.csv'\n";
 const COWS: &str = "name,x,y,heading,speed,age\nRosé,1.5,2,90,0.5,3\nBess,-4,0.25,180,1,7.5\n";
 
 fn hash(table: impl AsRef<[u8]>) -> Value {
@@ -14,7 +13,7 @@ fn hash(table: impl AsRef<[u8]>) -> Value {
 
 #[test]
 fn each_row_becomes_an_individual() {
-    let rows = "populations.cows.spawn={table=[{x=1.5,y=2,heading=90,speed=0.5,age=3},{x=-4,y=0.25,heading=180,speed=1,age=7.5}]}";
+    let rows = "populations.cows.spawn={table=[{name='Rosé',x=1.5,y=2,heading=90,speed=0.5,age=3},{x=-4,y=0.25,heading=180,speed=1,age=7.5}]}";
     let mut run = start(&recipe(HERD, &[rows]), 1);
     let cows = run.agents("cows");
     assert_eq!(
@@ -55,6 +54,8 @@ fn a_bad_table_is_refused_with_its_line() {
         "1,2\n3,4\n",
         "x,y\n1,90\n",
         "x (m),y (m)\n1,2\n",
+        "pos_x,pos_y\n1,2\n",
+        "x,y\n1,2\n10,10\n",
         "x\n1\n",
         "x,y\n",
         "name,age\nBess,3\nTotal,3\n",
@@ -96,4 +97,6 @@ fn a_save_and_a_run_folder_find_the_table_again() {
     desk.run("run herd.toml --steps 4 --save part").succeeded();
     assert_eq!(desk.json("run --resume part --steps 9")["hash"], whole["hash"]);
     assert_eq!(desk.json("run run/scenario.toml --steps 9")["hash"], whole["hash"]);
+    let changed = desk.write("cows.csv", COWS.replace("7.5", "8")).run("run --resume part");
+    assert!(changed.failed(2).contains("the table of individuals"));
 }

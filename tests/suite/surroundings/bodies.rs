@@ -1,7 +1,7 @@
 //! Creatures that are solid to each other.
 
 use super::{comes_to, spots};
-use crate::harness::{Probe, recipe, start};
+use crate::harness::{Desk, Probe, recipe, start};
 use glam::Vec2;
 
 /// A crowd in a closed pen, all pressing toward its east side.
@@ -84,4 +84,60 @@ fn a_large_body_pushes_a_small_one_back() {
     };
     assert!(middle(&[]).abs() < 0.01);
     assert!(middle(&["populations.east.radius=0.6"]) < -1.0);
+}
+
+#[test]
+fn two_that_meet_exactly_head_on_pass_each_other_where_there_is_room() {
+    let scenario = r#"
+        format = 2
+        world.size = [30, 20]
+        [populations.west]
+        count = 1
+        spawn = { at = [-8, 0], heading = 0 }
+        sensors.push = { model = "compass", bearing = 0 }
+        actions.press.cues.push = 1
+        steering = "reynolds"
+        [populations.east]
+        like = "west"
+        spawn = { at = [8, 0], heading = 180 }
+        sensors.push.bearing = 180
+    "#;
+    for steering in ["reynolds", "unicycle", "orca"] {
+        let set = format!("populations.west.steering={steering}");
+        let mut run = start(&recipe(scenario, &[&set]), 1);
+        assert!(spots(run.until(20.0), "west")[0].x > 3.0, "{steering}");
+    }
+}
+
+#[test]
+fn two_that_block_each_other_in_a_passage_are_named() {
+    let scenario = r#"
+        format = 2
+        world = { size = [20, 0.8], steps = 400 }
+        [populations.west]
+        count = 1
+        spawn.at = [-2, 0]
+        sensors.push = { model = "compass", bearing = 0 }
+        actions.press.cues.push = 1
+        steering = "reynolds"
+        [populations.east]
+        like = "west"
+        spawn.at = [2, 0]
+        sensors.push.bearing = 180
+    "#;
+    let outcome = Desk::new().write("passage.toml", scenario).run("run passage.toml");
+    assert!(outcome.stderr.contains("west: agent 0 got stuck"), "{}", outcome.stderr);
+}
+
+#[test]
+fn a_spawn_that_is_widened_to_hold_its_bodies_keeps_to_its_own_bank() {
+    let scenario = r#"
+        format = 2
+        world.size = [60, 60]
+        places.moat = { at = [2.5, 0], size = [1, 60], water = true }
+        populations.crowd = { count = 400, spawn = { at = [0, 0], radius = 1 } }
+    "#;
+    assert!(spots(&start(&recipe(scenario, &[]), 1), "crowd").iter().all(|spot| spot.x < 2.0));
+    let specks = ["populations.crowd.radius=1e-45", "populations.crowd.spawn.radius=0"];
+    assert_eq!(spots(&start(&recipe(scenario, &specks), 1), "crowd").len(), 400);
 }

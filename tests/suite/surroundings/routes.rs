@@ -238,3 +238,49 @@ fn in_a_random_maze_every_goal_that_can_be_reached_is_reached() {
         }
     }
 }
+
+#[test]
+fn a_small_body_takes_a_gap_that_a_large_one_of_its_population_cannot() {
+    let both = "populations.walker.spawn={table=[{x=-10,y=0,radius=0.2},{x=-15,y=-10,radius=3}]}";
+    assert!(crossing(&[both]).unwrap().abs() < 0.35);
+}
+
+#[test]
+fn a_goal_deep_inside_an_obstacle_is_reported_and_one_that_it_just_covers_is_not() {
+    let reports = |radius: f32| {
+        let rock = format!("obstacles.rock={{at=[10,0],radius={radius}}}");
+        let run = start(&recipe(TWO_GAPS, &[&rock, "populations.friend=false"]), 1);
+        run.plan().unreachable_goals().len()
+    };
+    assert_eq!([reports(1.0), reports(3.0)], [0, 1]);
+}
+
+#[test]
+fn routes_are_found_among_solids_that_overlap_and_share_corners() {
+    for seed in 0..60 {
+        let mut random = Random::keyed(seed, 0, 0, 0);
+        // Round figures make sides coincide. A lane is left free round the edge.
+        let mut point = || {
+            Vec2::new(random.unit(), random.unit()).map(|unit| (unit * 9.0).floor() * 30.0 - 120.0)
+        };
+        let mut text =
+            "format = 2\nworld.size = [400, 400]\nplaces.goal.at = [190, 5]\n".to_owned();
+        for name in 0..3 {
+            let points = [(); 6].map(|()| point().to_array());
+            writeln!(text, "fences.f{name}.points = {points:?}").unwrap();
+            writeln!(text, "obstacles.r{name} = {{ at = {}, radius = 15 }}", point()).unwrap();
+            writeln!(
+                text,
+                "obstacles.b{name} = {{ at = {}, size = [60, 30], angle = 180 }}",
+                point()
+            )
+            .unwrap();
+        }
+        text += "[populations.walker]\ncount = 1\nspawn.at = [-190, 5]\nsensors.go = { model = 'arrive', target = 'goal' }";
+        assert_eq!(
+            start(&recipe(&text, &[]), 1).plan().unreachable_goals(),
+            [""; 0],
+            "seed {seed}"
+        );
+    }
+}

@@ -149,3 +149,32 @@ fn an_obstacle_on_the_bench_hides_and_a_fence_does_not() {
     assert_eq!(sensed(Solid::Round { at: Vec3::X * 2.0, radius: 1.0 }), 0.0);
     assert_eq!(sensed(Solid::Fence { from: Vec2::new(2.0, -1.0), to: Vec2::new(2.0, 1.0) }), 0.5);
 }
+
+#[test]
+fn a_pursuer_follows_its_prey_into_cover() {
+    let scenario = r#"
+        format = 2
+        world.size = [40, 20]
+        places.reeds = { at = [8, 0], radius = 4, cover = true }
+        [populations.duck]
+        count = 1
+        spawn.at = [0, 0]
+        sensors.go = { model = "follow-path", points = [[8, 0], [9, 3]], reach = 0.5 }
+        actions.hide.cues.go = 1
+        steering = "reynolds"
+        [populations.dog]
+        count = 1
+        spawn.at = [-15, 0]
+        sensors.go = { model = "pursue", target = "duck" }
+        actions.hunt.cues.go = 1
+        steering = "reynolds"
+        rules.kill = { model = "capture", prey = "duck", reach = 1 }
+    "#;
+    for speed in [0.5, 2.0, 4.0] {
+        let set = format!("populations.duck.actions.hide.speed={speed}");
+        assert!(
+            start(&recipe(scenario, &[&set]), 1).until(60.0).agents("duck").is_empty(),
+            "{speed}"
+        );
+    }
+}

@@ -28,6 +28,8 @@ pub struct Surroundings {
     pub swims: bool,
     /// Each population whose bodies are solid, and about the greatest radius in it.
     pub solid: Vec<(usize, f32)>,
+    /// Each population that has mothers, and the population that they are in.
+    pub mothers: Vec<[String; 2]>,
     /// The fields to which the population adds its own scent.
     pub own_scents: Vec<OwnScent>,
 }
@@ -45,6 +47,7 @@ impl Default for Surroundings {
             radii: [super::body::USUAL_RADIUS; 2],
             swims: false,
             solid: Vec::new(),
+            mothers: Vec::new(),
             own_scents: Vec::new(),
         }
     }

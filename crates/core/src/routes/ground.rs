@@ -8,8 +8,11 @@ use std::sync::OnceLock;
 
 /// A line may come this much nearer to a solid than the body can, since a body that slides along one is on the limit.
 const TOLERANCE: f32 = 0.002;
-/// The most sizes of body that get a mesh of their own.
-const MOST_SIZES: usize = 6;
+/// Each size of body that gets a mesh of its own is this many times the last, unless that would take more steps.
+const SIZE_RATIO: f32 = 1.1;
+const MOST_SIZE_STEPS: f32 = 15.0;
+/// A point is buried if it is this many metres inside a solid.
+const BURIED: f32 = 0.25;
 
 pub(super) struct Ground {
     pub(super) space: Space,
@@ -31,14 +34,15 @@ impl Ground {
         }
         // A body of no size would slip between solids that touch.
         let [low, high] = context.surroundings.radii.map(|radius| radius.max(0.01));
-        let count = (((high - low) / (0.05 * high)).ceil() as usize).clamp(1, MOST_SIZES);
-        let size = |step: usize| (low + (high - low) * step as f32 / count as f32, OnceLock::new());
+        let steps = (libm::logf(high / low) / libm::logf(SIZE_RATIO)).ceil().min(MOST_SIZE_STEPS);
+        let smaller =
+            (0..steps as u32).map(|step| low * libm::powf(high / low, step as f32 / steps));
         let spacing = (space.size.x * space.size.y / barriers.len().max(1) as f32).sqrt();
         Self {
             space,
             forms: barriers.iter().map(|barrier| barrier.form.clone()).collect(),
             solids: Solids::of_barriers(space, barriers, 2.0 * high + (spacing / 4.0).min(8.0)),
-            sizes: (1..=count).map(size).collect(),
+            sizes: smaller.chain([high]).map(|radius| (radius, OnceLock::new())).collect(),
         }
     }
 
@@ -92,6 +96,14 @@ impl Ground {
         let mut has_room = true;
         self.solids.surfaces(point.extend(0.0), radius - TOLERANCE, |_| has_room = false);
         has_room
+    }
+
+    pub(super) fn is_buried(&self, point: Vec2) -> bool {
+        let mut is_buried = false;
+        self.solids.around(point.extend(0.0), 0.0, |form, from_centre| {
+            is_buried |= form.ground_distance(from_centre) < -BURIED;
+        });
+        is_buried
     }
 
     /// Whether solids or walls that face different ways are both within `reach` of a point.

@@ -9,6 +9,10 @@ use crate::host::GroundIndex;
 use crate::scenery::plane;
 use crate::{Form, Polygon, Space, math};
 use glam::{UVec2, Vec2, Vec3};
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay::{Overlay, ShapeType};
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::i_float::int::point::IntPoint;
 use smallvec::SmallVec;
 use spade::handles::{FixedFaceHandle, FixedVertexHandle, InnerTag};
 use spade::{ConstrainedDelaunayTriangulation, Point2, PositionInTriangulation, Triangulation};
@@ -18,6 +22,8 @@ use std::f32::consts::{PI, TAU};
 const LATTICE_STEPS: f32 = 24.0;
 /// How many triangles to look through for corners that a point can walk to.
 const MOST_LOOKED_THROUGH: usize = 200;
+/// Corners lie on a grid with this many steps to the metre, so that those which differ only by rounding become one.
+const STEPS: f64 = 4096.0;
 
 type Triangles = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
@@ -53,19 +59,17 @@ impl Mesh {
         for form in &ground.forms {
             widen(form, widening, &mut outlines);
         }
-        let edge = vec![-half, half.with_y(-half.y), half, half.with_x(-half.x)];
-        for outline in outlines.iter().chain([&edge]) {
-            let mut hint = lattice.nearest(outline[0]);
+        for border in borders(half, &outlines) {
+            let mut hint = lattice.nearest(rounded(in_metres(border[0])));
             let mut corners = Vec::new();
-            for corner in outline {
-                hint =
-                    triangles.insert_with_hint(exact(*corner), hint).expect("corners are finite");
+            for corner in border {
+                hint = triangles
+                    .insert_with_hint(in_metres(corner), hint)
+                    .expect("corners are finite");
                 corners.push(hint);
             }
             for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                if from != to {
-                    triangles.add_constraint_and_split(*from, *to, |crossing| crossing);
-                }
+                triangles.try_add_constraint(*from, *to);
             }
         }
         let points: Vec<Vec2> =
@@ -140,10 +144,30 @@ impl Lattice {
     }
 }
 
-/// The point on a grid of 2⁻¹² m, so that corners which differ only by rounding become one.
+/// The borders of what the outlines leave of the world. No two of their sides cross, which a triangulation cannot
+/// see to by itself where sides nearly coincide.
+fn borders(half: Vec2, outlines: &[Vec<Vec2>]) -> Vec<Vec<IntPoint<i32>>> {
+    let mut overlay = Overlay::new(outlines.iter().map(Vec::len).sum());
+    let world = [-half, half.with_y(-half.y), half, half.with_x(-half.x)];
+    overlay.add_path_iter(world.into_iter().map(on_grid), ShapeType::Subject);
+    for outline in outlines {
+        overlay.add_path_iter(outline.iter().copied().map(on_grid), ShapeType::Clip);
+    }
+    overlay.overlay(OverlayRule::Difference, FillRule::NonZero).into_iter().flatten().collect()
+}
+
+fn on_grid(point: Vec2) -> IntPoint<i32> {
+    // The overlay's arithmetic holds up to 2³⁰ steps, which is far outside the largest world.
+    let [x, y] = (point.as_dvec2() * STEPS).round().to_array().map(|steps| steps.clamp(-1e9, 1e9));
+    IntPoint::new(x as i32, y as i32)
+}
+
+fn in_metres(point: IntPoint<i32>) -> Point2<f64> {
+    Point2::new(f64::from(point.x) / STEPS, f64::from(point.y) / STEPS)
+}
+
 fn exact(point: Vec2) -> Point2<f64> {
-    let snapped = (point.as_dvec2() * 4096.0).round() / 4096.0;
-    Point2::new(snapped.x, snapped.y)
+    in_metres(on_grid(point))
 }
 
 fn rounded(point: Point2<f64>) -> Vec2 {
@@ -157,7 +181,7 @@ fn round_outline(radius: f32, corners: usize) -> Vec<Vec2> {
     (0..corners).map(|index| corner(index).truncate()).collect()
 }
 
-/// Adds convex outlines that between them hold everything within `widening` of a shape's edge.
+/// Adds convex, anticlockwise outlines that between them hold everything within `widening` of a shape's edge.
 fn widen(form: &Form, widening: f32, outlines: &mut Vec<Vec<Vec2>>) {
     let radius = form.rounding() + widening;
     if let Form::Round { at, .. } = form {

@@ -62,8 +62,6 @@ pub struct Detour {
     pub direction: Vec3,
     /// The length of the whole way, in metres.
     pub length: f32,
-    /// How far it is to the next bend, in metres.
-    pub leg: f32,
 }
 
 impl Routes {
@@ -94,11 +92,7 @@ impl Routes {
         if self.ground.can_walk(from, from + offset.truncate(), radius) {
             // The nearest part of a disc is on the line to its centre, and that of any other shape may not be.
             let is_round = matches!(spot.form, crate::Form::Round { .. });
-            return (!is_round).then_some(Detour {
-                direction: toward,
-                length: distance,
-                leg: distance,
-            });
+            return (!is_round).then_some(Detour { direction: toward, length: distance });
         }
         let mesh = self.ground.mesh(size);
         let tree = trees[size].get_or_init(|| Tree::to_spots(&self.ground, mesh, spots));
@@ -192,7 +186,7 @@ impl Routes {
         let aim = point + self.ground.berth(point, mesh.radius, most);
         let direction =
             ((aim - from).normalize_or_zero() * length).extend(rise).normalize_or_zero();
-        Detour { direction, length: Vec2::new(length, rise).length(), leg }
+        Detour { direction, length: Vec2::new(length, rise).length() }
     }
 }
 
@@ -222,13 +216,14 @@ impl<'a> RouteCheck<'a> {
     /// Those of `starts` from which the population's largest body has no way to a destination.
     pub fn cut_off(&self, destination: &Destination, starts: &[Vec3]) -> Vec<Vec3> {
         let places = &self.context.places;
-        let spots: Vec<Spot> = match destination {
+        let mut spots: Vec<Spot> = match destination {
             Destination::Point(point) => vec![Spot::of_point(*point)],
             Destination::Places(names) => (0..places.len())
                 .filter(|place| names.contains(&places[*place].name))
                 .map(|place| Spot::of_place(self.context, place))
                 .collect(),
         };
+        spots.retain(|spot| !spot.samples().into_iter().all(|point| self.ground.is_buried(point)));
         let (size, radius) = self.ground.size_of(f32::MAX);
         let tree = OnceLock::new();
         let is_cut_off = |start: &&Vec3| {

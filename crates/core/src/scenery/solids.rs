@@ -117,6 +117,13 @@ impl Solids {
         })
     }
 
+    /// Whether it would hit anything or cross water.
+    pub fn blocks_walking(&self, from: Vec3, offset: Vec3) -> bool {
+        self.any_along(from, offset, 0.0, |barrier, start| {
+            barrier.form.entry(start, offset).is_some()
+        })
+    }
+
     /// Visits each solid that may be within `reach` of `point`, with the point measured from its centre.
     #[inline]
     pub(crate) fn around(&self, point: Vec3, reach: f32, mut visit: impl FnMut(&Form, Vec2)) {

@@ -93,6 +93,23 @@ impl Setup<'_> {
         own.zip(theirs).map_or(0.0, |(own, theirs)| own + theirs)
     }
 
+    /// Checks that the mothers of the population `young` are in the population `mothers`. `None` is the model's own.
+    pub fn check_mothers(&self, young: Option<&str>, mothers: Option<&str>) -> Result<(), Problem> {
+        let own = self.context.population.as_deref().unwrap_or_default();
+        let (young, mothers) = (young.unwrap_or(own), mothers.unwrap_or(own));
+        let all = &self.context.surroundings.mothers;
+        if self.context.describing || all.iter().any(|pair| *pair == [young, mothers]) {
+            return Ok(());
+        }
+        let problem = Problem::new(format!("`{mothers}` are not the mothers of `{young}`"));
+        Err(match all.iter().find(|[known, _]| known == young || known == mothers) {
+            Some([young, mothers]) => {
+                problem.help(format!("the mothers of `{young}` are `{mothers}`"))
+            }
+            None => problem.help(format!("add `mother = \"{mothers}\"` to populations.{young}")),
+        })
+    }
+
     /// Asks to [find](crate::Crowd::find) a crowd's members by id. It costs a sort of the crowd in each tick.
     pub fn directory(&mut self, crowd: CrowdId) -> Result<Directory, Problem> {
         self.ranked(crowd, body::ID)

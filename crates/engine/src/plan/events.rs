@@ -1,15 +1,16 @@
 //! Things that happen at set times. All are checked at load, as the scenario will stand by then.
 //!
-//! An event that waits for a condition is put after all the others. When it fires, the scenario is compiled again
-//! with that event at its true time.
+//! An event that waits for a condition is checked at its earliest time, and after all the others. When it fires, the
+//! schedule is compiled again with that event at its true time.
 
 use super::population::refuse_individuals;
 use super::replay::ReplayReader;
-use super::{CompiledWorld, Population, Spawn, Trigger, at_most, scenery};
+use super::{CompiledWorld, Plan, Population, Spawn, Trigger, at_most, scenery};
 use crate::scenario::{Document, spec};
 use crate::{Catalog, ScenarioError};
 use limbic_core::Problem;
 use serde_json::{Map, Value};
+use std::sync::Arc;
 
 const MOST_EVENTS: usize = 1000;
 const MOST_TRIGGERS: usize = 100;
@@ -21,6 +22,7 @@ pub(crate) struct TimedEvent {
     pub(crate) effect: Effect,
 }
 
+#[derive(Clone)]
 pub(crate) enum Effect {
     Add {
         population: usize,
@@ -55,9 +57,28 @@ pub(super) struct Schedule {
     /// The conditions of the events that have yet to fire.
     pub(super) triggers: Vec<Trigger>,
     /// The first, and one more for each event that sets something.
-    pub(super) worlds: Vec<CompiledWorld>,
+    pub(super) worlds: Vec<Arc<CompiledWorld>>,
     /// The first place where an event, or a birth after one, finds no room.
     pub(super) no_room: Option<ScenarioError>,
+}
+
+/// What a run has been through.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Past<'a> {
+    /// The events that conditions have fired, and when.
+    pub(crate) fired: &'a [(String, f64)],
+    /// The plan that was in force until the last of those. The worlds that it has in common need no compiling.
+    pub(crate) plan: Option<&'a Plan>,
+}
+
+impl Past<'_> {
+    /// That plan's world with this index, and the effect that leads to it, if the same event does so.
+    fn world(&self, index: usize, name: &str) -> Option<(Arc<CompiledWorld>, Effect)> {
+        let plan = self.plan?;
+        let leads_there = |event: &&TimedEvent| matches!(event.effect, Effect::Set { world, .. } if world == index);
+        let event = plan.events.iter().find(leads_there).filter(|event| event.name == name)?;
+        Some((Arc::clone(&plan.worlds[index]), event.effect.clone()))
+    }
 }
 
 pub(super) fn compile(
@@ -66,13 +87,14 @@ pub(super) fn compile(
     document: &Document,
     catalog: &Catalog,
     replays: &mut ReplayReader,
-    fired: &[(String, f64)],
+    mut past: Past<'_>,
 ) -> Result<Schedule, ScenarioError> {
     at_most(scenario.events.len(), MOST_EVENTS, "events")
         .map_err(|problem| document.error(problem.at("events")))?;
     let waiting = scenario.events.values().filter(|event| event.when.is_some());
     at_most(waiting.count(), MOST_TRIGGERS, "events with a `when`")
         .map_err(|problem| document.error(problem.at("events")))?;
+    let fired = past.fired;
     // One that has fired comes after all that had happened by then.
     let moment = |name: &String, event: &spec::Event| match (
         &event.when,
@@ -85,9 +107,12 @@ pub(super) fn compile(
     let mut written: Vec<_> =
         scenario.events.iter().map(|(name, event)| (moment(name, event), name, event)).collect();
     written.sort_by(|(a, ..), (b, ..)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    if fired.is_empty() {
+        check_at_earliest(scenario, document, catalog, replays)?;
+    }
     let mut current = document.clone();
-    let mut schedule =
-        Schedule { events: Vec::new(), triggers: Vec::new(), worlds: vec![first], no_room: None };
+    let worlds = vec![Arc::new(first)];
+    let mut schedule = Schedule { events: Vec::new(), triggers: Vec::new(), worlds, no_room: None };
     for ((at, _), name, event) in written {
         let refuse = |problem: Problem| document.error(problem.under(&["events", name]));
         check_keys(event).map_err(refuse)?;
@@ -95,25 +120,36 @@ pub(super) fn compile(
             let trigger =
                 Trigger::new(name, event.at.unwrap_or_default(), when, &schedule.worlds[0]);
             schedule.triggers.push(trigger.map_err(|problem| refuse(problem.at("when")))?);
+            // What it does was checked at load.
+            if !fired.is_empty() {
+                continue;
+            }
         }
         let mut effects = Vec::new();
         let mut room = Ok(());
         if let Some(set) = &event.set {
-            current =
-                current.overlaid(&["events", name, "set"], format!("after the event `{name}`"));
-            let (after, world) = CompiledWorld::read(&current, catalog, replays)?;
+            current = after_event(&current, name);
+            let index = schedule.worlds.len();
+            let (world, effect) = match past.world(index, name) {
+                Some(known) => known,
+                None => {
+                    past.plan = None;
+                    let (after, world) = CompiledWorld::read(&current, catalog, replays)?;
+                    (Arc::new(world), set_effect(set, &after, index))
+                }
+            };
             check_layout(&schedule.worlds[0], &world)
                 .map_err(|problem| refuse(problem.at("set").in_key()))?;
             let births = world.populations.iter().try_for_each(Population::check_room_for_births);
             room = births.map_err(|problem| current.error(problem));
-            effects.push(set_effect(set, &after, schedule.worlds.len()));
+            effects.push(effect);
             schedule.worlds.push(world);
         }
         let find = |population: &String, key: &str| {
-            scenario.populations.get_index_of(population).ok_or_else(|| {
-                let known = scenario.populations.keys();
-                refuse(Problem::unknown("population", population, known).at(key))
-            })
+            scenario
+                .populations
+                .get_index_of(population)
+                .ok_or_else(|| refuse(unknown_population(population, scenario).at(key)))
         };
         if let Some(population) = &event.remove {
             effects.push(Effect::Remove { population: find(population, "remove")? });
@@ -131,6 +167,53 @@ pub(super) fn compile(
         }
     }
     Ok(schedule)
+}
+
+fn after_event(document: &Document, name: &str) -> Document {
+    document.overlaid(&["events", name, "set"], format!("after the event `{name}`"))
+}
+
+/// Checks that no event with a condition sets keys which make sense only after a later event.
+fn check_at_earliest(
+    scenario: &spec::Scenario,
+    document: &Document,
+    catalog: &Catalog,
+    replays: &mut ReplayReader,
+) -> Result<(), ScenarioError> {
+    let mut setters: Vec<_> = scenario
+        .events
+        .iter()
+        .filter(|(_, event)| event.set.is_some() && check_keys(event).is_ok())
+        .map(|(name, event)| (event.at.unwrap_or_default(), event.when.is_some(), name))
+        .collect();
+    setters.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    let needed = setters.iter().rposition(|(_, waits, _)| *waits).map_or(0, |last| last + 1);
+    let mut current = document.clone();
+    for (_, waits, name) in &setters[..needed] {
+        if *waits {
+            let moment = format!("if the event `{name}` happens as early as it can");
+            let early = current.overlaid(&["events", name, "set"], moment);
+            CompiledWorld::read(&early, catalog, replays)?;
+        } else {
+            current = after_event(&current, name);
+        }
+    }
+    Ok(())
+}
+
+fn unknown_population(name: &String, scenario: &spec::Scenario) -> Problem {
+    let problem = Problem::unknown("population", name, scenario.populations.keys());
+    let scenery = [
+        ("places", scenario.places.contains_key(name)),
+        ("obstacles", scenario.obstacles.contains_key(name)),
+        ("fences", scenario.fences.contains_key(name)),
+    ];
+    match scenery.iter().find(|(_, has_it)| *has_it) {
+        Some((kind, _)) => {
+            problem.help(format!("to take it away, write `set.{kind}.{name} = false`"))
+        }
+        None => problem,
+    }
 }
 
 fn set_effect(set: &Map<String, Value>, after: &spec::Scenario, world: usize) -> Effect {

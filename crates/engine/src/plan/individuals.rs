@@ -5,17 +5,20 @@ use crate::scenario::spec;
 use crate::sources::Found;
 use glam::Vec3;
 use indexmap::IndexMap;
-use limbic_core::{Problem, Space, math};
-use limbic_tracks::NumberTable;
-use serde_json::Value;
+use limbic_core::{Problem, Solids, Space, math};
+use limbic_tracks::{ColumnRole, NumberTable};
+use serde_json::{Value, json};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 /// The largest table, in bytes.
 const LARGEST: u64 = 1 << 30;
 /// The most columns that it can have.
 const MOST_COLUMNS: usize = 256;
+/// Columns that are there for the reader of the table.
+const PASSED_OVER: [&str; 2] = ["id", "name"];
 
 /// The individuals that a population starts with.
 #[derive(Debug, Default)]
@@ -67,14 +70,33 @@ impl Individuals {
         folder_of(self.file.as_ref()?, self.name.as_ref()?)
     }
 
+    /// Whether each has a place to start in.
+    pub(super) fn check_room(&self, solids: &Solids) -> Result<(), Problem> {
+        let is_inside = |position: &Vec3| {
+            let mut is_inside = false;
+            solids.surfaces(*position, 0.0, |surface| is_inside |= surface.distance < -0.001);
+            is_inside
+        };
+        let Some(row) = self.positions.iter().position(is_inside) else { return Ok(()) };
+        let Vec3 { x, y, .. } = self.positions[row];
+        Err(Problem::new(format!("individual {} is inside a solid, at x = {x}, y = {y}", row + 1))
+            .help("move it out of the obstacle, the fence or the water"))
+    }
+
+    /// Those of a population, if it lists any. They are read once, however often the scenario is compiled.
     pub(super) fn read(
-        written: &spec::Spawn,
+        written: &spec::Population,
         population: &str,
         world: &spec::World,
         space: &Space,
         reader: &mut ReplayReader,
-    ) -> Result<Option<Self>, Problem> {
-        let individuals = match (&written.tracks, &written.table) {
+    ) -> Result<Option<Arc<Self>>, Problem> {
+        let (count, written) = (written.count, &written.spawn);
+        let key = json!([population, written.tracks, written.table]);
+        if let Some((_, known)) = reader.individuals.iter().find(|(known, _)| *known == key) {
+            return Ok(Some(Arc::clone(known)));
+        }
+        let mut individuals = match (&written.tracks, &written.table) {
             (None, None) => return Ok(None),
             (Some(tracks), None) => Self::of_tracks(tracks, population, world, space, reader)
                 .map_err(|problem| problem.at("tracks"))?,
@@ -87,6 +109,14 @@ impl Individuals {
             }
         };
         super::at_most(individuals.count, spec::MOST_AGENTS as usize, "individuals")?;
+        if let Some(count) = count.filter(|count| *count as usize != individuals.count) {
+            let listed = individuals.count;
+            individuals.notes.push(format!(
+                "`{population}` start with these {listed}, and not with their `count` of {count}"
+            ));
+        }
+        let individuals = Arc::new(individuals);
+        reader.individuals.push((key, Arc::clone(&individuals)));
         Ok(Some(individuals))
     }
 
@@ -131,7 +161,7 @@ impl Individuals {
                         return Err(Problem::unknown("file", name, reader.files.given_names()));
                     }
                 };
-                let table = NumberTable::parse(&bytes, &["id", "name"]);
+                let table = NumberTable::parse(&bytes, &PASSED_OVER);
                 table.map_err(|error| {
                     Problem::new(format!("in {name}, {}", error.cause)).help(error.help)
                 })?
@@ -161,6 +191,10 @@ impl Individuals {
             ))
             .help("use only letters, digits, - and _, with no unit"));
         }
+        if let Some(heading) = columns.keys().find(|heading| ColumnRole::names_motion(heading)) {
+            return Err(Problem::new(format!("the column `{heading}` would become a trait, and move nobody"))
+                .help("give a position as x and y, and a velocity as heading and speed, or start from `tracks`"));
+        }
         individuals.traits = columns;
         Ok(individuals)
     }
@@ -180,16 +214,24 @@ fn read_file(file: &Path) -> Result<Vec<u8>, Problem> {
     Ok(bytes)
 }
 
-fn columns_of(rows: &[IndexMap<String, f32>]) -> Result<NumberTable, Problem> {
-    let mut columns: IndexMap<&String, Vec<f32>> =
-        rows.iter().flatten().map(|(name, _)| (name, Vec::new())).collect();
+fn columns_of(rows: &[IndexMap<String, Value>]) -> Result<NumberTable, Problem> {
+    let names = rows.iter().flat_map(IndexMap::keys);
+    let mut columns: IndexMap<&String, Vec<f32>> = names
+        .filter(|name| !PASSED_OVER.contains(&name.to_lowercase().as_str()))
+        .map(|name| (name, Vec::new()))
+        .collect();
     for (index, row) in rows.iter().enumerate() {
         for (name, values) in &mut columns {
             let missing = || {
                 Problem::new(format!("`{name}` is missing"))
                     .help("give every individual the same keys")
             };
-            values.push(*row.get(*name).ok_or_else(|| missing().at(index))?);
+            let value = row.get(*name).ok_or_else(|| missing().at(index))?.as_f64();
+            let value = value.filter(|value| value.abs() <= 1e15).ok_or_else(|| {
+                let problem = Problem::new("this is not a usable number");
+                problem.help("write a plain number such as -12.5").at(name).at(index)
+            })?;
+            values.push(value as f32);
         }
     }
     let columns = columns.into_iter().map(|(name, values)| (name.clone(), values)).collect();

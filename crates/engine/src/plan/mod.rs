@@ -17,7 +17,7 @@ mod trigger;
 mod unreachable;
 mod world;
 
-pub(crate) use events::{Effect, TOLERANCE, TimedEvent, ticks_before};
+pub(crate) use events::{Effect, Past, TOLERANCE, TimedEvent, ticks_before};
 pub use individuals::Individuals;
 pub use population::Population;
 pub(crate) use public_view::{PublicView, Published};
@@ -65,7 +65,7 @@ pub struct Plan {
     /// The keys of past events that a later change has overruled, each as its whole path.
     pub(crate) overruled: Vec<Vec<String>>,
     /// The scenario as written, and then as each event that sets something leaves it.
-    pub(crate) worlds: Vec<CompiledWorld>,
+    pub(crate) worlds: Vec<Arc<CompiledWorld>>,
     /// In order of time.
     pub(crate) events: Vec<TimedEvent>,
     /// The conditions of the events that have yet to fire.
@@ -86,7 +86,7 @@ impl Plan {
     ) -> Result<Self, ScenarioError> {
         let document = Document::new(recipe)?;
         let replays = ReplayReader::new(files, &document.folder);
-        Self::compile(recipe, document, catalog, replays, Vec::new(), &[])
+        Self::compile(recipe, document, catalog, replays, Vec::new(), Past::default())
     }
 
     /// The keys of the events named in `past` that this plan overrules in taking over from `old`. Where the two
@@ -110,13 +110,13 @@ impl Plan {
     pub(crate) fn amended(
         self: &Arc<Self>,
         overruled: Vec<Vec<String>>,
-        fired: &[(String, f64)],
+        past: Past<'_>,
     ) -> Result<Arc<Self>, ScenarioError> {
-        if overruled.is_empty() && fired.is_empty() {
+        if overruled.is_empty() && past.fired.is_empty() {
             return Ok(Arc::clone(self));
         }
         let (document, replays) = (self.document.clone(), self.replays.clone());
-        Self::compile(&self.recipe, document, &self.models, replays, overruled, fired).map(Arc::new)
+        Self::compile(&self.recipe, document, &self.models, replays, overruled, past).map(Arc::new)
     }
 
     fn compile(
@@ -125,18 +125,20 @@ impl Plan {
         catalog: &Catalog,
         mut replays: ReplayReader,
         overruled: Vec<Vec<String>>,
-        fired: &[(String, f64)],
+        past: Past<'_>,
     ) -> Result<Self, ScenarioError> {
         let in_force = document.without(&overruled);
         let (scenario, first) = CompiledWorld::read(&in_force, catalog, &mut replays)?;
         let space = scenery::space(&scenario.world);
         let room_at_start = first.populations.iter().try_for_each(|population| {
-            population.check_room().and_then(|()| population.check_room_for_births())
+            population
+                .check_room(first.solids_for(population))
+                .and_then(|()| population.check_room_for_births())
         });
         let Schedule { events, triggers, worlds, no_room } =
-            events::compile(&scenario, first, &in_force, catalog, &mut replays, fired)?;
+            events::compile(&scenario, first, &in_force, catalog, &mut replays, past)?;
         check_size(&worlds[0], &events).map_err(|problem| document.error(problem))?;
-        let stages = || worlds.iter().flat_map(CompiledWorld::stages);
+        let stages = || worlds.iter().flat_map(|world| world.stages());
         let used = |entry: &Entry| {
             stages().flat_map(|stage| &stage.model).any(|name| entry.answers_to(name))
         };

@@ -32,7 +32,7 @@ pub struct Population {
     pub(super) largest_traits: Vec<(String, f32)>,
     pub(crate) swims: bool,
     pub(crate) mothers: Option<Mothers>,
-    pub(crate) individuals: Option<Individuals>,
+    pub(crate) individuals: Option<Arc<Individuals>>,
     /// The column of each of the individuals' traits.
     pub(crate) given_columns: Vec<usize>,
     pub(crate) affect_column: Option<usize>,
@@ -49,7 +49,7 @@ pub struct Population {
 /// What a population reads from files.
 pub(super) struct Sources {
     replay: Option<Arc<Replay>>,
-    individuals: Option<Individuals>,
+    individuals: Option<Arc<Individuals>>,
 }
 
 impl Sources {
@@ -65,7 +65,7 @@ impl Sources {
                 reader.read(replay, name, world, space).map_err(|problem| problem.at("replay"))?;
             return Ok(Self { replay: Some(replay), individuals: None });
         }
-        let individuals = Individuals::read(&written.spawn, name, world, space, reader);
+        let individuals = Individuals::read(written, name, world, space, reader);
         Ok(Self { replay: None, individuals: individuals.map_err(|problem| problem.at("spawn"))? })
     }
 }
@@ -124,7 +124,7 @@ impl Population {
 
     /// The individuals that it starts with, if the scenario lists them.
     pub fn individuals(&self) -> Option<&Individuals> {
-        self.individuals.as_ref()
+        self.individuals.as_deref()
     }
 
     /// The names of its actions.
@@ -176,12 +176,12 @@ impl Population {
     }
 
     /// Whether the first agents have anywhere to appear.
-    pub(crate) fn check_room(&self) -> Result<(), Problem> {
-        if self.individuals.as_ref().is_some_and(|individuals| !individuals.positions.is_empty()) {
-            return Ok(());
-        }
-        let path = ["populations", self.name(), "spawn"];
-        self.spawn.check_room().map_err(|problem| problem.under(&path))
+    pub(crate) fn check_room(&self, solids: &Solids) -> Result<(), Problem> {
+        let room = match self.individuals().filter(|all| !all.positions.is_empty()) {
+            Some(individuals) => individuals.check_room(solids),
+            None => self.spawn.check_room(),
+        };
+        room.map_err(|problem| problem.under(&["populations", self.name(), "spawn"]))
     }
 
     /// Whether children have, if it breeds.
@@ -203,7 +203,7 @@ impl Population {
         let path = ["populations", name];
         let here = |problem: Problem| problem.under(&path);
         check_parts(written).map_err(here)?;
-        let count = count(written, individuals.as_ref()).map_err(here)?;
+        let count = count(written, individuals.as_deref()).map_err(here)?;
         let distribution =
             Drawn::new(&written.radius).map_err(|problem| here(problem.at("radius")))?;
         let listed = individuals.iter().flat_map(|individuals| &individuals.radii);
@@ -249,7 +249,12 @@ impl Population {
             Ok(Mothers { population, column: signals.add_inborn("mother", "the key `mother`")? })
         });
         let mothers = mothers.transpose().map_err(|problem: Problem| here(problem.at("mother")))?;
-        // The digest keeps a saved run from going on with other tracks.
+        // The digests keep a saved run from going on with other tracks, or with other traits for its newcomers.
+        if let Some(all) =
+            individuals.as_ref().filter(|all| !all.traits.is_empty() || !all.radii.is_empty())
+        {
+            signals.add_private(&format!("the table of individuals {:016x}", all.digest()));
+        }
         let replayed = replay.map(|replay| {
             let column = signals.add_private(&format!("the tracks {:016x}", replay.digest()));
             Replayed { replay, column }

@@ -91,15 +91,10 @@ fn published(
     let signal = match (signals.find(&watched.signal, false), watched.default) {
         (Ok(signal), _) => signal,
         (Err(_), Some(default)) => return Ok(Published::Constant(default)),
-        (Err(_), None) if watched.signal == "mother" => {
-            return Err(Problem::new(format!("`{population}` have no mothers"))
-                .help(format!("add `mother = \"POPULATION\"` to populations.{population}")));
-        }
         (Err(problem), None) => {
-            return Err(Problem {
-                message: format!("{} of `{population}`", problem.message),
-                ..problem
-            });
+            let joint = if problem.message.starts_with("unknown") { " of" } else { ", in" };
+            let message = format!("{}{joint} `{population}`", problem.message);
+            return Err(Problem { message, ..problem });
         }
     };
     let mut labels = watched.labels.as_ref();

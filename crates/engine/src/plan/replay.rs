@@ -1,5 +1,6 @@
 //! Tracks that a population follows in place of its steering.
 
+use super::Individuals;
 use crate::Files;
 use crate::scenario::spec;
 use crate::sources::Found;
@@ -46,11 +47,18 @@ pub(super) struct ReplayReader {
     folder: PathBuf,
     /// Each population's name, what the scenario wrote for it, and what came of that.
     read: Vec<(String, Value, Arc<Replay>)>,
+    /// Likewise for the individuals that populations start with.
+    pub(super) individuals: Vec<(Value, Arc<Individuals>)>,
 }
 
 impl ReplayReader {
     pub(super) fn new(files: &Files, folder: &Path) -> Self {
-        Self { files: files.clone(), folder: folder.to_owned(), read: Vec::new() }
+        Self {
+            files: files.clone(),
+            folder: folder.to_owned(),
+            read: Vec::new(),
+            individuals: Vec::new(),
+        }
     }
 
     pub(super) fn find(&self, name: &str) -> Found<'_> {

@@ -109,7 +109,7 @@ impl Spawn {
         const FULLEST: f32 = 0.8;
         let sides = |half: Vec3| (0..space.dimensions()).map(move |axis| half[axis] / radius + 1.0);
         let mut widened = self.clone();
-        while radius > 0.0
+        while radius > 1e-6
             && self.outline.is_none()
             && count > 1
             && sides(widened.half).product::<f32>() * FULLEST < count as f32
@@ -175,7 +175,8 @@ impl Spawn {
             solid_index.surfaces(point, clearance, |_| free = false);
             let anchor = self.clear_point.unwrap_or(self.centre);
             free = free
-                && !(self.is_widened && solid_index.blocks(anchor, space.offset(anchor, point)));
+                && !(self.is_widened
+                    && solid_index.blocks_walking(anchor, space.offset(anchor, point)));
             free.then_some(point)
         })
     }

@@ -39,6 +39,15 @@ impl Trigger {
             let known = world.places.list.iter().map(|place| &place.name);
             return Err(Problem::unknown("place", place, known).at("inside"));
         }
+        if when
+            .inside
+            .iter()
+            .flat_map(|place| world.places.get(place))
+            .any(|place| place.radius == 0.0)
+        {
+            let problem = Problem::new("this place is a point, so nobody is ever inside it");
+            return Err(problem.help("give it a `radius`").at("inside"));
+        }
         let signals = population.map_or(&world.signals, |index| &world.populations[index].signals);
         let test = |condition: Condition| {
             let signal = signals.find(&condition.signal, false)?;

@@ -188,6 +188,11 @@ fn surroundings(scenario: &spec::Scenario, places: &Places, obstacles: &Obstacle
             .filter(|(_, kind)| scenario.turns_on(kind.solid))
             .map(|(index, kind)| (index, widest(kind)))
             .collect(),
+        mothers: scenario
+            .populations
+            .iter()
+            .filter_map(|(name, kind)| Some([name.clone(), kind.mother.clone()?]))
+            .collect(),
         ..Surroundings::default()
     }
 }

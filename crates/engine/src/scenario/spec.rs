@@ -250,7 +250,7 @@ pub(crate) struct Spawn {
 #[serde(untagged)]
 pub(crate) enum IndividualsTable {
     File(String),
-    Rows(#[schemars(length(min = 1))] Vec<IndexMap<String, f32>>),
+    Rows(#[schemars(length(min = 1))] Vec<IndexMap<String, Value>>),
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

@@ -3,7 +3,7 @@
 use super::birth;
 use super::call::{self, TickContext};
 use super::{Address, EventKind, RunError, Simulation, State};
-use crate::plan::{BodyColumns, Population, Signals, Stage};
+use crate::plan::{BodyColumns, Past, Population, Signals, Stage};
 use crate::table::{Chunk, Table};
 use crate::{Plan, Replay};
 use limbic_core::host::{Buffers, Phase};
@@ -27,7 +27,7 @@ impl Simulation {
         if plan.dt() != self.in_force.dt() {
             clock = clock.leaving(self.in_force.dt());
         }
-        let fired = &self.state.control.fired;
+        let fired = Past { fired: &self.state.control.fired, plan: None };
         let timed = plan.amended(Vec::new(), fired).map_err(|error| self.stopped(error))?;
         let past: Vec<&str> = clock.past(&timed).iter().map(|event| event.name.as_str()).collect();
         let given_plan = plan;
@@ -96,7 +96,9 @@ impl Simulation {
             let kept = ids.len().saturating_sub((old_count - population.count) as usize);
             self.remove_from(index, &ids[kept..], |_| None);
         } else if population.count > old_count {
-            population.check_room().map_err(|problem| self.stopped(plan.error(problem)))?;
+            population
+                .check_room(self.solids_for(population))
+                .map_err(|problem| self.stopped(plan.error(problem)))?;
             self.spawn_in(index, (population.count - old_count) as usize, &population.spawn)?;
         }
         Ok(())

@@ -55,7 +55,14 @@ impl Simulation {
         let explanation = self.find(id).map(|agent| self.explain_copy(agent));
         // A fault in an explanation must not leave the run part-way through a tick.
         self.unless_failed(Self::finish_tick)?;
-        explanation.transpose()
+        let mut explanation = explanation.transpose()?;
+        // Other bodies may have stopped it since, which its copy could not know.
+        if let (Some(explanation), Ok(agent)) = (&mut explanation, self.agent(id))
+            && let Some((_, velocity)) = explanation.arrows.last_mut()
+        {
+            *velocity = agent.velocity;
+        }
+        Ok(explanation)
     }
 
     fn explain_copy(&self, agent: Address) -> Result<Explanation, RunError> {

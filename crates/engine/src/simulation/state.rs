@@ -5,6 +5,7 @@ use super::clock::{Clock, DtChange};
 use super::control::Control;
 use super::events::Event;
 use crate::plan::CompiledWorld;
+use crate::plan::Past;
 use crate::table::{Chunk, Table};
 use crate::{Plan, ScenarioError};
 use limbic_core::host::Buffers;
@@ -109,7 +110,8 @@ impl Simulation {
     ) -> Result<Self, ScenarioError> {
         state.clock.last_change = extras.dt_change;
         state.control = extras.control;
-        let in_force = plan.amended(extras.overruled, &state.control.fired)?;
+        let past = Past { fired: &state.control.fired, plan: None };
+        let in_force = plan.amended(extras.overruled, past)?;
         let mut simulation = Self::from_state(plan, &in_force, seed, state);
         simulation.pacing.spare_time = extras.spare_time;
         simulation.log.pending = extras.pending;

@@ -1,7 +1,7 @@
 //! Firing the events whose conditions have come true.
 
 use super::{RunError, Simulation};
-use crate::plan::{Trigger, ticks_before};
+use crate::plan::{Past, Trigger, ticks_before};
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -18,7 +18,8 @@ impl Simulation {
             }
         }
         if self.state.control.fired.len() > before {
-            let amended = self.plan.amended(plan.overruled.clone(), &self.state.control.fired);
+            let past = Past { fired: &self.state.control.fired, plan: Some(&plan) };
+            let amended = self.plan.amended(plan.overruled.clone(), past);
             self.in_force = amended.map_err(|error| RunError::new(self.tick() + 1, error))?;
         }
         Ok(())

@@ -13,7 +13,10 @@ const HASTY: f64 = 1.5;
 /// It is wedged once it has faced a solid or been drawn into one for this many seconds, without moving `HEADWAY` metres.
 const WEDGED: f64 = 15.0;
 const HEADWAY: f32 = 0.3;
-/// A cue draws it into a solid that is within this many metres.
+/// An agent whose cues are all weaker than this is where it wants to be.
+const WEAK: f32 = 0.05;
+const STRONG: f32 = 0.9;
+/// A strong cue draws it into a solid that is within this many metres.
 pub(super) const AHEAD: f32 = 4.0;
 /// It is stuck in an affect if it ends having felt that alone for this many seconds, and half its life.
 const STUCK: f64 = 60.0;
@@ -80,17 +83,17 @@ impl AgentHistory {
                 && self.choice.is_some_and(|choice| choice.since <= wedged.since)
         });
         if let Some(solids) = observation.solids.filter(|_| !population.actions().is_empty()) {
-            let mut strong = cues.filter(|cue| cue.length() > 0.9);
+            let cues: Vec<Vec3> = cues.filter(|cue| cue.length() > WEAK).collect();
+            let strong = || cues.iter().filter(|cue| cue.length() > STRONG);
             let mut blocked =
-                strong.any(|cue| solids.blocks(agent.position, cue.normalize() * AHEAD));
+                strong().any(|cue| solids.blocks(agent.position, cue.normalize() * AHEAD));
             let reach = population.look().length.unwrap_or(1.0).max(0.5);
             solids.surfaces(agent.position, reach, |surface| {
-                blocked |= surface.normal.dot(agent.heading) < -0.5;
+                // Beside a solid, it may be another body that stops the way.
+                blocked |= surface.normal.dot(agent.heading) < -0.5
+                    || (surface.distance < 0.5 * reach && strong().next().is_some());
             });
-            self.press(
-                (blocked && population.travels(agent.action)).then_some(agent.position),
-                observation.time,
-            );
+            self.press((blocked && !cues.is_empty()).then_some(agent.position), observation.time);
         }
     }
 
@@ -145,7 +148,7 @@ found.since));
     if let Some(Cases { who, first, found }) = cases(histories, |history| history.wedged) {
         paragraphs.push(format!(
             "{who}{sample} got stuck against a solid or a wall ({first}at x = {:.1}, y = {:.1}, \
-             from {:.0} s). Let its cues find routes, give more weight to one that avoids solids, or clear the way.",
+             from {:.0} s). Clear a way that is wide enough, let its cues find routes, or give more weight to one that avoids solids.",
             found.what.x, found.what.y, found.since
         ));
     }

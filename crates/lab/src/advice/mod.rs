@@ -133,8 +133,7 @@ impl PopulationHistory {
             self.histories.retain(|id, _| id & self.mask == 0);
             courses.retain(|id, _| id & self.mask == 0);
         }
-        let has_solids = observation.solids.is_some_and(|solids| !solids.is_empty());
-        let cues = if has_solids { level_cues(members) } else { BTreeMap::new() };
+        let cues = observation.solids.map(|_| level_cues(members)).unwrap_or_default();
         for (row, agent) in members.agents().enumerate() {
             if let Some(reached) = self.reached.get_mut(agent.affect) {
                 *reached = true;

@@ -1,7 +1,7 @@
 //! Pushing solid bodies apart, after everyone has moved.
 //!
-//! The pairs that touch are found from one snapshot, and are then worked on in order of id. So the result depends
-//! neither on the number of threads nor on the order of rows.
+//! The pairs that touch are found from one snapshot, and are then worked on in order of id. So the result does not
+//! depend on the number of threads.
 
 mod pairs;
 mod solve;
@@ -96,7 +96,7 @@ impl Simulation {
             let (chunk, row) = tables[body.address.population].locate_mut(body.address.row);
             let position = space.confine(body.position + body.push);
             chunk.set_vector(BodyColumns::POSITION, columns.dimensions, row, position);
-            if moment == Moment::Tick {
+            if moment == Moment::Tick && body.step_taken() != body.step {
                 let velocity = body.step_taken() / dt;
                 chunk.set_vector(columns.velocity(), columns.dimensions, row, velocity);
                 chunk.columns[columns.speed()][row] = velocity.length();

@@ -10,6 +10,9 @@ use smallvec::SmallVec;
 const MOST_PASSES: usize = 48;
 /// An overlap of less than this share of the touching distance is left, so that bodies at rest stay at rest.
 const SLACK: f32 = 0.002;
+/// Two that meet head-on, to within this share of the touching distance, both keep right. Nothing else would ever
+/// tip them past each other.
+const HEAD_ON: f32 = 0.02;
 
 pub(super) struct Body {
     pub(super) address: Address,
@@ -55,6 +58,12 @@ impl Pair {
             offset = Random::keyed(0, first.id, second.id.into(), 0).bearing() * 1e-4;
         }
         let touching = first.radius + second.radius;
+        let closing = first.step - second.step;
+        let left = closing.truncate().perp().extend(0.0).normalize_or_zero();
+        let is_meeting = first.step.dot(second.step) <= 0.0 && closing.dot(offset) > 0.0;
+        if is_meeting && offset.dot(left).abs() < HEAD_ON * touching {
+            offset += left * (2.0 * HEAD_ON * touching);
+        }
         (lightness > 0.0).then(|| Self {
             bodies: numbers,
             offset,
