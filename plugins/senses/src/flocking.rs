@@ -156,9 +156,13 @@ impl Flocking {
         let mut selected = Selected::default();
         for (agent, query) in batch.agents().zip(queries) {
             let reach = query.personal_space.min(query.radius);
-            if solids.may_be_near(query.position, reach)
-                && agent.vector(self.separation) != Vec3::ZERO
+            let mut is_near = false;
+            if agent.vector(self.separation) != Vec3::ZERO
+                && solids.may_be_near(query.position, reach)
             {
+                solids.surfaces(query.position, reach, |_| is_near = true);
+            }
+            if is_near {
                 self.flocks.select(agent, reach, &mut selected);
                 let pushes = selected
                     .neighbours

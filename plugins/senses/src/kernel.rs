@@ -102,7 +102,7 @@ fn sum_neighbours_in<'a, S: Simd, const D: usize>(
         |row, blocks| {
             let query = &queries[row];
             let lanes = if let Some(viewpoint) = &viewpoint(row) {
-                match space.wraps {
+                match space.sees_seam(query.position, query.radius) {
                     true => {
                         LaneSums::of::<true>(simd, &columns, blocks, space, query, Some(viewpoint))
                     }

@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 use spade::handles::{FixedFaceHandle, FixedVertexHandle, InnerTag};
 use spade::{ConstrainedDelaunayTriangulation, Point2, PositionInTriangulation, Triangulation};
 use std::f32::consts::{PI, TAU};
+use std::sync::OnceLock;
 
 /// A lattice of this many steps along the world's longer side keeps the triangles small in the open.
 const LATTICE_STEPS: f32 = 24.0;
@@ -36,6 +37,8 @@ pub(super) struct Mesh {
     pub(super) links: Vec<SmallVec<[u32; 6]>>,
     /// For each corner, a number that it shares with all that it can be reached from.
     pub(super) regions: Vec<u32>,
+    /// For each corner that has been headed for, its widest berth.
+    berths: Vec<OnceLock<Vec2>>,
     triangles: Triangles,
     lattice: Lattice,
 }
@@ -75,7 +78,14 @@ impl Mesh {
         let points: Vec<Vec2> =
             triangles.vertices().map(|vertex| rounded(vertex.position())).collect();
         let links = links(&triangles, &points, &outlines, half);
-        Self { radius, regions: regions(&links), points, links, triangles, lattice }
+        let berths = vec![OnceLock::new(); points.len()];
+        Self { radius, regions: regions(&links), points, links, berths, triangles, lattice }
+    }
+
+    /// The step by which a body keeps off a corner, if it has room. It is zero for a node that is no corner.
+    pub(super) fn berth(&self, ground: &Ground, node: u32) -> Vec2 {
+        let find = || ground.berth(self.points[node as usize], self.radius, 1.5 * self.radius);
+        self.berths.get(node as usize).map_or(Vec2::ZERO, |berth| *berth.get_or_init(find))
     }
 
     /// Some corners near a point, for which `is_open` holds. They are those of its own triangle if it has any.

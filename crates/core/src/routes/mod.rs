@@ -24,6 +24,8 @@ use tree::Tree;
 
 /// An agent looks for a better way once in this many ticks.
 const LOOK_EVERY: u64 = 8;
+/// In between, it checks this many metres of its way to a fixed goal.
+const WATCHED: f32 = 3.0;
 
 /// Finds ways round solids for a model's agents. [`Setup::routes`](crate::Setup::routes) makes one.
 ///
@@ -89,13 +91,28 @@ impl Routes {
         }
         let (from, offset) = (agent.position().truncate(), toward * distance);
         let (size, radius) = self.ground.size_of(agent.get(self.radius));
+        let ways = || {
+            let mesh = self.ground.mesh(size);
+            (mesh, trees[size].get_or_init(|| Tree::to_spots(&self.ground, mesh, spots)))
+        };
+        if let Some(node) = had
+            && let (mesh, tree) = ways()
+            && tree.has(node)
+        {
+            let (corner, length) = (tree.point(mesh, node), tree.length_by(mesh, from, node));
+            // Once solids have moved, the number may be another node's.
+            let is_same =
+                (length - from.distance(corner) - agent.get(self.registers.beyond)).abs() < 0.01;
+            if is_same && self.keeps_to(agent, corner, radius, WATCHED) {
+                return Some(self.head_for(agent, mesh, node, corner, length, offset.z));
+            }
+        }
         if self.ground.can_walk(from, from + offset.truncate(), radius) {
             // The nearest part of a disc is on the line to its centre, and that of any other shape may not be.
             let is_round = matches!(spot.form, crate::Form::Round { .. });
             return (!is_round).then_some(Detour { direction: toward, length: distance });
         }
-        let mesh = self.ground.mesh(size);
-        let tree = trees[size].get_or_init(|| Tree::to_spots(&self.ground, mesh, spots));
+        let (mesh, tree) = ways();
         let node = tree.next_node(&self.ground, mesh, from, had, is_time_to_look(agent))?;
         Some(self.head_for(
             agent,
@@ -116,12 +133,9 @@ impl Routes {
             return None;
         }
         let mesh = self.ground.mesh(size);
-        // Far from its next corner, an agent can do without a search for a few ticks.
-        let near = 2.0 * (radius + agent.velocity().length() * agent.dt());
-        if let Some(node) = had.filter(|_| !is_time_to_look(agent))
+        if let Some(node) = had
             && let Some(&corner) = mesh.points.get(node as usize)
-            && from.distance(corner) > near
-            && self.ground.can_walk(from, corner, radius)
+            && self.keeps_to(agent, corner, radius, f32::MAX)
         {
             let length = from.distance(corner) + agent.get(self.registers.beyond);
             return Some(self.head_for(agent, mesh, node, corner, length, offset.z));
@@ -157,6 +171,17 @@ impl Routes {
         way.map(|way| way.extend(0.0))
     }
 
+    /// Far from its next corner, an agent can do without a search for a few ticks, while the first `watched` metres of
+    /// its way are clear.
+    fn keeps_to(&self, agent: Agent<'_>, corner: Vec2, radius: f32, watched: f32) -> bool {
+        let from = agent.position().truncate();
+        let near = 2.0 * (radius + agent.velocity().length() * agent.dt());
+        let ahead = from.move_towards(corner, near + watched);
+        !is_time_to_look(agent)
+            && from.distance(corner) > near
+            && self.ground.can_walk(from, ahead, radius)
+    }
+
     /// Clears the node that an agent was heading for, and gives it.
     fn forget(&self, agent: Agent<'_>) -> Option<u32> {
         let had = (agent.get(self.registers.corner) as u32).checked_sub(1);
@@ -178,12 +203,7 @@ impl Routes {
         agent.set(self.registers.corner, (node + 1) as f32);
         agent.set(self.registers.beyond, length - leg);
         // It gives a corner some room while it is far off, and closes on it if the next does not come into line.
-        let most = if (node as usize) < mesh.points.len() {
-            (1.5 * mesh.radius).min(0.5 * leg)
-        } else {
-            0.0
-        };
-        let aim = point + self.ground.berth(point, mesh.radius, most);
+        let aim = point + mesh.berth(&self.ground, node).clamp_length_max(0.5 * leg);
         let direction =
             ((aim - from).normalize_or_zero() * length).extend(rise).normalize_or_zero();
         Detour { direction, length: Vec2::new(length, rise).length() }

@@ -105,6 +105,10 @@ impl Tree {
         tree
     }
 
+    pub(super) fn has(&self, node: u32) -> bool {
+        self.links.contains_key(&node)
+    }
+
     pub(super) fn point(&self, mesh: &Mesh, node: u32) -> Vec2 {
         match (node as usize).checked_sub(mesh.points.len()) {
             Some(end) => self.ends[end],

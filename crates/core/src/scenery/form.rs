@@ -218,6 +218,9 @@ impl Form {
     /// The least distance on the ground to a segment that starts outside it, measured from its centre.
     #[inline]
     pub(crate) fn ground_gap(&self, segment: [Vec2; 2]) -> f32 {
+        if let Self::Round { radius, .. } = self {
+            return plane::away_from(segment[0], segment[1], Vec2::ZERO).length() - radius;
+        }
         let mut least = f32::INFINITY;
         self.sides(|side| least = least.min(plane::squared_gap(side, segment)));
         least.sqrt() - self.rounding()

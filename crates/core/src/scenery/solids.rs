@@ -145,10 +145,12 @@ impl Solids {
         margin: f32,
         mut test: impl FnMut(&'s Barrier, Vec3) -> bool,
     ) -> bool {
-        if self.is_empty() {
+        let length = offset.truncate().length();
+        if !self
+            .may_have_within(self.space.confine(from + offset * 0.5), length * 0.5 + margin + 1e-3)
+        {
             return false;
         }
-        let length = offset.truncate().length();
         let mut test = |number: usize| self.any_image(number, from, offset, margin, &mut test);
         // One look-up covers this much of the segment.
         let stride = 2.0 * (self.reach - margin);
@@ -190,21 +192,23 @@ impl Solids {
     ) -> bool {
         let (centre, half) = self.bounds[number];
         let (half, along) = (half + (margin + 1e-3), offset.truncate() * 0.5);
-        let mut test = |start: Vec3| {
+        let is_near = |start: Vec3| {
             let middle = start.truncate() + along;
             middle.abs().cmple(half + along.abs()).all()
-                && along.perp_dot(middle).abs() <= half.dot(along.perp().abs())
-                && test(&self.all[number], start)
+                & (along.perp_dot(middle).abs() <= half.dot(along.perp().abs()))
         };
         if !self.space.wraps {
-            return test(from - centre);
+            return is_near(from - centre) && test(&self.all[number], from - centre);
         }
+        let mut test = |start: Vec3| is_near(start) && test(&self.all[number], start);
         let nearest = self.space.offset(centre, self.space.confine(from));
+        let extent = half.extend(self.space.size.z * 0.5) + offset.abs() + nearest.abs();
+        let laps = extent.cmpge(self.space.size) & self.space.size.cmpgt(Vec3::ZERO);
+        if !laps.any() {
+            return test(nearest);
+        }
         let laps = |axis: usize| {
-            let extent = if axis == 2 { self.space.size.z * 0.5 } else { half[axis] };
-            let reaches =
-                extent + offset[axis].abs() + nearest[axis].abs() >= self.space.size[axis];
-            let lap = i8::from(reaches && axis < self.space.dimensions());
+            let lap = i8::from(laps.test(axis));
             (-lap..=lap).map(move |lap| f32::from(lap) * self.space.size[axis])
         };
         laps(0).any(|x| laps(1).any(|y| laps(2).any(|z| test(nearest + Vec3::new(x, y, z)))))

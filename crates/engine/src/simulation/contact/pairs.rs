@@ -1,5 +1,6 @@
 //! Finding the solid bodies that touch, or nearly do.
 
+use super::clusters::{self, Contact, Member};
 use crate::plan::{BodyColumns, Population};
 use crate::simulation::Address;
 use crate::table::Table;
@@ -35,7 +36,7 @@ impl Workspace {
         populations: &[Population],
         tables: &[Table],
         space: &Space,
-    ) -> Vec<[Address; 2]> {
+    ) -> Vec<Contact> {
         let mut count = 0;
         // Each solid population, and the numbers of its bodies.
         let mut solid: Vec<(usize, Range<usize>)> = Vec::new();
@@ -95,13 +96,15 @@ impl Workspace {
                 },
             );
         });
-        let address = |index: u32| {
+        let member = |index: u32| {
             let number = parts.ids[index as usize] as usize;
             let (population, numbers) =
                 &solid[solid.partition_point(|(_, numbers)| numbers.end <= number)];
-            Address { population: *population, row: number - numbers.start }
+            let address = Address { population: *population, row: number - numbers.start };
+            let (chunk, row) = tables[*population].locate(address.row);
+            Member { id: chunk.ids[row], address }
         };
-        lists.into_iter().flatten().map(|pair: [u32; 2]| pair.map(address)).collect()
+        clusters::group(&lists.concat(), count, member)
     }
 }
 

@@ -79,16 +79,14 @@ impl Pair {
     }
 }
 
-/// Sets each body's push, and gives whether any was needed.
-pub(super) fn solve(bodies: &mut [Body], pairs: &[Pair]) -> bool {
-    let mut has_pushed = false;
+/// Sets each body's push.
+pub(super) fn solve(bodies: &mut [Body], pairs: &[Pair]) {
     // Two whose steps took them past each other's centres go back to their own sides.
     for pair in pairs {
         let before = pair.offset - (bodies[pair.bodies[1]].step - bodies[pair.bodies[0]].step);
         if before.dot(pair.offset) < 0.0 && pair.offset.length() < pair.touching {
             let back = before.normalize_or_zero();
             pair.part(bodies, back * (0.5 * pair.touching - pair.offset.dot(back)));
-            has_pushed = true;
         }
     }
     for _ in 0..MOST_PASSES {
@@ -96,14 +94,18 @@ pub(super) fn solve(bodies: &mut [Body], pairs: &[Pair]) -> bool {
         for pair in pairs {
             let offset = pair.offset + bodies[pair.bodies[1]].push - bodies[pair.bodies[0]].push;
             let least = pair.touching * (1.0 - SLACK);
-            if offset.length_squared() < least * least {
-                let way = offset.normalize_or(Vec3::X);
-                pair.part(bodies, way * pair.touching - offset);
+            let squared = offset.length_squared();
+            if squared < least * least {
+                let apart = if squared > 1e-20 {
+                    offset * (pair.touching / squared.sqrt())
+                } else {
+                    Vec3::X * pair.touching
+                };
+                pair.part(bodies, apart - offset);
                 overlaps = true;
             }
         }
-        has_pushed |= overlaps;
-        for body in bodies.iter_mut().filter(|body| body.push != Vec3::ZERO) {
+        for body in bodies.iter_mut() {
             body.push = body.push.clamp_length_max(body.limit);
             if !body.walls.is_empty() {
                 body.push = slide(body.push, &body.walls, 0.0);
@@ -113,5 +115,4 @@ pub(super) fn solve(bodies: &mut [Body], pairs: &[Pair]) -> bool {
             break;
         }
     }
-    has_pushed
 }
