@@ -29,7 +29,7 @@ fn the_flock_grazes_smells_alarm_bunches_flees_and_calms_down() {
                 .enumerate()
             {
                 has_seen[index] |= threat > 0.0;
-                warned[index] |= fear > 0.3 && !has_seen[index];
+                warned[index] |= fear > 0.5 && !has_seen[index];
             }
             bunched_at = bunched_at.or((run.doing("sheep", "bunch") > 0.3).then(|| run.time()));
             fled_at = fled_at.or((run.doing("sheep", "flee") > 0.5).then(|| run.time()));

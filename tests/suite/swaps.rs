@@ -97,7 +97,7 @@ fn every_selector_grazes_and_flees_by(affect: &str) {
             let frozen =
                 Field::new(&[pair[0], pair[1], ("selector.rate", "0")]).flight_after(practice);
             println!("{affect:9}frozen          flight {frozen:5.1} m");
-            assert!(flight > frozen * 1.1, "{pair:?}: {flight} m, and {frozen} m if frozen");
+            assert!(flight > frozen * 1.2, "{pair:?}: {flight} m, and {frozen} m if frozen");
         }
     }
 }
@@ -134,7 +134,7 @@ fn every_mind_and_body_takes_fright_and_smells_it_in_every_air() {
                         ("selector", selector),
                         ("steering", steering),
                         ("environments.air", air),
-                        // All of them give the alarm, so the discount would hide what the air carries.
+                        // All give the alarm at once, so the discount could hide what the air carries.
                         ("sensors.alarm.discount_own", "false"),
                     ];
                     let mut field = Field::new(&keys);

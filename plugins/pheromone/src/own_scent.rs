@@ -1,7 +1,8 @@
 //! Telling a creature's own scent from that of others.
 //!
 //! The air does not know whose scent is whose. So it gives a bound on what one second of emission can add at any
-//! later time, as a sum of decays. A nose keeps that sum for its own emissions, and takes it off what it smells.
+//! later time, as a sum of decays. A nose keeps that sum for its own emissions. The scent of others then lies between
+//! all that it smells and that less the sum, and it takes the value in that range which is nearest to its last, fading.
 
 use limbic_sdk::prelude::*;
 
@@ -9,6 +10,8 @@ use limbic_sdk::prelude::*;
 const TERMS: usize = 3;
 /// How many ages a bound is fitted at.
 const AGES: usize = 400;
+/// The half-life, in seconds, of a scent of others that the agent's own could be hiding.
+const FADING: f32 = 2.0;
 
 /// Gains and half-lives whose sum is at least `peak` at each age up to `lifetime`. `peak` must never rise with age.
 pub(crate) fn bound(lifetime: f32, peak: impl Fn(f32) -> f32) -> Vec<[f32; 2]> {
@@ -51,7 +54,11 @@ pub(crate) fn bound(lifetime: f32, peak: impl Fn(f32) -> f32) -> Vec<[f32; 2]> {
 pub(crate) struct OwnScent {
     emitted: Input,
     decays: Vec<Decay>,
-    /// The concentration that is left without it.
+    /// The most that is the agent's own.
+    most: Register,
+    /// The share of a hidden scent that outlasts a tick.
+    kept: f32,
+    /// The concentration that is taken to be from others.
     pub(crate) others: Register,
 }
 
@@ -74,23 +81,35 @@ impl OwnScent {
             amount: setup.register(),
         };
         let decays = terms.iter().map(decay).collect();
-        Some(Self { emitted, decays, others: setup.scratch() })
+        let kept = 1.0 - math::smoothing_factor(FADING, setup.dt());
+        Some(Self { emitted, decays, most: setup.scratch(), kept, others: setup.register() })
     }
 
     pub(crate) fn discount(&self, batch: &Batch<'_>, odour: Input) {
-        batch.fill(self.others, batch.values(odour));
-        let (emitted, others) = (batch.column(self.emitted), batch.column(self.others));
+        batch.fill(self.most, [0.0; BATCH]);
+        let (emitted, most) = (batch.column(self.emitted), batch.column(self.most));
         for decay in &self.decays {
             let last = batch.column(decay.amount);
             batch.compute(
-                [decay.amount, self.others],
+                [decay.amount, self.most],
                 #[inline(always)]
                 |row| {
                     let amount = math::flush(last.get(row) * decay.kept + emitted.get(row));
-                    [amount, (others.get(row) - amount * decay.gain).max(0.0)]
+                    [amount, most.get(row) + amount * decay.gain]
                 },
             );
         }
+        let (all, last) = (batch.column(odour), batch.column(self.others));
+        batch.compute(
+            [self.others],
+            #[inline(always)]
+            |row| {
+                let faded = last.get(row) * self.kept;
+                // The usual flush would take real concentrations for nothing.
+                let faded = if faded < 1e-30 { 0.0 } else { faded };
+                [faded.max(all.get(row) - most.get(row)).min(all.get(row))]
+            },
+        );
     }
 }
 
