@@ -16,7 +16,7 @@ const TITLE: [usize; 4] = [120, 8, 200, 30];
 const FIRST_CARD: [usize; 4] = [30, 100, 200, 170];
 
 const PICTURES: [(&str, &str); 2] = [
-    ("docs/minds.png", "sheep --compare tyrrell,bsa,asm,pad --at 385 --bare --size 900x560"),
+    ("docs/minds.png", "sheep --compare tyrrell,bsa,asm,pad --at 370 --bare --size 900x560"),
     ("docs/viewer.png", "sheep --compare asm,bsa --at 372 --agent 3 --3d"),
 ];
 
