@@ -1,10 +1,13 @@
 //! `limbic compare`, and claims.
 
 mod claims;
+mod controls;
 mod folder;
 mod measures;
 mod merge;
 mod report;
+mod robust;
+mod swapped;
 
 use crate::harness::{Desk, Outcome, library};
 use std::collections::{BTreeMap, BTreeSet};

@@ -69,8 +69,8 @@ fn swapping_the_mind_keeps_spawn_points_and_personalities() {
         (run.agents("sheep"), run.values("sheep", "timidity"), run.values("sheep", "hunger"))
     };
     let swapped = [
-        "populations.sheep.selector=tyrrell",
-        "populations.sheep.affect=amygdala",
+        "populations.sheep.selector=markov",
+        "populations.sheep.affect=pad",
         "populations.sheep.sensors.drift=wander",
     ];
     let (agents, timidity, hunger) = birth(&[]);

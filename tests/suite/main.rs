@@ -14,6 +14,7 @@ mod export;
 mod faults;
 mod harness;
 mod herding;
+mod learning;
 mod manual;
 mod market;
 mod meadow;

@@ -262,6 +262,17 @@ fn all_13_states_and_all_five_styles_occur() {
 }
 
 #[test]
+fn some_pairs_refuse_each_other_under_the_behaviour_tree_too() {
+    let mut run = start(&recipe("market", &[]).variant(Some("behaviour-tree")), 1);
+    let cooperation = by_id(run.until(120.0), "cooperation");
+    let met: Vec<_> =
+        by_id(&run, "partner").into_iter().filter(|(_, partner)| *partner > 0.0).collect();
+    let refused = met.iter().filter(|(id, _)| cooperation[id] == 0.0).count();
+    // A quarter of the octants are closed to cooperation.
+    assert!((met.len() / 8..met.len() / 2).contains(&refused), "{refused} of {}", met.len());
+}
+
+#[test]
 fn the_course_of_the_market() {
     let mut run = start(&recipe("market", &[]), 1);
     let story: String = [1.0, 60.0, 120.0].map(|seconds| run.until(seconds).portrait(6)).concat();

@@ -79,3 +79,32 @@ fn the_course_of_the_comfort_scenario() {
     let story = [4.0, 20.0, 42.0, 58.0, 90.0].map(|seconds| run.until(seconds).portrait(1));
     insta::assert_snapshot!(format!("{}hash {}", story.concat(), run.hash()));
 }
+
+#[test]
+fn a_grazing_sheep_turns_more_sharply_on_good_grass() {
+    let turning = |grass: &str| {
+        let sets = [
+            "populations.sheep.count=1",
+            "populations.sheep.affect.jumpiness=0",
+            "populations.sheep.rules.thirst.start=0",
+            "populations.sheep.rules.hunger.rate=0",
+            "environments.weather.hour=7",
+            "environments.weather.wind=[0,0]",
+            "environments.field=false",
+            &format!("populations.sheep.traits={{ 'field.grass' = {grass}, 'field.bite' = 1 }}"),
+        ];
+        let mut run = start(&recipe("meadow", &sets), 1);
+        let mut turned = 0.0;
+        for _ in 0..500 {
+            let before = run.agents("sheep")[0].heading;
+            run.step().unwrap();
+            let is_rotating = [2.0, 3.0].contains(&run.values("sheep", "forage.state")[0]);
+            if is_rotating && run.doing("sheep", "graze") == 1.0 {
+                turned += before.angle_between(run.agents("sheep")[0].heading);
+            }
+        }
+        turned
+    };
+    let (bare, lush) = (turning("0"), turning("1"));
+    assert!(lush > 2.0 * bare, "{lush} radians against {bare}");
+}

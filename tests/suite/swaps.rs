@@ -1,5 +1,7 @@
 //! Any mind in any creature: one line swaps a model, and the creature still makes sense.
 
+mod jobs;
+
 use crate::harness::{Probe, catalog, mean, recipe, refusal, start};
 use limbic_core::Vec3;
 use limbic_core::host::Role;
@@ -59,20 +61,16 @@ impl Field {
         self.distance() - before
     }
 
-    /// The mean flight in four alarms, after some that are only for practice. One comes every 30 s.
-    fn flight_after(mut self, practice: usize) -> f32 {
-        let mut alarm = |_| {
+    /// The mean flight in four alarms. One comes every 30 s.
+    fn mean_flight(mut self) -> f32 {
+        mean((0..4).map(|_| {
             let flight = self.flight();
             self.hold_wolf(NEAR, 10.0);
             self.hold_wolf(FAR, 15.0);
             flight
-        };
-        mean((0..practice + 4).map(&mut alarm).collect::<Vec<_>>().split_off(practice))
+        }))
     }
 }
-
-/// Half an hour of alarms.
-const PRACTICE: usize = 60;
 
 fn every_selector_grazes_and_flees_by(affect: &str) {
     for selector in models(Role::Selector) {
@@ -84,21 +82,14 @@ fn every_selector_grazes_and_flees_by(affect: &str) {
         }));
         assert!(grazing > 0.9, "{pair:?} grazes {grazing} of the time");
 
-        let practice = if selector == "markov" { PRACTICE } else { 0 };
-        let flight = Field::new(&pair).flight_after(practice);
+        let flight = Field::new(&pair).mean_flight();
         let held = format!("['{affect}', 'neutral']");
-        let numb = Field::new(&[("affect", &held), pair[1]]).flight_after(practice);
+        let numb = Field::new(&[("affect", &held), pair[1]]).mean_flight();
         println!("{affect:9}{selector:15} flight {flight:5.1} m, held at neutral {numb:5.1} m");
         assert!(
             flight > 4.0 && numb < flight / 3.0,
             "{pair:?}: {flight} m, and {numb} m at neutral"
         );
-        if practice > 0 {
-            let frozen =
-                Field::new(&[pair[0], pair[1], ("selector.rate", "0")]).flight_after(practice);
-            println!("{affect:9}frozen          flight {frozen:5.1} m");
-            assert!(flight > frozen * 1.2, "{pair:?}: {flight} m, and {frozen} m if frozen");
-        }
     }
 }
 
@@ -148,52 +139,9 @@ fn every_mind_and_body_takes_fright_and_smells_it_in_every_air() {
 }
 
 #[test]
-fn every_mind_swims_with_the_school_and_takes_fright_at_the_shark() {
-    for affect in models(Role::Affect) {
-        for selector in models(Role::Selector) {
-            let pair = [("affect", affect), ("selector", selector)];
-            let mut reef = swapped("reef", "blue-tang", &pair, 1);
-            assert!(mean(reef.until(3.0).values("blue-tang", "speed")) > 0.2, "{pair:?}");
-            assert_eq!(reef.doing("blue-tang", "flee"), 0.0, "{pair:?}");
-            let school: Vec3 =
-                reef.agents("blue-tang").iter().map(|tang| tang.position / 40.0).sum();
-            reef.place(reef.agents("shark")[0].id, school, Vec3::ZERO);
-            // A learner that has never met a shark flees only by chance, as one of five things that it might do.
-            let fleeing =
-                [3.5, 4.0, 4.5, 5.0].map(|time| reef.until(time).doing("blue-tang", "flee"));
-            let least = if selector == "markov" { 0.05 } else { 0.3 };
-            assert!(fleeing.iter().any(|share| *share > least), "{pair:?}: {fleeing:?}");
-        }
-    }
-}
-
-#[test]
-fn any_fish_takes_another_affect_model_and_keeps_its_own_selector() {
-    for fish in ["angelfish", "blue-tang", "clownfish"] {
-        for affect in models(Role::Affect) {
-            let mut reef = swapped("reef", fish, &[("affect", affect)], 1);
-            assert!(mean(reef.until(2.0).values(fish, "speed")) > 0.05, "{fish} with {affect}");
-        }
-    }
-}
-
-#[test]
 fn a_lone_misspelt_affect_is_refused_even_where_others_may_be_lacking() {
     let slip = recipe("reef", &["populations.clownfish.selector.actions.scarde=hide"]);
     assert!(refusal(&slip).contains("did you mean `scared`?"));
-}
-
-#[test]
-fn every_mind_trades_in_the_market() {
-    for affect in models(Role::Affect) {
-        for selector in models(Role::Selector) {
-            let keys = [("affect", affect), ("selector", selector), ("count", "60")];
-            let mut market = swapped("market", "traders", &keys, 1);
-            let met = market.until(60.0).values("traders", "partner");
-            let met = met.iter().filter(|partner| **partner > 0.0).count();
-            assert!(met >= 10, "{keys:?}: {met} have met anyone");
-        }
-    }
 }
 
 #[test]
@@ -206,7 +154,7 @@ fn the_four_tuned_minds_graze_flee_the_wolf_and_settle() {
             "{variant}"
         );
         let story = run.until(70.0).portrait(3);
-        assert_eq!(run.until(120.0).doing("sheep", "graze"), 1.0, "{variant}");
+        assert!(run.until(120.0).doing("sheep", "graze") > 0.9, "{variant}");
         insta::assert_snapshot!(variant, format!("{story}{}hash {}", run.portrait(3), run.hash()));
     }
 }

@@ -75,7 +75,13 @@ fn built_plugins(program: &Path, released: &Path) -> Result<()> {
             !theirs["models"].to_string().contains("built-in"),
             "{name}: a released plugin did not load"
         );
-        ensure!(theirs["hash"] == ours["hash"], "{name}: the released plugins give another result");
+        // Today's `pad` corrects the released one's dominance.
+        let is_corrected =
+            theirs["models"].as_array().into_iter().flatten().any(|model| model["name"] == "pad");
+        ensure!(
+            is_corrected || theirs["hash"] == ours["hash"],
+            "{name}: the released plugins give another result"
+        );
     }
     Ok(())
 }

@@ -3,6 +3,9 @@
 use crate::stats::Estimate;
 use std::borrow::Cow;
 
+/// How many letters wide a line on the terminal may be.
+pub(crate) const WIDTH: usize = 110;
+
 /// `name` as a cell of a CSV file. A spreadsheet would run a cell that starts like a formula, so such a
 /// name gets the apostrophe that marks text.
 pub fn cell(name: &str) -> Cow<'_, str> {
@@ -34,6 +37,16 @@ pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Paragraphs with a short label in the margin, after an empty line. Empty ones are left out.
+pub(crate) fn beside(label: &str, paragraphs: &[String]) -> String {
+    const MARGIN: usize = 11;
+    let paragraphs = paragraphs.iter().filter(|paragraph| !paragraph.is_empty());
+    let lines = paragraphs.flat_map(|paragraph| textwrap::wrap(paragraph, WIDTH - MARGIN));
+    let labels = [label].into_iter().chain(std::iter::repeat(""));
+    let lines = labels.zip(lines).map(|(label, line)| format!("\n{label:MARGIN$}{line}"));
+    lines.collect::<String>() + "\n"
+}
+
 /// A measure to three places, or a dash if it is undefined. A small one keeps three figures.
 pub fn thousandths(value: Option<f64>) -> String {
     value.map_or("–".to_owned(), |value| match value.abs() {
@@ -59,7 +72,7 @@ impl Digits {
     }
 
     /// Two figures of the interval, but at most four of the mean.
-    pub(crate) fn for_estimate(estimate: &Estimate) -> Self {
+    pub fn for_estimate(estimate: &Estimate) -> Self {
         match estimate.margin().filter(|margin| *margin > 0.0) {
             Some(margin) => {
                 let most = Self::significant(4, margin.max(estimate.mean.abs()));

@@ -1,20 +1,23 @@
 //! `report.html`: one page, with no script and no other file, that holds all of a comparison.
 
 use crate::figures::{self, CellGroup};
+use crate::findings;
 use crate::page::{HtmlReport, Page};
 use indexmap::{IndexMap, IndexSet};
 use limbic_lab::ComparisonManifest;
-use limbic_lab::Results;
 use limbic_lab::Verdict;
 use limbic_lab::measures::{Measure, Standard};
 use limbic_lab::text::{self, Digits};
+use limbic_lab::{Results, Robustness};
 
 /// Trajectories and singular values are drawn at up to this many swept values, besides the last.
 const MOST_OTHER_POINTS: usize = 5;
-/// The measures that lead if the scenario chooses none.
-const HEADLINE: [&str; 5] = ["polarisation", "nearest_neighbour", "spread", "speed", "complexity"];
 
-pub(crate) fn compose(results: &Results<'_>, manifest: &ComparisonManifest) -> HtmlReport {
+pub(crate) fn compose(
+    results: &Results<'_>,
+    robustness: Option<&Robustness>,
+    manifest: &ComparisonManifest,
+) -> HtmlReport {
     let experiment = results.experiment;
     let mut others = CellGroup::all(experiment);
     let group = others.pop().expect("an experiment has a cell");
@@ -23,7 +26,8 @@ pub(crate) fn compose(results: &Results<'_>, manifest: &ComparisonManifest) -> H
         ReportWriter { results, page: Page::default(), group: &group, others: &others };
     writer.failures();
     writer.endings();
-    writer.claims();
+    findings::write(&mut writer.page, results);
+    writer.claims(robustness);
     writer.page.section("Trajectories");
     writer.at_each_point(|group| figures::trajectories(results, group));
     let requested = (0..experiment.requests.len())
@@ -35,6 +39,7 @@ pub(crate) fn compose(results: &Results<'_>, manifest: &ComparisonManifest) -> H
     }
     let shown =
         experiment.shown.iter().filter(|population| results.defined(**population).next().is_some());
+    writer.page.section("Every measure");
     for population in shown {
         writer.population(*population);
     }
@@ -73,7 +78,7 @@ impl ReportWriter<'_> {
         }
     }
 
-    fn claims(&mut self) {
+    fn claims(&mut self, robustness: Option<&Robustness>) {
         let experiment = self.results.experiment;
         let judgements = self.results.judgements();
         if !judgements.is_empty() {
@@ -110,6 +115,17 @@ impl ReportWriter<'_> {
                     );
                     page.element(r#"p class="quiet""#, &judgement.evidence(experiment));
                     page.element("p", judgement.reason());
+                    page.element("p", &judgement.control_evidence(experiment));
+                    let mut trials = robustness.iter().flat_map(|all| &all.claims);
+                    if let Some(trials) = trials.find(|trials| trials.name == claim.name) {
+                        page.element(
+                            "p",
+                            &format!("One number at a time was moved by 25%. {}", trials.tally()),
+                        );
+                        page.within("ul", |page| {
+                            trials.failures().iter().for_each(|line| page.element("li", line))
+                        });
+                    }
                     if cases.len() > 0 {
                         page.folded(&text::counted(cases.len(), "case"), |page| {
                             page.table(&["Case", "Verdict", "Mean [95% interval]", "n"], 2, cases);
@@ -131,7 +147,7 @@ impl ReportWriter<'_> {
         let results = self.results;
         let group = self.group;
         let experiment = results.experiment;
-        self.page.section(&experiment.populations[population]);
+        self.page.element("h3", &experiment.populations[population]);
         let mut measures = IndexMap::<&str, Vec<usize>>::new();
         for column in results.defined(population) {
             measures.entry(&experiment.columns[column].stem).or_default().push(column);
@@ -146,17 +162,19 @@ impl ReportWriter<'_> {
             constants.extend(same.map(|value| format!("`{stem}` {}", value as f32)));
             same.is_none()
         });
-        let chosen: Vec<_> = experiment.headline.iter().map(String::as_str).collect();
-        for stem in if chosen.is_empty() { &HEADLINE[..] } else { &chosen } {
-            if let Some(columns) = measures.shift_remove(stem) {
-                self.page.element("h3", &experiment.title(columns[0]));
-                measure(&mut self.page, results, group, population, &columns);
-            }
+        let leading =
+            findings::headline(results).into_iter().filter_map(|stem| measures.shift_remove(stem));
+        let leading: Vec<_> = leading.collect();
+        for columns in leading.iter().chain(measures.values()) {
+            let title = experiment.title(columns[0]);
+            self.page.folded(&title, |page| measure(page, results, group, population, columns));
         }
 
-        if figures::singular_values(results, group, population).is_some() {
-            self.page.element("h3", "Singular values");
-            self.at_each_point(|group| figures::singular_values(results, group, population));
+        for group in [group].into_iter().chain(self.others) {
+            if let Some(figure) = figures::singular_values(results, group, population) {
+                let title = text::joined(["Singular values", &group.point]);
+                self.page.folded(&title, |page| page.figures([Some(figure)]));
+            }
         }
         let labelled: IndexSet<_> = experiment
             .columns
@@ -168,13 +186,7 @@ impl ReportWriter<'_> {
             .map(|signal| figures::budget(results, group, population, signal))
             .collect();
         if budgets.iter().any(Option::is_some) {
-            self.page.element("h3", "Time budgets");
-            self.page.figures(budgets);
-        }
-        self.page.element("h3", "Other measures");
-        for columns in measures.values() {
-            let title = experiment.title(columns[0]);
-            self.page.folded(&title, |page| measure(page, results, group, population, columns));
+            self.page.folded("Time budgets", |page| page.figures(budgets));
         }
         if !constants.is_empty() {
             self.page.element(

@@ -7,21 +7,26 @@
 mod analysis;
 mod comparison;
 mod figures;
+mod findings;
 mod markup;
 mod page;
 
 use limbic_engine::files;
-use limbic_lab::{Analysis, ComparisonError, ComparisonFolder, FolderError, Results};
+use limbic_lab::{Analysis, ComparisonError, ComparisonFolder, FolderError, Results, Robustness};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Writes a comparison's tables, figures and report, and gives the path of the report.
 pub fn publish_comparison(
     results: &Results<'_>,
+    robustness: Option<&Robustness>,
     folder: &ComparisonFolder,
 ) -> Result<PathBuf, ComparisonError> {
     folder.write_tables(results)?;
-    let report = comparison::compose(results, folder.manifest());
+    if let Some(robustness) = robustness {
+        folder.write_robustness(robustness)?;
+    }
+    let report = comparison::compose(results, robustness, folder.manifest());
     folder.write_report(&report.html, &report.figures)
 }
 

@@ -88,7 +88,8 @@ impl Page {
     pub(crate) fn figures(&mut self, figures: impl IntoIterator<Item = Option<SvgFigure>>) {
         self.within(r#"div class="figures""#, |page| {
             for SvgFigure { name, caption, svg } in figures.into_iter().flatten() {
-                let file = page.file_name(&name);
+                let drawn = page.figures.iter().find(|(_, earlier)| **earlier == svg);
+                let file = drawn.map_or_else(|| page.file_name(&name), |(file, _)| file.clone());
                 let link = format!(r#"<a href="figures/{file}">SVG</a>"#);
                 _ = writeln!(
                     page.body,

@@ -31,6 +31,11 @@ pub(crate) struct Params {
     /// current action. It prevents dithering.
     #[schemars(range(min = 0, max = 1000))]
     commitment: Curve,
+    /// For an affect with no action: how much further away an action's `pad` counts for each unit by which its motive
+    /// falls short of the strongest. It keeps a contented sheep from grazing until it dies of thirst. It is 2 from
+    /// format 2 on, and 0 before.
+    #[schemars(range(min = 0, max = 1000))]
+    need: Option<Curve>,
 }
 
 impl Default for Params {
@@ -41,6 +46,7 @@ impl Default for Params {
             fade: Curve::constant(0.0),
             reflexes: None,
             commitment: Curve::constant(0.1),
+            need: None,
         }
     }
 }
@@ -64,6 +70,9 @@ pub(crate) struct AffectSwitch {
     pad: [Input; 3],
     fade: Input,
     commitment: Input,
+    need: Input,
+    /// Whether each action has a motive.
+    motivated: Vec<bool>,
     /// The share of a fading action that outlasts this tick.
     retention: Register,
 }
@@ -88,6 +97,7 @@ impl Model for AffectSwitch {
                 )
             })?;
         }
+        let usual_need = Curve::constant(if setup.format() >= 2 { 2.0 } else { 0.0 });
         Ok(Self {
             responses,
             points,
@@ -96,6 +106,8 @@ impl Model for AffectSwitch {
             pad: pad.map(|(name, help)| setup.input(Port::new(name, help).range(-1.0..=1.0))),
             fade: setup.curve(&params.fade),
             commitment: setup.curve(&params.commitment),
+            need: setup.curve(params.need.as_ref().unwrap_or(&usual_need)),
+            motivated: setup.actions().iter().map(|action| action.motivated).collect(),
             retention: setup.scratch(),
         })
     }
@@ -157,7 +169,11 @@ impl AffectSwitch {
         let mut nearest = motivated;
         let mut least = feeling.distance(Vec3::ZERO) - lead(motivated);
         for (action, point) in &self.points {
-            let distance = feeling.distance(*point) - lead(*action);
+            let mut distance = feeling.distance(*point) - lead(*action);
+            if self.motivated[action.index()] {
+                distance += agent.get(self.need)
+                    * (agent.motive(motivated) - agent.motive(*action)).max(0.0);
+            }
             if distance < least {
                 nearest = *action;
                 least = distance;

@@ -116,7 +116,7 @@ impl Weights {
             }),
             novelty,
             urgency,
-            control: with_mood(1.0 - novelty, mood.z),
+            control: with_mood((1.0 - novelty) * (1.0 - event.danger), mood.z),
             domination: with_mood(power, mood.z),
         }
     }
@@ -155,10 +155,13 @@ impl Appraisals {
         ]
     }
 
-    /// Equation 3.8. Outside an encounter, pleasure is motivation alone.
+    /// Equation 3.8. Outside an encounter, pleasure is motivation alone, and dominance is control alone.
     pub(crate) fn emotion(&self) -> Vec3 {
-        let pleasure = self.motivation + self.valence.unwrap_or(self.motivation);
-        Vec3::new(pleasure, self.novelty + self.urgency, self.control + self.domination) - 1.0
+        let (pleasure, dominance) = match self.valence {
+            Some(valence) => (self.motivation + valence, self.control + self.domination),
+            None => (2.0 * self.motivation, 2.0 * self.control),
+        };
+        Vec3::new(pleasure, self.novelty + self.urgency, dominance) - 1.0
     }
 }
 
@@ -232,9 +235,12 @@ mod tests {
             )
         };
         assert_eq!(alone(3.0, 0.0).emotion().x, 2.0 * (0.75 / 4.0 + 0.125) - 1.0);
+        // On a first visit novelty is 0.875, so control is 0.75 × 0.125 + 0.125.
+        assert_eq!(alone(3.0, 0.0).emotion().z, 2.0 * 0.21875 - 1.0);
         let safe = alone(0.0, 0.0);
         let hunted = alone(0.0, 0.8);
         assert!(hunted.urgency > safe.urgency && hunted.motivation < safe.motivation);
+        assert!(hunted.control < safe.control);
         assert!(PAPER.reward(&hunted) < PAPER.reward(&safe));
     }
 

@@ -6,6 +6,7 @@ mod appraisal;
 mod encounter;
 mod expression;
 mod genome;
+mod habituation;
 mod markov;
 mod metabolism;
 mod octant;

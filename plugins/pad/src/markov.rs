@@ -4,6 +4,7 @@
 //! transition as likely as its reward learns almost nothing. We keep a value for each, and choose by a
 //! cold softmax.
 
+use crate::habituation::Habituation;
 use limbic_sdk::prelude::*;
 
 /// A chain of states whose transitions start equally likely and are learned from `reward`.
@@ -38,7 +39,15 @@ pub(crate) struct Params {
     /// The difference in value that makes one transition e times as likely as another.
     #[schemars(range(min = 0.0001))]
     temperature: Curve,
-    /// The value that every transition starts with. Above the usual reward, it makes the agent try each.
+    /// Whether it learns from how each reward differs from recent ones, so that the offset and scale of `reward` do
+    /// not matter. With no `states`, it then also leans toward the stronger motive. From format 2 on, it does.
+    relative: Option<bool>,
+    /// Used only if `relative` is on: how far each reward moves the one that the agent expects next. At 1 it asks only
+    /// whether things have got better since it chose.
+    #[schemars(range(min = 0.001, max = 1))]
+    adaptation: Curve,
+    /// Used only if `relative` is off: the value that every transition starts with. Above the usual reward, it makes
+    /// the agent try each.
     #[schemars(range(min = 0, max = 1))]
     expectation: Curve,
 }
@@ -75,6 +84,8 @@ impl Default for Params {
             rate: Curve::constant(0.3),
             discount: Curve::constant(0.7),
             temperature: Curve::constant(0.01),
+            relative: None,
+            adaptation: Curve::constant(0.1),
             expectation: Curve::constant(0.4),
         }
     }
@@ -84,6 +95,8 @@ impl Default for Params {
 const MOST_VALUES: usize = 65_536;
 /// The least motive that opens a state.
 const LEAST_MOTIVE: f32 = 0.05;
+/// What a motive of 1 adds to a value, for a relative learner with no `states`.
+const INSTINCT: f32 = 0.6;
 /// The most rows of values that an explanation shows.
 const SHOWN: usize = 16;
 
@@ -123,6 +136,9 @@ pub(crate) struct Markov {
     discount: Input,
     temperature: Input,
     expectation: Input,
+    /// A relative learner has this in place of the expectation.
+    habituation: Option<Habituation>,
+    instinct: f32,
 }
 
 impl Model for Markov {
@@ -131,7 +147,10 @@ impl Model for Markov {
     fn configure(params: Params, setup: &mut Setup<'_>) -> Result<Self, Problem> {
         let actions = setup.actions().len();
         let mut gates = vec![Gate::default(); actions.max(1)];
-        if params.states.is_empty() && setup.actions().iter().any(|action| action.motivated) {
+        let is_relative = params.relative.unwrap_or(setup.format() >= 2);
+        let by_motive =
+            params.states.is_empty() && setup.actions().iter().any(|action| action.motivated);
+        if by_motive {
             for (index, gate) in gates.iter_mut().enumerate() {
                 gate.when = Some((setup.motive(ActionId::new(index)), LEAST_MOTIVE));
             }
@@ -191,6 +210,8 @@ impl Model for Markov {
             discount: setup.curve(&params.discount),
             temperature: setup.curve(&params.temperature),
             expectation: setup.curve(&params.expectation),
+            habituation: is_relative.then(|| Habituation::new(&params.adaptation, setup)),
+            instinct: if is_relative && by_motive { INSTINCT } else { 0.0 },
         })
     }
 }
@@ -226,24 +247,28 @@ impl Markov {
     /// Gives the last transition its due.
     fn learn(&self, agent: Agent<'_>, taken: Register) {
         let ahead = self.transitions(agent).map(|next| next.value).reduce(f32::max).unwrap_or(0.0);
-        let earned = learning_target(
-            agent.get(self.reward) - agent.get(self.expectation),
-            ahead,
-            agent.get(self.discount),
-        );
+        let reward = agent.get(self.reward);
+        let surprise = match &self.habituation {
+            Some(habituation) => habituation.surprise(agent, reward),
+            None => reward - agent.get(self.expectation),
+        };
+        let earned = learning_target(surprise, ahead, agent.get(self.discount));
         agent.set(taken, agent.get(taken) + agent.get(self.rate) * (earned - agent.get(taken)));
     }
 
     fn draw(&self, agent: Agent<'_>) -> Option<Transition> {
-        let best = self.transitions(agent).map(|next| next.value).reduce(f32::max)?;
-        let odds = |value: f32| {
-            math::exp2((value - best) / agent.get(self.temperature) * std::f32::consts::LOG2_E)
+        let appeal = |next: &Transition| next.value + self.instinct * agent.motive(next.state);
+        let best = self.transitions(agent).map(|next| appeal(&next)).reduce(f32::max)?;
+        let odds = |next: &Transition| {
+            math::exp2(
+                (appeal(next) - best) / agent.get(self.temperature) * std::f32::consts::LOG2_E,
+            )
         };
-        let mut left = agent.random().unit()
-            * self.transitions(agent).map(|next| odds(next.value)).sum::<f32>();
+        let mut left =
+            agent.random().unit() * self.transitions(agent).map(|next| odds(&next)).sum::<f32>();
         let mut chosen = None;
         for next in self.transitions(agent) {
-            left -= odds(next.value);
+            left -= odds(&next);
             chosen = Some(next);
             if left < 0.0 {
                 break;
@@ -269,6 +294,11 @@ pub(crate) struct MarkovMemory {
 
 impl ActionSelector for Markov {
     type Memory = MarkovMemory;
+
+    fn start(&self, _: Agent<'_>, choice: &mut MarkovMemory) {
+        // After practice, the last run's transition is not to be credited with what happens in this one.
+        choice.taken = 0;
+    }
 
     fn select(&self, agent: Agent<'_>, choice: &mut MarkovMemory) -> Intent {
         if let Some((state, _)) = self.emergency.filter(|(_, when)| agent.get(*when) > 0.0) {
@@ -304,7 +334,8 @@ impl ActionSelector for Markov {
             RowKey::Situation(_) => format!("situation {row}"),
             RowKey::Fear(_) => ["unafraid", "afraid"][row].to_owned(),
         };
-        let value = |register: &Register| agent.get(*register) + agent.get(self.expectation);
+        let start = if self.habituation.is_some() { 0.0 } else { agent.get(self.expectation) };
+        let value = |register: &Register| agent.get(*register) + start;
         // By now the agent has left the state that it chose from.
         let now =
             if matches!(self.row, RowKey::State) { choice.row as usize } else { self.row(agent) };

@@ -36,7 +36,7 @@ pub(crate) struct Params {
     /// d of equation 3.2.1: the distance to the agent's goal, in metres.
     #[schemars(range(min = 0))]
     goal_distance: Curve,
-    /// Raises urgency and lowers motivation. It is appraised as soon as it changes.
+    /// Raises urgency, and lowers motivation and control. It is appraised as soon as it changes.
     #[schemars(range(min = 0, max = 1))]
     danger: Curve,
     /// How many partners the agent remembers.

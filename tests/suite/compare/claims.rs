@@ -124,7 +124,8 @@ fn check_shows_where_a_claim_is_wrong() {
 #[test]
 fn the_ordering_of_figure_4_emerges() {
     let results = Desk::new().json(
-        "compare sheep-complexity --replicates 4 --seed 500 --sweep populations.sheep.count=10",
+        "compare sheep-complexity --replicates 4 --seed 500 --sweep populations.sheep.count=10 \
+         --variants rigid,alone,escape,flock,flock-escape,emotion",
     );
     for measure in ["complexity", "complexity_centred"] {
         let mut rows: Vec<_> = results["summary"].as_array().unwrap().iter().collect();

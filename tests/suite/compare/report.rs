@@ -129,3 +129,48 @@ fn the_command_in_the_folder_makes_the_same_results() {
         assert_eq!(desk.read(&format!("o/again/{file}")), desk.read(&format!("o/{file}")));
     }
 }
+
+#[test]
+fn the_report_opens_with_what_differs_and_maps_places_and_deaths() {
+    let desk = walkers(
+        "[places.well]\nat = [15, 15]\nradius = 2\n[events.cull]\nat = 9\nremove = 'walkers'\n\
+         [experiment.measures]\nbriskness = { mean = 'speed', where = { action = 'walk' } }",
+    );
+    desk.run("compare walkers.toml --replicates 4 --out o").succeeded();
+    let report = desk.read("o/report.html");
+    let opening = report.split("<h2").nth(1).unwrap();
+    assert!(
+        opening.contains("briskness, for walkers: higher under <code>fast</code>"),
+        "{opening}"
+    );
+    assert!(!opening.contains("Deaths") && opening.matches("<figure>").count() == 2);
+    let unfolded = report.split("<details>").next().unwrap();
+    assert_eq!(unfolded.matches("<figure>").count(), 3);
+
+    let figures = figures(&desk, "o");
+    assert!(figures["walkers-briskness.svg"].contains(">briskness<"));
+    let map = &figures["trajectories.svg"];
+    assert!(map.contains(">well<") && map.contains(">a death<"));
+    // Two strokes for each of six deaths in two panels, and for the legend.
+    assert_eq!(map.matches(r##"stroke="#1a1a1a" stroke-width="1.6""##).count(), 2 * (12 + 1));
+}
+
+#[test]
+fn every_line_of_a_sweep_of_three_keys_can_be_told_apart() {
+    let desk = walkers(FIGURES);
+    let sweeps =
+        ["actions.walk.speed=1,2", "sensors.noise.turning=10,20", "selector.commitment=0.01,0.02"];
+    let flags: String =
+        sweeps.map(|sweep| format!(" --sweep populations.walkers.{sweep}")).concat();
+    desk.run(&format!("compare walkers.toml --variants slow --replicates 2 --out o{flags}"))
+        .succeeded();
+    let figures = figures(&desk, "o");
+    assert!(
+        figures["walkers-speed-over-time.svg"]
+            .contains(">speed = 2, turning = 20, commitment = 0.02<")
+    );
+    for (name, svg) in &figures {
+        assert!(!svg.contains(", …") && !svg.contains("commit…") && !svg.contains("= …"), "{name}");
+    }
+    assert_eq!(figures["trajectories.svg"].matches("commitment = 0.02<").count(), 4);
+}

@@ -2,6 +2,7 @@
 
 use super::value::Edit;
 use limbic_core::Curve;
+pub(crate) use limbic_lab::swap::model_name;
 use limbic_runtime::{Catalog, Plan};
 use serde_json::{Value, json};
 use std::sync::LazyLock;
@@ -23,14 +24,6 @@ pub(crate) struct Cursor<'a> {
     pub(super) path: Vec<String>,
     /// As written, or else the default, or else null.
     pub(crate) value: &'a Value,
-}
-
-/// The model that a table or a bare name stands for. Of a stack of models, it is the last.
-pub(crate) fn model_name(written: &Value) -> Option<&str> {
-    match written {
-        Value::Array(stack) => model_name(stack.last()?),
-        _ => written.as_str().or(written["model"].as_str()),
-    }
 }
 
 pub(super) fn holds_model(path: &[String]) -> bool {

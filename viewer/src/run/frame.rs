@@ -6,6 +6,7 @@ use super::series::Metric;
 use crate::bounds::Bounds;
 use glam::Vec3;
 use limbic_core::{Area, Barrier, Place};
+pub(crate) use limbic_lab::swap::main_population;
 use limbic_runtime::{AgentState, Members, Plan};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -133,12 +134,6 @@ impl RunFrame {
     pub(crate) fn main_population(&self) -> &str {
         main_population(&self.panes[0].plan)
     }
-}
-
-pub(crate) fn main_population(plan: &Plan) -> &str {
-    let count = |name: &&str| plan.scenario()["populations"][name]["count"].as_u64();
-    let names = plan.populations().iter().map(|population| population.name());
-    names.rev().max_by_key(count).unwrap_or_default()
 }
 
 impl PaneFrame {

@@ -7,6 +7,8 @@ mod corridor;
 mod exports;
 mod herding;
 mod page;
+mod robustness;
+mod swaps;
 
 pub(crate) use exports::python;
 
@@ -18,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Judge only the claims of these scenarios [default: all that have claims]
+    /// Judge only the claims of these scenarios, or do only their share of the parts in --only [default: all that have claims]
     scenarios: Vec<String>,
     /// The folder of real tracks, laid out as docs/reality.md describes
     #[arg(long, value_name = "DIR")]
@@ -44,6 +46,10 @@ impl Options {
 enum Part {
     /// Every shipped claim
     Claims,
+    /// Every published claim, with its scenario's numbers moved by 25%
+    Robustness,
+    /// Every affect model with every selector, at every scenario's job
+    Swaps,
     /// The measures of real tracks, and `herding`, `corridor` and `bottleneck` against them
     Animals,
     /// Exports, read by Khronos's validator, pyarrow and PedPy. It needs npm and Python
@@ -64,6 +70,12 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let program = build(options.dev)?;
     if wanted(Part::Claims) {
         claims::run(&program, &options.scenarios, options.write)?;
+    }
+    if wanted(Part::Robustness) {
+        robustness::run(&program, &options.scenarios, options.write)?;
+    }
+    if wanted(Part::Swaps) {
+        swaps::run(&program, &options.scenarios, options.write)?;
     }
     match data.filter(|_| wanted(Part::Animals)) {
         Some(data) => {

@@ -13,6 +13,12 @@ pub(super) struct Table {
 }
 
 impl Table {
+    /// The rows that start with this scenario's name, each with its line break.
+    pub(super) fn rows_of(&self, scenario: &str) -> impl Iterator<Item = &str> {
+        let start = format!("| `{scenario}` |");
+        self.rows.split_inclusive('\n').filter(move |row| row.starts_with(&start))
+    }
+
     /// The table whose first line is `header`. It ends at the first line that is not a row.
     pub(super) fn find(page: &'static str, header: &str) -> Result<Self> {
         let text =

@@ -6,14 +6,16 @@ use limbic_lab::{Experiment, Options, text};
 use limbic_runtime::{Catalog, Plan};
 
 const MOVING_UP: &str = "
-It is in format 1, which keeps its meaning. To move it up, write `format = 2`. That changes four defaults:
+It is in format 1, which keeps its meaning. To move it up, write `format = 2`. That changes these defaults:
 
   Obstacles block sight            To keep one as it is, give it `opaque = false`
   Creatures cannot overlap         To keep a population as it is, give it `solid = false`
   Cues find a way round solids     To keep a sensor as it is, give it `route = false`
   A nose discounts its own scent   To keep one as it is, give it `discount_own = false`
+  `markov` learns from changes     To keep one as it is, give it `relative = false`
+  `affect-switch` heeds motives    To keep one as it is, give it `need = 0`
 
-To take up just one of them in format 1, set its key to `true`.
+To take up just one of them in format 1, set its key to `true`, or `need` to 2.
 ";
 
 pub(crate) fn check(args: &ScenarioArgs, catalog: &Catalog) -> Result<(), Failure> {

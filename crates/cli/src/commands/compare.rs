@@ -6,8 +6,8 @@ use crate::failure::{Failure, print, tell};
 use crate::slurm::{Submission, submit};
 use clap::{Args, value_parser};
 use limbic_lab::{
-    ComparisonError, ComparisonFolder, ComparisonProgress, Experiment, Options, Results, Shard,
-    StoredComparison, Sweep, text,
+    ComparisonError, ComparisonFolder, ComparisonProgress, Experiment, Options, Results,
+    Robustness, Shard, StoredComparison, Sweep, Trials, text,
 };
 use limbic_report::publish_comparison;
 use limbic_runtime::Catalog;
@@ -20,7 +20,7 @@ use std::sync::atomic::AtomicBool;
 pub(crate) struct CompareArgs {
     #[command(flatten)]
     scenario: ScenarioArgs,
-    /// The variants to compare. `base` is the scenario with none [default: the scenario's]
+    /// The variants to compare, or models to swap in. `base` is the scenario with none [default: the scenario's]
     #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
     variants: Vec<String>,
     /// The variant that the others are set against [default: the scenario's, or the first]
@@ -44,6 +44,15 @@ pub(crate) struct CompareArgs {
     /// Also take every measure between these times, in seconds. It can be repeated
     #[arg(long, value_name = "FROM-TO", value_parser = window)]
     window: Vec<[f64; 2]>,
+    /// Judge only the claims of these names or kinds, and run and measure only what they need
+    #[arg(long, value_name = "NAME_OR_KIND,…", value_delimiter = ',')]
+    claims: Vec<String>,
+    /// Then move each of the scenario's numbers by ±25%, and say which changes break a claim
+    #[arg(long, conflicts_with = "way")]
+    robust: bool,
+    /// Move only this many of the numbers, drawn at random [default: all]
+    #[arg(long, value_name = "N", requires = "robust", value_parser = value_parser!(u32).range(1..))]
+    sample: Option<u32>,
     /// How many threads to use. It never changes the result [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -82,6 +91,7 @@ pub(crate) struct ClusterArgs {
 
 /// The most failed runs that are named on the terminal. The report has them all.
 const MOST_FAILURES: usize = 10;
+const GOES_ON: &str = "the same command goes on from the runs that were kept";
 
 pub(crate) fn compare(args: &CompareArgs, catalog: &Catalog) -> Result<(), Failure> {
     use_threads(args.threads)?;
@@ -95,6 +105,7 @@ pub(crate) fn compare(args: &CompareArgs, catalog: &Catalog) -> Result<(), Failu
         steps: args.steps,
         signals: args.signals.clone(),
         windows: args.window.clone(),
+        claims: args.claims.clone(),
     };
     let ClusterArgs { shard, merge, slurm, .. } = args.cluster;
     if merge && let Some(path) = &args.out {
@@ -103,6 +114,10 @@ pub(crate) fn compare(args: &CompareArgs, catalog: &Catalog) -> Result<(), Failu
         return report_stored(args, &stored);
     }
     let experiment = Experiment::new(&recipe, catalog, options).map_err(Failure::input)?;
+    if args.robust {
+        Trials::check(&experiment)
+            .map_err(|problem| Failure::input(format!("--robust: {problem}")))?;
+    }
     let mut folder = None;
     if let Some(path) = &args.out {
         if let Some(shard) = shard {
@@ -122,10 +137,29 @@ pub(crate) fn compare(args: &CompareArgs, catalog: &Catalog) -> Result<(), Failu
         }
         folder = Some(opened);
     }
-    let results = with_progress(&experiment.size(), folder.is_some(), |stop, on_progress| {
+    let remedy = if folder.is_some() { GOES_ON } else { "with --out DIR, finished runs are kept" };
+    let stop = catch_interrupts()?;
+    let results = with_progress(&experiment.size(), "runs", remedy, |on_progress| {
         experiment.run(folder.as_ref(), stop, on_progress)
     })?;
-    present(args, &args.scenario.argument(), &results, folder.as_ref())
+    let robustness = args.robust.then(|| try_changes(args, &results, catalog, stop)).transpose()?;
+    present(args, &args.scenario.argument(), &results, robustness.as_ref(), folder.as_ref())
+}
+
+/// `--robust`
+fn try_changes(
+    args: &CompareArgs,
+    results: &Results<'_>,
+    catalog: &Catalog,
+    stop: &AtomicBool,
+) -> Result<Robustness, Failure> {
+    let trials = Trials::new(results, args.sample.map(|sample| sample as usize));
+    let what = format!(
+        "the claims again, with each of {} lowered and raised",
+        text::counted(trials.numbers(), "number")
+    );
+    let remedy = "--sample N and --claims NAME make --robust shorter";
+    with_progress(&what, "changes", remedy, |on_progress| trials.run(catalog, stop, on_progress))
 }
 
 /// `--merge`
@@ -150,9 +184,9 @@ fn report_stored(args: &CompareArgs, stored: &StoredComparison) -> Result<(), Fa
         tell(
             "note: the folder's tables and report are left as they are, since they may have runs that are now missing; move runs.csv away to write new ones",
         );
-        return present(args, &scenario, &results, None);
+        return present(args, &scenario, &results, None, None);
     }
-    present(args, &scenario, &results, Some(stored.folder()))
+    present(args, &scenario, &results, None, Some(stored.folder()))
 }
 
 type OnProgress<'a> = &'a (dyn Fn(ComparisonProgress) + Sync);
@@ -160,11 +194,12 @@ type OnProgress<'a> = &'a (dyn Fn(ComparisonProgress) + Sync);
 /// Does some runs behind a progress bar, until they are done or the user interrupts.
 fn with_progress<T>(
     what: &str,
-    keeps: bool,
-    run: impl FnOnce(&'static AtomicBool, OnProgress<'_>) -> Result<T, ComparisonError>,
+    unit: &'static str,
+    remedy: &str,
+    run: impl FnOnce(OnProgress<'_>) -> Result<T, ComparisonError>,
 ) -> Result<T, Failure> {
-    let bar = progress(0, "runs");
-    let done = run(catch_interrupts()?, &|on_progress| {
+    let bar = progress(0, unit);
+    let done = run(&|on_progress| {
         let ComparisonProgress::Begun { runs, kept } = on_progress else { return bar.inc(1) };
         match kept {
             0 => tell(format_args!("Running {what}.")),
@@ -177,11 +212,6 @@ fn with_progress<T>(
         bar.reset_eta();
     });
     bar.finish_and_clear();
-    let remedy = if keeps {
-        "the same command goes on from the runs that were kept"
-    } else {
-        "with --out DIR, finished runs are kept"
-    };
     done.map_err(|error| Failure::running(format!("{error}; {remedy}")))
 }
 
@@ -192,7 +222,8 @@ fn do_shard(
     folder: &ComparisonFolder,
 ) -> Result<(), Failure> {
     let what = format!("shard {shard} of {}", experiment.size());
-    let failures = with_progress(&what, true, |stop, on_progress| {
+    let stop = catch_interrupts()?;
+    let failures = with_progress(&what, "runs", GOES_ON, |on_progress| {
         experiment.run_shard(shard, folder, stop, on_progress)
     })?;
     if !failures.is_empty() {
@@ -205,7 +236,7 @@ fn do_shard(
     // Another shard may yet mend a failure that the folder holds, so the report waits until none has failed.
     match experiment.load_results(folder) {
         Ok(results) if results.failures("").is_empty() => {
-            present(args, &args.scenario.argument(), &results, Some(folder))
+            present(args, &args.scenario.argument(), &results, None, Some(folder))
         }
         _ => {
             tell(format_args!("Shard {shard} is done. The report waits for the others."));
@@ -223,12 +254,19 @@ fn present(
     args: &CompareArgs,
     scenario: &str,
     results: &Results<'_>,
+    robustness: Option<&Robustness>,
     folder: Option<&ComparisonFolder>,
 ) -> Result<(), Failure> {
     // Neither the table nor the files are lost because the other fails.
-    let printed = print(&if args.json { format!("{:#}", results.json()) } else { results.table() });
+    let printed = if args.json {
+        let mut json = results.json();
+        robustness.inspect(|robustness| robustness.add_to(&mut json));
+        print(&format!("{json:#}"))
+    } else {
+        print(&(results.table() + &robustness.map(Robustness::table).unwrap_or_default()))
+    };
     match folder
-        .map(|folder| publish_comparison(results, folder))
+        .map(|folder| publish_comparison(results, robustness, folder))
         .transpose()
         .map_err(Failure::running)?
     {

@@ -31,6 +31,8 @@ pub struct Population {
     /// About the most that each trait can be, where that is plain from how it is written.
     pub(super) largest_traits: Vec<(String, f32)>,
     pub(crate) swims: bool,
+    /// How many earlier runs its selector has learned from.
+    pub(crate) practice: u32,
     pub(crate) mothers: Option<Mothers>,
     pub(crate) individuals: Option<Arc<Individuals>>,
     /// The column of each of the individuals' traits.
@@ -312,6 +314,7 @@ impl Population {
                 .filter_map(|(name, curve)| Some((name.clone(), curve.largest()?)))
                 .collect(),
             swims: written.swims,
+            practice: written.practice,
             mothers,
             given_columns,
             individuals,

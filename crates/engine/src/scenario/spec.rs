@@ -180,6 +180,10 @@ pub(crate) struct Population {
     #[serde(default = "two_seconds")]
     #[schemars(range(min = 0))]
     pub(crate) episode: Curve,
+    /// How many times it has been through the scenario before, with other seeds. Its selector keeps what it learned.
+    #[serde(default)]
+    #[schemars(range(max = 1000))]
+    pub(crate) practice: u32,
     pub(crate) births: Option<Births>,
 }
 

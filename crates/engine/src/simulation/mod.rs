@@ -15,6 +15,7 @@ mod mothers;
 mod motion;
 mod occupancy;
 mod pacing;
+mod practice;
 mod profile;
 mod publish;
 mod replay;
@@ -67,8 +68,14 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Spawns the scenario's agents.
+    /// Spawns the scenario's agents. If a population has `practice`, those earlier runs are made first.
     pub fn new(plan: &Arc<Plan>, seed: u64) -> Result<Self, RunError> {
+        let mut simulation = Self::without_practice(plan, seed)?;
+        simulation.practise()?;
+        Ok(simulation)
+    }
+
+    fn without_practice(plan: &Arc<Plan>, seed: u64) -> Result<Self, RunError> {
         plan.check_room().map_err(|error| RunError::new(0, error))?;
         let compiled = &plan.worlds[0];
         let mut state = State::empty(compiled);

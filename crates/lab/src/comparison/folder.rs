@@ -4,8 +4,8 @@
 //! a comparison can be stopped at any moment, and its runs can be done in any order.
 
 use super::manifest::{ComparisonManifest, FORMAT};
-use crate::Results;
 use crate::experiment::{Experiment, RunOutcome};
+use crate::{Results, Robustness};
 use indexmap::IndexMap;
 use limbic_engine::files::{self, PARTIAL};
 use serde::{Deserialize, Serialize};
@@ -22,8 +22,10 @@ const RUNS: &str = "runs.csv";
 const SUMMARY: &str = "summary.csv";
 const DIFFERENCES: &str = "differences.csv";
 const CLAIMS: &str = "claims.csv";
+const CONTROLS: &str = "controls.csv";
+const ROBUSTNESS: &str = "robustness.csv";
 /// What is made from the runs, beside the figures.
-const PRODUCTS: [&str; 5] = [REPORT, RUNS, SUMMARY, DIFFERENCES, CLAIMS];
+const PRODUCTS: [&str; 7] = [REPORT, RUNS, SUMMARY, DIFFERENCES, CLAIMS, CONTROLS, ROBUSTNESS];
 
 /// Which of an experiment's runs. Its layout is part of the folder's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -190,7 +192,14 @@ impl ComparisonFolder {
         self.write(RUNS, results.runs_csv())?;
         self.write(SUMMARY, results.summary_csv())?;
         self.write(DIFFERENCES, results.differences_csv())?;
+        if results.experiment.claims.iter().any(|claim| claim.control.is_some()) {
+            self.write(CONTROLS, results.controls_csv())?;
+        }
         self.write(CLAIMS, results.claims_csv())
+    }
+
+    pub fn write_robustness(&self, robustness: &Robustness) -> Result<(), ComparisonError> {
+        self.write(ROBUSTNESS, robustness.csv())
     }
 
     /// Writes a report and its figures, which are SVG by file name, and gives the path of the report.

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_128;
 pub(super) const FORMAT: u64 = 1;
 pub(super) const OTHER_SETS: &str = "the values of --set were different";
 pub(super) const OTHER_STEPS: &str = "--steps was different";
-pub(super) const OTHER_MEASURES: &str = "the signals or windows were different";
+pub(super) const OTHER_MEASURES: &str = "the signals, windows or claims were different";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ComparisonManifest {
@@ -63,7 +63,7 @@ impl ComparisonManifest {
             models.insert(entry.info.name.clone(), of_file(file)?);
             origins.insert(entry.info.name.clone(), entry.origin.to_string());
         }
-        let recipe = experiment.base.recipe();
+        let recipe = &experiment.recipe;
         let populations = experiment.cells.iter().flat_map(|cell| cell.plan.populations());
         let replays = populations.filter_map(|population| match population.individuals() {
             Some(individuals) => Some(individuals.digest()),
@@ -153,6 +153,9 @@ impl ComparisonManifest {
                 Some(("--baseline", name)) => options.baseline = Some(name.to_owned()),
                 Some(("--signals", names)) => {
                     options.signals = names.split(',').map(str::to_owned).collect()
+                }
+                Some(("--claims", names)) => {
+                    options.claims = names.split(',').map(str::to_owned).collect()
                 }
                 Some(("--sweep", sweep)) => options.sweeps.push(sweep.parse().ok()?),
                 Some(("--window", times)) => {

@@ -88,8 +88,9 @@ impl StoredComparison {
             ComparisonError::Unreadable(path.to_owned(), format!("its {MANIFEST} is damaged"))
         })?;
         let options = overlay(options, &stored_options);
-        let asks_other_measures =
-            options.signals != stored_options.signals || options.windows != stored_options.windows;
+        let asks_other_measures = options.signals != stored_options.signals
+            || options.windows != stored_options.windows
+            || options.claims != stored_options.claims;
         let mut experiment =
             Experiment::new(&recipe, catalog, options).map_err(|error| match error {
                 DesignError::Scenario(_) => MergeError::Scenario(file.clone(), error),
@@ -208,5 +209,6 @@ fn overlay(given: Options, stored: &Options) -> Options {
         steps: given.steps.or(stored.steps),
         signals: either(given.signals, &stored.signals),
         windows: either(given.windows, &stored.windows),
+        claims: either(given.claims, &stored.claims),
     }
 }

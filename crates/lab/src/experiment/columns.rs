@@ -17,10 +17,16 @@ impl Experiment {
         spec: &ExperimentSpec,
         options: &Options,
     ) -> Result<(), DesignError> {
-        let mut measures: Vec<Measure> = Measure::standard().collect();
-        measures.extend(["action", "affect"].iter().flat_map(|signal| self.budget(signal, None)));
+        // Chosen claims add the columns that they need, and no others are wanted.
+        let is_whole = options.claims.is_empty();
+        let mut measures = Vec::new();
+        if is_whole {
+            measures.extend(Measure::standard());
+            measures
+                .extend(["action", "affect"].iter().flat_map(|signal| self.budget(signal, None)));
+        }
         let given = !options.signals.is_empty();
-        let signals = if given { &options.signals } else { &spec.signals };
+        let signals = if given || !is_whole { &options.signals } else { &spec.signals };
         for (index, signal) in signals.iter().enumerate() {
             let mut more = self.budget(signal, None);
             if more.is_empty() {
@@ -57,7 +63,7 @@ impl Experiment {
             given.push(window);
         }
         let whole = self.columns.clone();
-        for window in if given.is_empty() { &self.windows } else { &given } {
+        for window in if given.is_empty() && is_whole { &self.windows } else { &given } {
             for column in &whole {
                 let column = MeasureColumn { window: Some(window.clone()), ..column.clone() };
                 if self.columns.iter().all(|known| known.name() != column.name()) {

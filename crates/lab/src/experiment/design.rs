@@ -1,8 +1,9 @@
 //! From a scenario and options to an experiment in which every run has been checked.
 
-use super::Claim;
 use super::spec::ExperimentSpec;
-use super::{BASE, Cell, DesignError, Experiment, FigureRequest, Options, Sweep, design_error};
+use super::variants::Variants;
+use super::{Cell, DesignError, Experiment, FigureRequest, Options, Sweep, design_error};
+use super::{Claim, claims};
 use crate::measures::{MeasureSchedule, leaves};
 use indexmap::IndexSet;
 use limbic_core::Problem;
@@ -17,17 +18,18 @@ const LINK: f32 = 5.0;
 /// Every run's measures are held in memory, and every pair of variants is compared.
 const MOST_RUNS: usize = 100_000;
 const MOST_CELLS: usize = 4096;
-const MOST_VARIANTS: usize = 64;
 
 impl Experiment {
     /// Checks every combination that is asked for, and the scenario's claims. The recipe's own variant is ignored.
     pub fn new(recipe: &Recipe, catalog: &Catalog, options: Options) -> Result<Self, DesignError> {
-        let base = Plan::new(&recipe.clone().variant(None), catalog)?;
+        let known = Variants::of(recipe, catalog)?;
+        let base = known.base(&options.variants)?;
         let spec: ExperimentSpec = params::read(&Value::Object(base.experiment().clone()))
             .map_err(|problem| base.error(problem.at("experiment")))?;
-        let defined = recipe.variants()?;
-        let (variants, baseline) = choose_variants(&base, &defined, &spec, &options)?;
-        let sweeps = choose_sweeps(&base, &spec, &options)?;
+        let claims = claims::choose(base.claims(), &options.claims)
+            .map_err(|problem| DesignError::Option("claims", problem))?;
+        let (variants, baseline) = known.choose(&base, &spec, &options, &claims)?;
+        let sweeps = choose_sweeps(&base, recipe, &spec, &options)?;
         let replicates = options.replicates.or(spec.replicates).unwrap_or(REPLICATES) as usize;
         let seed = options.seed.unwrap_or(base.seed());
 
@@ -54,6 +56,7 @@ impl Experiment {
         let points = combinations(&sweeps);
         let mut experiment = Self {
             base,
+            recipe: recipe.clone().variant(None),
             options: options.clone(),
             variants,
             baseline,
@@ -68,16 +71,16 @@ impl Experiment {
             shown: Vec::new(),
             columns: Vec::new(),
             windows: Vec::new(),
-            headline: spec.headline.clone(),
+            headline: if options.claims.is_empty() { spec.headline.clone() } else { Vec::new() },
             labels: Default::default(),
             requests: Vec::new(),
             claims: Vec::new(),
         };
-        experiment.plan_cells(catalog, &defined, spec.every.unwrap_or(1))?;
+        experiment.plan_cells(catalog, &known, spec.every.unwrap_or(1))?;
         experiment.choose_columns(&spec, &options)?;
         experiment.choose_what_to_show(&spec)?;
-        for (name, claim) in experiment.base.claims().clone() {
-            let claim = Claim::read(&name, &claim, &defined, &mut experiment);
+        for (name, claim) in claims {
+            let claim = Claim::read(&name, &claim, &known.defined, &mut experiment);
             let claim = claim
                 .map_err(|problem| experiment.base.error(problem.under(&["claims", &name])))?;
             experiment.claims.push(claim);
@@ -92,9 +95,11 @@ impl Experiment {
             Some(self.reaches(window).err()?.under(&["experiment", "windows", &window.name]))
         });
         let claims = self.claims.iter().filter_map(|claim| {
-            Some(claim.cases.as_ref().err()?.clone().under(&["claims", &claim.name]))
+            let of_control = || claim.control.as_ref()?.cases.as_ref().err();
+            let lack = claim.cases.as_ref().err().or_else(of_control)?;
+            Some(lack.clone().under(&["claims", &claim.name]))
         });
-        let mut names: IndexSet<String> = self.base.recipe().variants()?.into_iter().collect();
+        let mut names: IndexSet<String> = self.recipe.variants()?.into_iter().collect();
         names.extend(self.variants.iter().cloned());
         names.extend(self.sweeps.iter().map(|sweep| sweep.key.clone()));
         names.extend(self.columns.iter().map(|column| column.stem.clone()));
@@ -112,30 +117,28 @@ impl Experiment {
     fn plan_cells(
         &mut self,
         catalog: &Catalog,
-        defined: &[String],
+        known: &Variants<'_>,
         every: u64,
     ) -> Result<(), DesignError> {
         for (variant, name) in self.variants.iter().enumerate() {
             for point in 0..self.points.len() {
-                let recipe =
-                    self.base.recipe().clone().variant(defined.contains(name).then_some(name));
-                let sets = self
-                    .levels(point)
-                    .map(|(sweep, level)| format!("{}={}", sweep.key, level.toml));
-                let plan = Plan::new(&sets.fold(recipe, Recipe::set), catalog)?;
+                let levels = self.levels(point);
+                let sets = levels.map(|(sweep, level)| format!("{}={}", sweep.key, level.toml));
+                let plan = known.plan(name, &sets.collect::<Vec<_>>())?;
                 plan.check_room()?;
                 let steps = self.options.steps.unwrap_or(plan.steps());
                 let schedule = MeasureSchedule { steps, every, dt: plan.dt() };
                 self.cells.push(Cell { variant, point, plan: Arc::new(plan), schedule });
             }
         }
-        let recipe = self.base.recipe();
+        let recipe = &self.recipe;
         if !(self.options.variants.is_empty()
+            && self.options.claims.is_empty()
             && self.options.sweeps.is_empty()
             && recipe.sets.is_empty())
         {
             let plain = Recipe { sets: Vec::new(), ..recipe.clone() };
-            let variants = defined.iter().map(|name| Some(name.as_str())).chain([None]);
+            let variants = known.defined.iter().map(|name| Some(name.as_str())).chain([None]);
             self.as_written = variants
                 .filter_map(|name| Plan::new(&plain.clone().variant(name), catalog).ok())
                 .collect();
@@ -157,7 +160,8 @@ impl Experiment {
                 self.shown.push(population);
             }
         }
-        for (index, name) in spec.headline.iter().enumerate() {
+        let is_whole = self.options.claims.is_empty();
+        for (index, name) in spec.headline.iter().enumerate().filter(|_| is_whole) {
             let measure = self.measure(&name.as_str().into());
             let measure =
                 measure.and_then(|measure| self.applies(&measure, None).map(|()| measure));
@@ -173,7 +177,7 @@ impl Experiment {
             self.labels.insert(path.join("."), label);
         }
         self.requests.push(FigureRequest::trajectories(self.shown[0]));
-        for (name, figure) in &spec.figures {
+        for (name, figure) in spec.figures.iter().filter(|_| is_whole) {
             let request = FigureRequest::read(name, figure, self);
             self.requests.push(
                 request.map_err(|problem| self.design_error(false, "figures", problem.at(name)))?,
@@ -217,57 +221,14 @@ fn combinations(sweeps: &[Sweep]) -> Vec<Vec<usize>> {
     points
 }
 
-fn choose_variants(
-    base: &Plan,
-    defined: &[String],
-    spec: &ExperimentSpec,
-    options: &Options,
-) -> Result<(Vec<String>, usize), DesignError> {
-    let mut known: IndexSet<&str> = defined.iter().map(String::as_str).collect();
-    let all = known.clone();
-    known.insert(BASE);
-    let given = !options.variants.is_empty();
-    let variants: Vec<String> = match spec.variants.as_ref() {
-        _ if given => options.variants.clone(),
-        Some(variants) => variants.clone(),
-        None if all.len() < 2 => known.iter().rev().map(|name| (*name).to_owned()).collect(),
-        None => defined.to_vec(),
-    };
-    for (index, name) in variants.iter().enumerate() {
-        let problem = if !known.contains(name.as_str()) {
-            Problem::unknown("variant", name, &known)
-        } else if variants[..index].contains(name) {
-            Problem::new(format!("`{name}` is given twice")).help("name each variant once")
-        } else if index == MOST_VARIANTS {
-            Problem::new("there are too many variants")
-                .help(format!("choose up to {MOST_VARIANTS}"))
-        } else {
-            continue;
-        };
-        return Err(design_error(base, given, "variants", problem.at(index)));
-    }
-    let Some(name) = options.baseline.as_ref().or(spec.baseline.as_ref()) else {
-        return Ok((variants, 0));
-    };
-    match variants.iter().position(|variant| variant == name) {
-        Some(baseline) => Ok((variants, baseline)),
-        None if given && options.baseline.is_none() && known.contains(name.as_str()) => {
-            Ok((variants, 0))
-        }
-        None => {
-            let problem = Problem::unknown("variant", name, &variants);
-            Err(design_error(base, options.baseline.is_some(), "baseline", problem))
-        }
-    }
-}
-
 fn choose_sweeps(
     base: &Plan,
+    recipe: &Recipe,
     spec: &ExperimentSpec,
     options: &Options,
 ) -> Result<Vec<Sweep>, DesignError> {
     let is_set = |sweep: &Sweep| {
-        let mut keys = base.recipe().sets.iter().filter_map(|set| set.split_once('='));
+        let mut keys = recipe.sets.iter().filter_map(|set| set.split_once('='));
         keys.any(|(key, _)| key.trim() == sweep.key)
     };
     let mut own = Sweep::read_all(&spec.sweep)

@@ -1,19 +1,19 @@
 //! What a run keeps for the figures that show single agents.
 
 use super::request::{AgentChoice, FigureKind};
-use limbic_engine::{Members, RunError, Simulation};
+use limbic_engine::{EventKind, Members, RunError, Simulation};
 use serde::{Deserialize, Serialize};
 
 /// The most points on one agent's path.
 const MOST_PATH_POINTS: u64 = 600;
-/// The most agents that one run gives to a scatter or a histogram.
+/// The most agents that one run gives to a scatter or a histogram, and the most deaths that it marks.
 const MOST_DOTS: usize = 2000;
 
 /// What one run keeps for one figure.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FigureData {
     pub marks: Vec<AgentPoints>,
-    /// For a histogram.
+    /// For a histogram, its values. For trajectories, the x and then the y of each death.
     pub values: Vec<f32>,
 }
 
@@ -30,6 +30,11 @@ impl FigureData {
     /// The most agents of one population in a figure of trajectories.
     pub const MOST_TRAJECTORIES: usize = 24;
 
+    /// Where creatures died, if this is the data of trajectories.
+    pub fn deaths(&self) -> &[[f32; 2]] {
+        self.values.as_chunks().0
+    }
+
     /// Adds the present moment of a run of `steps`, if the drawing needs it.
     pub(super) fn observe(
         &mut self,
@@ -39,6 +44,12 @@ impl FigureData {
         steps: u64,
         is_last: bool,
     ) -> Result<(), RunError> {
+        if matches!(drawing, FigureKind::Trajectories) {
+            let events = simulation.events().iter();
+            let deaths = events.filter(|event| matches!(event.kind, EventKind::Died { .. }));
+            let deaths = deaths.take(MOST_DOTS - self.deaths().len());
+            self.values.extend(deaths.flat_map(|event| event.position.truncate().to_array()));
+        }
         if !is_last && !(simulation.tick() - 1).is_multiple_of(steps.div_ceil(MOST_PATH_POINTS)) {
             return Ok(());
         }

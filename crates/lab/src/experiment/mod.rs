@@ -8,6 +8,7 @@ mod record;
 mod request;
 mod spec;
 mod sweep;
+mod variants;
 
 pub use claims::{Case, Claim, ClaimKind, Quantity};
 pub use figure_data::{AgentPoints, FigureData};
@@ -21,7 +22,7 @@ use crate::measures::{MeasureColumn, MeasureSchedule, Window};
 use crate::text::shell_word;
 use indexmap::IndexMap;
 use limbic_core::Problem;
-use limbic_engine::{Plan, Population, ScenarioError};
+use limbic_engine::{Plan, Population, Recipe, ScenarioError};
 use std::sync::Arc;
 
 /// What the scenario is called when no variant is laid over it.
@@ -40,8 +41,10 @@ pub enum DesignError {
 
 /// A checked comparison, ready to be [run](Self::run).
 pub struct Experiment {
-    /// The scenario with no variant and no swept value.
+    /// The scenario with no swept value, and with no variant unless its overrides need one.
     pub base: Plan,
+    /// The scenario and its overrides, as they were given.
+    pub(crate) recipe: Recipe,
     pub(crate) options: Options,
     pub variants: Vec<String>,
     pub baseline: usize,
@@ -180,17 +183,24 @@ impl Experiment {
         self.labels.get(name).map_or(name, String::as_str)
     }
 
+    /// Whether this is a name that the scenario gives to a measure.
+    pub fn is_own_measure(&self, name: &str) -> bool {
+        self.base.experiment().get("measures").is_some_and(|measures| measures.get(name).is_some())
+    }
+
     /// What figures call a column's measure.
     pub fn title(&self, column: usize) -> String {
         let MeasureColumn { stem, measure, .. } = &self.columns[column];
-        self.labels.get(stem).cloned().unwrap_or_else(|| measure.title())
+        let title = || if self.is_own_measure(stem) { stem.clone() } else { measure.title() };
+        self.labels.get(stem).cloned().unwrap_or_else(title)
     }
 
     /// The command that repeats the whole comparison from within its folder.
     pub fn repeat_command(&self) -> String {
-        let Options { variants, baseline, sweeps, steps, signals, windows, .. } = &self.options;
+        let Options { variants, baseline, sweeps, steps, signals, windows, claims, .. } =
+            &self.options;
         let mut flags = Vec::new();
-        for set in &self.base.recipe().sets {
+        for set in &self.recipe.sets {
             flags.push(("set", set.clone()));
         }
         if !variants.is_empty() {
@@ -198,6 +208,9 @@ impl Experiment {
         }
         if !signals.is_empty() {
             flags.push(("signals", signals.join(",")));
+        }
+        if !claims.is_empty() {
+            flags.push(("claims", claims.join(",")));
         }
         if let Some(name) = baseline {
             flags.push(("baseline", name.clone()));

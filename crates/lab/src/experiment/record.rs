@@ -39,7 +39,7 @@ impl Experiment {
         let plan = &self.cells[cell].plan;
         let schedule = self.cells[cell].schedule;
         let mut simulation = Simulation::new(plan, self.seed(replicate))?;
-        simulation.record_events(false);
+        simulation.record_events(replicate < DRAWN_REPLICATES);
         let mut collectors: Vec<_> = (simulation.populations())
             .map(|members| {
                 Collector::new(&members, &self.columns, schedule, plan.space(), self.link)

@@ -25,6 +25,8 @@ pub struct Options {
     pub signals: Vec<String>,
     /// Stretches of time, in seconds, over which to take every measure again.
     pub windows: Vec<[f64; 2]>,
+    /// The names or kinds of the only claims to judge. Variants and measures that they do not need are left out.
+    pub claims: Vec<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

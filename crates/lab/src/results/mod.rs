@@ -1,9 +1,11 @@
 //! What an experiment found.
 
-mod tables;
+mod differences;
+pub(crate) mod tables;
 mod terminal;
 mod verdict;
 
+pub use differences::Difference;
 pub use verdict::{Finding, Judgement, Verdict};
 
 use crate::experiment::{Experiment, Quantity, RunOutcome, RunRecord};
@@ -200,7 +202,7 @@ impl<'a> Results<'a> {
         let steps = experiment.cells[0].schedule.steps;
         let same = experiment.cells.iter().all(|cell| cell.schedule.steps == steps);
         let steps = if same { format!("{steps} steps") } else { String::new() };
-        let sets = experiment.base.recipe().sets.iter().map(|set| format!("with {set}"));
+        let sets = experiment.recipe.sets.iter().map(|set| format!("with {set}"));
         crate::text::joined([experiment.size(), steps, seeds].into_iter().chain(sets))
     }
 }

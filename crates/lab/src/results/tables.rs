@@ -1,6 +1,6 @@
 //! The results as tidy CSV files, and as JSON.
 
-use super::Results;
+use super::{Judgement, Results};
 use crate::experiment::Quantity;
 use crate::stats::Estimate;
 use crate::text;
@@ -8,22 +8,22 @@ use serde_json::{Map, Value, json};
 
 /// A row, in which a name is kept as text and a number in full.
 #[derive(Clone, Default)]
-struct CsvRow {
+pub(crate) struct CsvRow {
     cells: Vec<String>,
 }
 
 impl CsvRow {
-    fn names<S: AsRef<str>>(mut self, names: impl IntoIterator<Item = S>) -> Self {
+    pub(crate) fn names<S: AsRef<str>>(mut self, names: impl IntoIterator<Item = S>) -> Self {
         self.cells.extend(names.into_iter().map(|name| text::cell(name.as_ref()).into_owned()));
         self
     }
 
-    fn count(mut self, count: impl Into<u64>) -> Self {
+    pub(crate) fn count(mut self, count: impl Into<u64>) -> Self {
         self.cells.push(count.into().to_string());
         self
     }
 
-    fn numbers(mut self, numbers: impl IntoIterator<Item = Option<f64>>) -> Self {
+    pub(crate) fn numbers(mut self, numbers: impl IntoIterator<Item = Option<f64>>) -> Self {
         self.cells.extend(numbers.into_iter().map(|number| match number {
             None => String::new(),
             Some(tiny) if tiny != 0.0 && tiny.abs() < 1e-5 => format!("{tiny:e}"),
@@ -49,7 +49,7 @@ fn ends(estimate: Option<Estimate>) -> [Option<f64>; 2] {
     estimate.and_then(|estimate| estimate.interval()).map_or([None; 2], |ends| ends.map(Some))
 }
 
-fn csv(rows: impl IntoIterator<Item = CsvRow>) -> Vec<u8> {
+pub(crate) fn csv(rows: impl IntoIterator<Item = CsvRow>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
         writer.write_record(row.cells).expect("the rows are of one length, and memory takes them");
@@ -174,15 +174,36 @@ impl Results<'_> {
                 &claim.says,
                 judgement.verdict.name(),
             ]);
-            if judgement.findings.is_empty() {
-                rows.push(row.clone().names(["", ""]).estimate(None));
-            }
-            rows.extend(judgement.findings.iter().map(|finding| {
-                let case = finding.case.statement(self.experiment);
-                row.clone().names([&case, finding.verdict.name()]).estimate(finding.tested)
-            }));
+            rows.extend(self.case_rows(&row, &judgement));
         }
         csv(rows)
+    }
+
+    pub(crate) fn controls_csv(&self) -> Vec<u8> {
+        let header =
+            CsvRow::default().names(["claim", "control", "effect", "case", "case_verdict"]);
+        let mut rows = vec![header.names(["n", "tested", "sd", "ci_low", "ci_high"])];
+        for judgement in self.judgements() {
+            let Some(control) = &judgement.control else { continue };
+            let names = [&judgement.claim.name, &control.claim.name, control.effect()];
+            rows.extend(self.case_rows(&CsvRow::default().names(names), control));
+        }
+        csv(rows)
+    }
+
+    /// A row for each case, or one empty row, each after `start`.
+    fn case_rows(&self, start: &CsvRow, judgement: &Judgement<'_>) -> Vec<CsvRow> {
+        let mut rows = Vec::new();
+        for finding in &judgement.findings {
+            let case = finding.case.statement(self.experiment);
+            rows.push(
+                start.clone().names([&case, finding.verdict.name()]).estimate(finding.tested),
+            );
+        }
+        if rows.is_empty() {
+            rows.push(start.clone().names(["", ""]).estimate(None));
+        }
+        rows
     }
 
     /// The summary and the claims, as `compare --json` prints them.
@@ -207,10 +228,13 @@ let [low, high] = ends(Some(estimate));
                 })
             });
             let claim = judgement.claim;
+            let control = judgement.control.as_ref().map(|control| json!({
+                "variant": control.claim.name, "effect": control.effect(), "evidence": control.evidence(experiment),
+            }));
             json!({
                 "name": claim.name, "says": claim.says, "kind": claim.kind.name(), "published": claim.published,
                 "verdict": judgement.verdict.name(), "evidence": judgement.evidence(experiment),
-                "reason": judgement.reason(), "cases": cases.collect::<Vec<_>>(),
+                "reason": judgement.reason(), "cases": cases.collect::<Vec<_>>(), "control": control,
             })
         });
         json!({

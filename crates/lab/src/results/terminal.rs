@@ -1,11 +1,9 @@
 //! The results as a table for the terminal.
 
 use super::Results;
-use crate::text;
+use crate::text::{self, WIDTH};
 use std::fmt::Write;
 
-/// A table that is wider than this many letters is cut into several.
-const WIDTH: usize = 110;
 /// In a sweep, this many measures or fewer get a table each.
 const FEW_MEASURES: usize = 6;
 
@@ -36,19 +34,13 @@ impl Results<'_> {
         }
         for judgement in self.judgements() {
             let claim = judgement.claim;
-            let verdict = judgement.verdict.name();
-            let lines =
-                [format!("{} ({})", claim.says, claim.kind.name()), judgement.evidence(experiment)];
-            let lines = lines
-                .iter()
-                .map(String::as_str)
-                .chain([judgement.reason()])
-                .filter(|line| !line.is_empty());
-            let lines = lines.flat_map(|line| textwrap::wrap(line, WIDTH - 11));
-            for (index, line) in lines.enumerate() {
-                _ = write!(text, "\n{:11}{line}", if index == 0 { verdict } else { "" });
-            }
-            text.push('\n');
+            let lines = [
+                format!("{} ({})", claim.says, claim.kind.name()),
+                judgement.evidence(experiment),
+                judgement.reason().to_owned(),
+                judgement.control_evidence(experiment),
+            ];
+            text += &text::beside(judgement.verdict.name(), &lines);
         }
         text
     }

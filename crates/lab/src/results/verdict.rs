@@ -2,7 +2,7 @@
 
 use super::Results;
 use crate::experiment::Experiment;
-use crate::experiment::claims::{Case, Claim, Quantity, Relation, ScaledQuantity};
+use crate::experiment::claims::{Case, Claim, ClaimKind, Quantity, Relation, ScaledQuantity};
 use crate::stats::{Estimate, Paired};
 use crate::text::{self, Digits};
 
@@ -31,6 +31,8 @@ pub struct Judgement<'a> {
     pub claim: &'a Claim,
     pub verdict: Verdict,
     pub findings: Vec<Finding<'a>>,
+    /// What they say of the same claim without its mechanism.
+    pub control: Option<Box<Judgement<'a>>>,
 }
 
 /// What they say of one case.
@@ -39,8 +41,10 @@ pub struct Finding<'a> {
     pub verdict: Verdict,
     /// The subject, or its difference from the other quantity.
     pub tested: Option<Estimate>,
-    /// The means of the subject and of the other quantity, once that is scaled.
+    /// The means of the subject and of the other quantity, before that is scaled.
     pub(crate) means: Option<[f64; 2]>,
+    /// For a job, how many runs did not do it.
+    failed_runs: Option<usize>,
 }
 
 impl Relation {
@@ -76,11 +80,43 @@ fn verdict(interval: Option<[f64; 2]>, limits: &[(Relation, f64)]) -> Verdict {
 
 impl<'a> Judgement<'a> {
     pub(crate) fn of(claim: &'a Claim, results: &Results<'_>) -> Self {
-        let findings: Vec<_> =
-            claim.cases.iter().flatten().map(|case| Finding::of(case, results)).collect();
+        let findings: Vec<_> = claim
+            .cases
+            .iter()
+            .flatten()
+            .map(|case| Finding::of(case, claim.kind, results))
+            .collect();
         let verdict =
             findings.iter().map(|finding| finding.verdict).min().unwrap_or(Verdict::NotRun);
-        Self { claim, verdict, findings }
+        let control = claim.control.as_ref().map(|control| Box::new(Self::of(control, results)));
+        Self { claim, verdict, findings, control }
+    }
+
+    /// What became of the effect, if this is the judgement of a control.
+    pub(crate) fn effect(&self) -> &'static str {
+        let holds = |finding: &Finding<'_>| finding.verdict == Verdict::Held;
+        match self.verdict {
+            Verdict::Held => "survives",
+            _ if self.findings.iter().any(holds) => "survives in part",
+            Verdict::NotHeld => "is gone",
+            Verdict::Undecided => "no longer shows",
+            Verdict::NotRun => "was not tested",
+        }
+    }
+
+    /// What the claim's control shows, in a sentence or two. It is empty if there is none.
+    pub fn control_evidence(&self, experiment: &Experiment) -> String {
+        let Some(control) = &self.control else { return String::new() };
+        let warning = match (self.verdict, control.verdict) {
+            (Verdict::Held, Verdict::Held) => ", so it does not come from that mechanism",
+            _ => "",
+        };
+        format!(
+            "Under the control `{}` the effect {}{warning}: {}",
+            control.claim.name,
+            control.effect(),
+            control.evidence(experiment)
+        )
     }
 
     /// The evidence in a line. Of several cases it gives the one that fares worst.
@@ -116,24 +152,29 @@ impl<'a> Judgement<'a> {
 }
 
 impl<'a> Finding<'a> {
-    fn of(case: &'a Case, results: &Results<'_>) -> Self {
-        let subject = results.values(case.subject);
-        let (tested, means) = match case.other {
-            None => (Estimate::of(subject), None),
-            Some(ScaledQuantity { quantity, times, plus }) => {
-                let scaled = results.values(quantity).map(|value| Some(value? * times + plus));
-                let paired = Paired::of(subject, scaled);
-                paired
-                    .map(|paired| (paired.difference, [paired.first.mean, paired.second.mean]))
-                    .unzip()
+    fn of(case: &'a Case, kind: ClaimKind, results: &Results<'_>) -> Self {
+        let subject = || results.values(case.subject);
+        let mut values: Vec<_> = subject().collect();
+        let mut means = None;
+        if let Some(ScaledQuantity { quantity, times, plus }) = case.other {
+            for (value, other) in values.iter_mut().zip(results.values(quantity)) {
+                *value = value.zip(other).map(|(value, other)| value - (other * times + plus));
             }
-        };
-        Self {
-            case,
-            verdict: verdict(tested.and_then(|tested| tested.interval()), &case.limits),
-            tested,
-            means,
+            let paired = Paired::of(subject(), results.values(quantity));
+            means = paired.map(|paired| [paired.first.mean, paired.second.mean]);
         }
+        let tested = Estimate::of(values.iter().copied());
+        let holds = |value: &&Option<f64>| {
+            verdict(value.map(|value| [value; 2]), &case.limits) == Verdict::Held
+        };
+        let failed_runs =
+            (kind == ClaimKind::Job).then(|| values.len() - values.iter().filter(holds).count());
+        let verdict = match failed_runs {
+            Some(0) => Verdict::Held,
+            Some(_) => Verdict::NotHeld,
+            None => verdict(tested.and_then(|tested| tested.interval()), &case.limits),
+        };
+        Self { case, verdict, tested, means, failed_runs }
     }
 
     /// How far the whole interval is inside the nearest limit.
@@ -151,16 +192,28 @@ impl<'a> Finding<'a> {
     pub fn evidence(&self) -> String {
         let Some(tested) = self.tested else { return "no run gave a value".to_owned() };
         let digits = Digits::for_estimate(&tested);
-        match self.means.map(|means| means.map(|mean| digits.show(mean))) {
-            Some([subject, other]) => {
-                format!(
-                    "{subject} against {other}, a difference of {}",
-                    text::with_interval(&tested)
-                )
+        let mut evidence = text::with_interval(&tested);
+        if let Some(([subject, other], ScaledQuantity { times, plus, .. })) =
+            self.means.zip(self.case.other)
+        {
+            let other = scaled(&digits.show(other), times, plus);
+            evidence =
+                format!("{} against {other}, a difference of {evidence}", digits.show(subject));
+        }
+        match self.failed_runs {
+            Some(failed @ 1..) => {
+                format!("{evidence}; it fails in {}", text::counted(failed, "run"))
             }
-            None => text::with_interval(&tested),
+            _ => evidence,
         }
     }
+}
+
+/// Such as "0.5 × frozen +2".
+fn scaled(name: &str, times: f64, plus: f64) -> String {
+    let times = if times == 1.0 { String::new() } else { format!("{times} × ") };
+    let plus = if plus == 0.0 { String::new() } else { format!(" {plus:+}") };
+    format!("{times}{name}{plus}")
 }
 
 impl Case {
@@ -191,9 +244,7 @@ impl Case {
     ) -> String {
         let both = parts(quantity, experiment).into_iter().zip(parts(self.subject, experiment));
         let name = text::joined(both.filter(|(other, own)| other != own).map(|(other, _)| other));
-        let times = if times == 1.0 { String::new() } else { format!("{times} × ") };
-        let plus = if plus == 0.0 { String::new() } else { format!(" {plus:+}") };
-        format!("{times}{name}{plus}")
+        scaled(&name, times, plus)
     }
 }
 

@@ -12,8 +12,12 @@ use limbic_engine::Simulation;
 use limbic_lab::Results;
 use limbic_lab::experiment::{AgentPoints, FigureData, FigureKind, Plane};
 
+/// More names than these would hide the paths.
+const MOST_PLACE_NAMES: usize = 16;
+
 /// One request's data in each cell of a group, all from one replicate.
 struct GroupData<'a> {
+    replicate: usize,
     seed: u64,
     cells: Vec<(&'a GroupCell, &'a [AgentPoints])>,
 }
@@ -30,6 +34,7 @@ impl<'a> GroupData<'a> {
         let replicate = (0..results.experiment.drawn_replicates()).rev().max_by_key(finished)?;
         let marks = |entry| (entry, data(entry, replicate).map_or(&[][..], |data| &data.marks));
         let figure_data = Self {
+            replicate,
             seed: results.experiment.seed(replicate),
             cells: group.entries.iter().map(marks).collect(),
         };
@@ -79,12 +84,20 @@ pub(crate) fn trajectories(results: &Results<'_>, group: &CellGroup) -> Option<S
         layers.extend(marks.iter().filter_map(|mark| {
             Some(PlotLayer::Dot(widen(mark.points.last()?), style(&mark.class)))
         }));
+        let record = results.records(entry.cell).nth(figure_data.replicate).flatten();
+        let deaths = record.iter().flat_map(|record| record.figure_data[request].deaths());
+        layers.extend(deaths.map(|at| PlotLayer::Cross(widen(at))));
+        layers.extend(start.iter().flat_map(place_names));
         layers
     });
 
     let classes: IndexSet<_> = figure_data.marks().map(|mark| &mark.class).collect();
-    let legend =
+    let mut legend: Vec<_> =
         classes.into_iter().map(|class| (class.clone(), LegendKey::Trail(style(class)))).collect();
+    let mut layers = panels.iter().flat_map(|panel| &panel.layers);
+    if layers.any(|layer| matches!(layer, PlotLayer::Cross(_))) {
+        legend.push(("a death".to_owned(), LegendKey::Cross));
+    }
     let chart = from_above(panels, legend, "m");
     let caption = format!(
         "Trajectories from above{}, with seed {}, of up to {} of each population. A marker is where one ended.",
@@ -136,11 +149,22 @@ pub(super) fn from_above(
     Chart { axes, size: lengths.map(|length| side * length / (1.08 * longest)), panels, legend }
 }
 
-/// The water, the cover and the solids of a world.
+/// The places and the solids of a world. Larger places lie under smaller ones.
 fn scenery(simulation: &Simulation) -> impl Iterator<Item = PlotLayer> {
-    let areas = simulation.areas().iter().filter(|area| area.water || area.cover);
-    let areas = areas.map(|area| layer(&area.form, if area.water { "#d5e8f5" } else { "#dfeedd" }));
-    areas.chain(simulation.barriers().iter().map(|barrier| layer(&barrier.form, SCENERY)))
+    let mut areas: Vec<_> = simulation.places().iter().zip(simulation.areas()).collect();
+    areas.sort_by(|(a, _), (b, _)| b.radius.total_cmp(&a.radius));
+    let areas = areas.into_iter().map(|(_, area)| match (area.water, area.cover) {
+        (true, _) => layer(&area.form, "#d5e8f5"),
+        (_, true) => layer(&area.form, "#dfeedd"),
+        _ => layer(&area.form, "#f7f0d8"),
+    });
+    let solids = simulation.barriers().iter().filter(|barrier| !barrier.water);
+    areas.chain(solids.map(|barrier| layer(&barrier.form, SCENERY)))
+}
+
+fn place_names(simulation: &Simulation) -> impl Iterator<Item = PlotLayer> {
+    let places = simulation.places().iter().take(MOST_PLACE_NAMES);
+    places.map(|place| PlotLayer::Name(widen(&place.at.truncate().into()), place.name.clone()))
 }
 
 fn layer(form: &Form, colour: &'static str) -> PlotLayer {

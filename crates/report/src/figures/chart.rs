@@ -3,12 +3,14 @@
 use super::axis::{Axis, AxisRange, Scale};
 use super::layer::PlotLayer;
 use super::svg::{
-    Anchor, FAINT, GREY, Point, SeriesStyle, SvgCanvas, TEXT, corners, fitted, stroke, width_of,
+    Anchor, FAINT, GREY, Point, SeriesStyle, SvgCanvas, TEXT, corners, fitted, in_lines, stroke,
+    width_of,
 };
 
 /// The widest that a name beside an axis or in a legend may be, in pixels.
-const LONGEST_NAME: f64 = 220.0;
+const LONGEST_NAME: f64 = 1000.0;
 const LINE: f64 = 18.0;
+const TITLE_LINE: f64 = 14.0;
 const GAP: f64 = 22.0;
 
 pub(super) struct Chart {
@@ -34,6 +36,7 @@ pub(super) enum LegendKey {
     Marker(SeriesStyle),
     MarkedLine(SeriesStyle),
     Area(SeriesStyle),
+    Cross,
 }
 
 impl Chart {
@@ -49,8 +52,10 @@ impl Chart {
         let left =
             names.fold(0.0, f64::max) + if self.axes[1].title.is_empty() { 16.0 } else { 38.0 };
         let notes = layers().map(PlotLayer::overhang).fold(0.0, f64::max);
-        let heading =
-            if self.panels.iter().any(|panel| !panel.title.is_empty()) { LINE + 4.0 } else { 0.0 };
+        let heading = match self.panels.iter().map(|panel| title_lines(panel, width).len()).max() {
+            Some(lines @ 1..) => lines as f64 * TITLE_LINE + 8.0,
+            _ => 0.0,
+        };
         let columns = match self.panels.len() {
             4 => 2,
             panels => panels.clamp(1, 3),
@@ -60,6 +65,9 @@ impl Chart {
         let span = pitch[0] * columns as f64 - GAP - 8.0;
         let middle = left + (span - notes) / 2.0;
         let whole = (left + span + GAP).max(middle + width_of(&self.axes[0].title) / 2.0 + 8.0);
+        let keys =
+            self.legend.iter().map(|(name, _)| left + 40.0 + width_of(name).min(LONGEST_NAME));
+        let whole = keys.fold(whole, f64::max);
 
         let mut canvas = SvgCanvas::default();
         let top = self.draw_legend(&mut canvas, left, whole) + 12.0;
@@ -97,7 +105,11 @@ impl Chart {
         for (name, key) in &self.legend {
             let name = fitted(name, LONGEST_NAME);
             let sample =
-                if matches!(key, LegendKey::Marker(_) | LegendKey::Area(_)) { 12.0 } else { 26.0 };
+                if matches!(key, LegendKey::Marker(_) | LegendKey::Area(_) | LegendKey::Cross) {
+                    12.0
+                } else {
+                    26.0
+                };
             let width = sample + 6.0 + width_of(&name);
             if x > left && x + width > right {
                 x = left;
@@ -112,6 +124,7 @@ impl Chart {
                 LegendKey::Area(style) => {
                     canvas.area(corners([x, y - 6.0], [x + sample, y + 6.0]), &style.fill(), "")
                 }
+                LegendKey::Cross => canvas.cross([x + sample / 2.0, y]),
                 LegendKey::Marker(_) => {}
             }
             if let LegendKey::Marker(style)
@@ -189,13 +202,14 @@ impl Chart {
             );
         }
         canvas.line([[left, top], [left, bottom], [right, bottom]], &edge);
-        if !panel.title.is_empty() {
-            canvas.text(
-                [left, top - 12.0],
-                Anchor::Start,
-                r#"font-weight="bold""#,
-                &fitted(&panel.title, width),
-            );
+        for (above, line) in title_lines(panel, width).iter().rev().enumerate() {
+            let at = [left, top - 12.0 - above as f64 * TITLE_LINE];
+            canvas.text(at, Anchor::Start, r#"font-weight="bold""#, line);
         }
     }
+}
+
+fn title_lines(panel: &Subplot, width: f64) -> Vec<String> {
+    // Bold type is wider.
+    in_lines(&panel.title, width + GAP / 2.0 - width / 16.0)
 }

@@ -30,6 +30,10 @@ pub(super) enum PlotLayer {
     /// Other scenery, by its corners and colour.
     Outline(Vec<Point>, &'static str),
     Fence([Point; 2]),
+    /// The name of a place.
+    Name(Point, String),
+    /// Where a creature died.
+    Cross(Point),
 }
 
 impl PlotLayer {
@@ -38,9 +42,11 @@ impl PlotLayer {
         let points: &[Point] = match self {
             Self::Line(points, _) | Self::Trail(points, ..) | Self::Band(points, _) => points,
             Self::Whisker(ends, _) | Self::Bar(ends, ..) => ends,
-            Self::Marker(at, ..) | Self::Dot(at, _) | Self::ReplicateDot(at, _) => {
-                std::slice::from_ref(at)
-            }
+            Self::Marker(at, ..)
+            | Self::Dot(at, _)
+            | Self::ReplicateDot(at, _)
+            | Self::Name(at, _)
+            | Self::Cross(at) => std::slice::from_ref(at),
             Self::Zero(0) => &[[0.0, f64::NAN]],
             Self::Zero(_) => &[[f64::NAN, 0.0]],
             Self::Note(..) | Self::Disc(..) | Self::Outline(..) | Self::Fence(_) => &[],
@@ -122,6 +128,14 @@ impl PlotLayer {
                 canvas.area(corners.iter().copied().map(place), &fill(colour), "")
             }
             Self::Fence(ends) => canvas.line(ends.map(place), &stroke(SCENERY, 2.0)),
+            Self::Name(at, name) => {
+                let [x, y] = place(*at);
+                let half = width_of(name) / 2.0;
+                let inside = [x.min(end[0] - half).max(start[0] + half), y];
+                let halo = stroke("#fff", 2.5) + r#" paint-order="stroke" font-size="10""#;
+                canvas.text(inside, Anchor::Middle, &halo, name);
+            }
+            Self::Cross(at) => canvas.cross(place(*at)),
         }
     }
 }

@@ -39,6 +39,8 @@ pub(crate) struct CellGroup {
     /// The point in words, if the experiment has others.
     pub(crate) point: String,
     entries: Vec<GroupCell>,
+    /// How many more cells there are than figures have room for.
+    left_out: usize,
 }
 
 struct GroupCell {
@@ -51,9 +53,11 @@ impl CellGroup {
     /// Every group of an experiment, of which there is at least one.
     pub(crate) fn all(experiment: &Experiment) -> Vec<Self> {
         let group = |point, entries: Vec<(usize, String)>| {
+            let left_out = entries.len().saturating_sub(MOST_PANELS);
             let entries = entries.into_iter().take(MOST_PANELS).enumerate();
             Self {
                 point,
+                left_out,
                 entries: entries
                     .map(|(index, (cell, name))| GroupCell {
                         cell,
@@ -82,6 +86,10 @@ impl CellGroup {
 
     /// Such as " at count = 20", for a caption.
     fn at(&self) -> String {
-        if self.point.is_empty() { String::new() } else { format!(" at {}", self.point) }
+        let at = if self.point.is_empty() { String::new() } else { format!(" at {}", self.point) };
+        match self.left_out {
+            0 => at,
+            more => format!("{at} (the first {MOST_PANELS}; the tables have {more} more)"),
+        }
     }
 }

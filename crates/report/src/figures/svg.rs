@@ -79,6 +79,18 @@ pub(super) fn fitted(text: &str, room: f64) -> String {
     )
 }
 
+/// A list of names in lines that fit `room`. It is broken only after a comma.
+pub(super) fn in_lines(text: &str, room: f64) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for part in text.split_inclusive(", ") {
+        match lines.last_mut() {
+            Some(line) if width_of(line) + width_of(part) <= room => line.push_str(part),
+            _ => lines.push(part.to_owned()),
+        }
+    }
+    lines.iter().map(|line| fitted(line.trim_end(), room)).collect()
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Anchor {
     Start,
@@ -150,6 +162,12 @@ impl SvgCanvas {
                 &attributes,
                 tip,
             ),
+        }
+    }
+
+    pub(super) fn cross(&mut self, [x, y]: Point) {
+        for slant in [-3.5, 3.5] {
+            self.line([[x - 3.5, y - slant], [x + 3.5, y + slant]], &stroke(TEXT, 1.6));
         }
     }
 

@@ -3,8 +3,6 @@
 mod writing;
 
 use super::overrides::Override;
-use crate::edit::cursor::model_name;
-use crate::edit::value::at;
 use crate::run::{PanePlan, main_population};
 use limbic_core::host::Role;
 use limbic_runtime::{Catalog, Plan, Recipe, ScenarioError};
@@ -289,33 +287,21 @@ impl ScenarioDocument {
         let path = ["populations", population, &role.to_string()].map(str::to_owned);
         let mut pane = self.pane(id).clone();
         pane.overrides.retain(|one| !one.path.starts_with(&path));
-        let table = |variant: Option<&str>| {
-            self.scenario(self.text(), variant)
-                .map_or(Value::Null, |scenario| at(&scenario, &path).clone())
-        };
-        let own = table(pane.variant.as_deref());
-        if model_name(&own) == Some(model) {
+        let recipe = Recipe::new(&self.file, self.text()).variant(pane.variant.as_deref());
+        let tables = limbic_lab::swap::tables_for(&recipe, population, role, model);
+        if tables.is_empty() {
             return self.change(|revision| revision.panes[index] = pane);
         }
-        let mut variants = self.variants();
-        variants.sort_by_key(|name| name != model);
-        let tables =
-            [None].into_iter().chain(variants.iter().map(|name| Some(name.as_str()))).map(table);
-        let configured = tables.into_iter().find(|table| model_name(table) == Some(model));
-        let bare = match own.as_array().and_then(|stack| stack.split_last()) {
-            Some((_, under)) => under.iter().cloned().chain([model.into()]).collect(),
-            None => Value::from(model),
-        };
-        let mut attempt = |value: &Value| {
+        let mut outcome = Ok(());
+        for table in &tables {
             let mut pane = pane.clone();
-            pane.overrides.push(Override::swap(path.to_vec(), value));
-            self.change(|revision| revision.panes[index] = pane)
-        };
-        if configured.is_some_and(|table| attempt(&table).is_ok()) {
-            Ok(())
-        } else {
-            attempt(&bare)
+            pane.overrides.push(Override::swap(path.to_vec(), table));
+            outcome = self.change(|revision| revision.panes[index] = pane);
+            if outcome.is_ok() {
+                break;
+            }
         }
+        outcome
     }
 }
 

@@ -1,7 +1,9 @@
 //! What a scenario says should hold, as cases that an experiment can test.
 
+mod choice;
 mod spec;
 
+pub(crate) use choice::{choose, variants_needed};
 pub use spec::ClaimKind;
 
 use super::{BASE, Experiment};
@@ -10,16 +12,19 @@ use limbic_core::Problem;
 use limbic_core::host::params;
 use serde_json::{Map, Value};
 use spec::{Bound, ClaimSpec, QuantitySpec, VariantNames, WindowSpec};
+use std::collections::BTreeSet;
 
 #[derive(Debug)]
 pub struct Claim {
-    pub(crate) name: String,
+    pub name: String,
     pub says: String,
     pub kind: ClaimKind,
     pub published: String,
     pub(crate) reason: String,
     /// All must hold. If this experiment does not have the runs that they need, this says what it lacks.
     pub(crate) cases: Result<Vec<Case>, Problem>,
+    /// The same claim, made of a variant in which its mechanism is switched off. That variant is its name.
+    pub(crate) control: Option<Box<Claim>>,
 }
 
 /// One number that each replicate gives.
@@ -84,14 +89,37 @@ impl Claim {
         defined: &[String],
         experiment: &mut Experiment,
     ) -> Result<Self, Problem> {
+        let mut resolver = Resolver { experiment, defined };
         let spec: ClaimSpec = params::read(table)?;
-        let cases = match (Resolver { experiment, defined }).cases(&spec) {
-            Ok(cases) => Ok(cases),
-            Err(Unresolved::NotRun(problem)) => Err(problem),
-            Err(Unresolved::Invalid(problem)) => return Err(problem),
+        let mut claim = resolver.claim(name, &spec)?;
+        let Some(control) = spec.control.clone() else { return Ok(claim) };
+        let Some(own) = &spec.subject.variant else {
+            let problem = Problem::new("a claim about every variant can have no control");
+            return Err(problem.help("add the `variant` that the claim is about").at("control"));
         };
-        let ClaimSpec { says, kind, published, reason, .. } = spec;
-        Ok(Self { name: name.to_owned(), says, kind, published, reason, cases })
+        if own.as_slice().contains(&control) {
+            let problem = Problem::new(format!("the claim is itself about `{control}`"));
+            return Err(problem
+                .help("name a variant with the mechanism switched off")
+                .at("control"));
+        }
+        let at_control = |problem: Problem| Problem { path: Vec::new(), ..problem }.at("control");
+        let mut control =
+            resolver.claim(&control, &spec.of_variant(&control)).map_err(at_control)?;
+        control.cases = control.cases.map_err(at_control);
+        claim.control = Some(Box::new(control));
+        Ok(claim)
+    }
+
+    /// The variants whose runs it is judged by.
+    pub(crate) fn variants(&self, experiment: &Experiment) -> BTreeSet<usize> {
+        let mut variants = BTreeSet::new();
+        for case in self.cases.iter().flatten() {
+            let quantities =
+                case.other.map(|other| other.quantity).into_iter().chain([case.subject]);
+            variants.extend(quantities.map(|quantity| experiment.cells[quantity.cell].variant));
+        }
+        variants
     }
 }
 
@@ -101,6 +129,23 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
+    fn claim(&mut self, name: &str, spec: &ClaimSpec) -> Result<Claim, Problem> {
+        let cases = match self.cases(spec) {
+            Ok(cases) => Ok(cases),
+            Err(Unresolved::NotRun(problem)) => Err(problem),
+            Err(Unresolved::Invalid(problem)) => return Err(problem),
+        };
+        Ok(Claim {
+            name: name.to_owned(),
+            says: spec.says.clone(),
+            kind: spec.kind,
+            published: spec.published.clone(),
+            reason: spec.reason.clone(),
+            cases,
+            control: None,
+        })
+    }
+
     fn cases(&mut self, spec: &ClaimSpec) -> Result<Vec<Case>, Unresolved> {
         let mut limits = Vec::new();
         if let Some([least, most]) = spec.between {

@@ -9,12 +9,15 @@ use serde_json::{Map, Value};
 pub(super) struct ClaimSpec {
     /// The claim in words.
     pub(super) says: String,
-    /// "published" for a paper's finding, "ours", or "built-in" for a check that a design input took effect.
+    /// "published" for a paper's finding, "ours", "built-in" for a check that a design input took effect, "calibrated" if
+    /// numbers were chosen to make it hold, or "job" for what any mind must do in every run.
     pub(super) kind: ClaimKind,
     #[serde(default)]
     pub(super) published: String,
     #[serde(default)]
     pub(super) reason: String,
+    /// A variant in which the mechanism behind the claim is switched off.
+    pub(super) control: Option<String>,
     #[serde(flatten)]
     pub(super) subject: QuantitySpec,
     below: Option<Bound>,
@@ -31,6 +34,8 @@ pub enum ClaimKind {
     Published,
     Ours,
     BuiltIn,
+    Calibrated,
+    Job,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -73,6 +78,12 @@ pub(super) struct ScaledQuantitySpec {
 }
 
 impl ClaimSpec {
+    /// The same claim, made of another variant.
+    pub(super) fn of_variant(mut self, variant: &str) -> Self {
+        self.subject.variant = Some(VariantNames::One(variant.to_owned()));
+        self
+    }
+
     pub(super) fn bounds(&self) -> impl Iterator<Item = (&'static str, Relation, &Bound)> {
         let all = [
             ("above", Relation::Above, &self.above),
@@ -90,6 +101,8 @@ impl ClaimKind {
             Self::Published => "published",
             Self::Ours => "ours",
             Self::BuiltIn => "built in",
+            Self::Calibrated => "calibrated",
+            Self::Job => "job",
         }
     }
 }
