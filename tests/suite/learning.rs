@@ -61,6 +61,11 @@ fn practice_gives_what_was_learned_and_changes_nothing_else() {
     assert!(first_choice(&mut novices) < 0.42 && first_choice(&mut practised) > 0.55);
     assert_eq!(resumed.until(3.0).hash(), practised.until(3.0).hash());
     assert!(refusal(&recipe(LEVERS, &["populations.rats.practice=1001"])).contains("1000"));
+    let mindless = recipe(
+        LEVERS,
+        &["populations.rats={ practice = 1, selector = false, actions = false, traits = false }"],
+    );
+    assert!(refusal(&mindless).contains("only a selector can learn"));
 }
 
 #[test]

@@ -11,6 +11,15 @@ pub fn main_population(plan: &Plan) -> &str {
     names.rev().max_by_key(count).unwrap_or_default()
 }
 
+/// The population that a model is given to: the largest that has a model in this role, or else the largest of all.
+pub fn population_for(plan: &Plan, role: Role) -> &str {
+    let written = |name: &str| &plan.scenario()["populations"][name];
+    let names = plan.populations().iter().map(|population| population.name());
+    let rank =
+        |name: &&str| (!written(name)[role.to_string()].is_null(), written(name)["count"].as_u64());
+    names.rev().max_by_key(rank).unwrap_or_default()
+}
+
 /// The model that a table or a bare name stands for. Of a stack of models, it is the last.
 pub fn model_name(written: &Value) -> Option<&str> {
     match written {

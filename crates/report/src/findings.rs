@@ -18,7 +18,10 @@ pub(crate) fn headline<'a>(results: &Results<'a>) -> Vec<&'a str> {
     }
     let stems = experiment.columns.iter().map(|column| column.stem.as_str());
     let own = stems.filter(|stem| experiment.is_own_measure(stem));
-    own.chain(HEADLINE).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    let actions = experiment.columns.iter().map(|column| column.stem.as_str());
+    let actions = actions.filter(|stem| stem.starts_with("action."));
+    let all = experiment.claimed_measures().chain(own).chain(HEADLINE).chain(actions);
+    all.collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }
 
 pub(crate) fn write(page: &mut Page, results: &Results<'_>) {
@@ -38,6 +41,7 @@ pub(crate) fn write(page: &mut Page, results: &Results<'_>) {
             columns.retain(|column| {
                 experiment.columns[*column].stem == stem
                     && results.constant(*population, *column).is_none()
+                    && !results.contrasts(*population, *column).is_empty()
             });
             // The whole run comes first, and a window speaks only if that shows nothing.
             match columns.iter().find_map(|column| results.difference(*population, *column)) {

@@ -139,6 +139,8 @@ pub(crate) struct Markov {
     /// A relative learner has this in place of the expectation.
     habituation: Option<Habituation>,
     instinct: f32,
+    /// With instinct: the action that had the strongest motive in the last tick.
+    strongest: Option<Register>,
 }
 
 impl Model for Markov {
@@ -211,6 +213,7 @@ impl Model for Markov {
             temperature: setup.curve(&params.temperature),
             expectation: setup.curve(&params.expectation),
             habituation: is_relative.then(|| Habituation::new(&params.adaptation, setup)),
+            strongest: (is_relative && by_motive).then(|| setup.register()),
             instinct: if is_relative && by_motive { INSTINCT } else { 0.0 },
         })
     }
@@ -225,6 +228,15 @@ impl Markov {
             }
             RowKey::Fear(fear) => usize::from(agent.get(fear) > 0.3),
         }
+    }
+
+    /// Whether another motive has just become the strongest, which is a reason to think again.
+    fn has_new_need(&self, agent: Agent<'_>) -> bool {
+        let Some(strongest) = self.strongest else { return false };
+        let now = agent.best_action(|action| agent.motive(action)).index() as f32;
+        let before = agent.get(strongest);
+        agent.set(strongest, now);
+        now != before
     }
 
     fn holds(&self, agent: Agent<'_>, state: ActionId) -> bool {
@@ -308,7 +320,8 @@ impl ActionSelector for Markov {
         let taken =
             choice.taken.checked_sub(1).and_then(|index| self.values.get(index as usize).copied());
         let row = self.row(agent) as u32;
-        let moved_on = !matches!(self.row, RowKey::State) && row != choice.row;
+        let moved_on =
+            self.has_new_need(agent) || (!matches!(self.row, RowKey::State) && row != choice.row);
         if taken.is_some()
             && self.episodes.closed(agent).is_none()
             && self.holds(agent, agent.action())

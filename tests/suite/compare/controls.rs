@@ -48,6 +48,11 @@ fn a_control_shows_whether_the_effect_comes_from_its_mechanism() {
 
     let claim = desk.json("compare walkers.toml --variants slow,fast")["claims"][0].take();
     assert_eq!([&claim["verdict"], &claim["control"]["effect"]], ["held", "was not tested"]);
+    let effect = |flags| {
+        desk.json(&format!("compare walkers.toml {flags}"))["claims"][0]["control"]["effect"].take()
+    };
+    assert_eq!(effect("--replicates 1"), "was not tested");
+    assert_eq!(effect("--set populations.walkers.actions.walk.speed=1"), "does not show either");
 }
 
 #[test]

@@ -77,7 +77,10 @@ fn a_sample_says_that_it_is_one_and_a_set_number_is_left_alone() {
     desk.write("runners.toml", RUNNERS);
     let flags = "--robust --sample 3 --set populations.runners.traits.vigour=1";
     let printed = desk.run(&format!("compare runners.toml {flags}")).succeeded();
-    assert!(printed.contains("changes to 3 of its 7 numbers"), "{printed}");
+    assert!(
+        printed.contains("changes to 3 of its 7 numbers") && !printed.contains("\nrobust"),
+        "{printed}"
+    );
 }
 
 #[test]

@@ -41,3 +41,46 @@ fn the_name_of_a_model_swaps_it_in() {
     );
     assert!(desk.run("compare walkers.toml --variants wander").failed(2).contains("variant"));
 }
+
+#[test]
+fn a_swap_goes_to_a_creature_with_such_a_model_and_cannot_be_undone_unseen() {
+    let desk = walkers("[populations.stones]\ncount = 9");
+    let printed =
+        desk.run("compare walkers.toml --replicates 2 --variants utility,markov").succeeded();
+    assert!(printed.contains("swapping the selector of walkers"), "{printed}");
+    for flag in ["--set", "--sweep"] {
+        let undone = desk.run(&format!(
+            "compare walkers.toml --variants slow,utility {flag} populations.walkers.selector=bsa"
+        ));
+        assert!(undone.failed(2).contains("takes the place of `utility`"));
+    }
+    assert!(
+        desk.run("compare walkers.toml --variants markof")
+            .failed(2)
+            .contains("did you mean `markov`?")
+    );
+}
+
+#[test]
+fn a_claim_about_a_model_is_tried_with_the_numbers_of_its_borrowed_table() {
+    let desk = walkers(
+        "[variants.steady]\npopulations.walkers.selector = { model = 'utility', commitment = 0.02 }\n\
+         [experiment]\nvariants = ['utility', 'markov', 'slow']\nreplicates = 3\n\
+         [claims.walks]\nsays = 'They walk'\nkind = 'ours'\nmeasure = 'speed'\nvariant = 'utility'\ncontrol = 'markov'\nabove = 0",
+    );
+    let claim = desk.json("compare walkers.toml --robust")["claims"][0].take();
+    let changes = claim["robustness"]["changes"].as_array().unwrap();
+    let borrowed = changes.iter().filter(|change| {
+        change["key"] == "variants.steady.populations.walkers.selector.commitment"
+    });
+    assert_eq!(borrowed.filter(|change| change["verdict"] != "not run").count(), 2);
+    assert_eq!(
+        desk.json("compare walkers.toml --variants slow")["claims"][0]["verdict"],
+        "not run"
+    );
+    assert!(
+        desk.run("compare walkers.toml --variants slow --robust")
+            .failed(2)
+            .contains("`utility` is not run")
+    );
+}

@@ -41,12 +41,16 @@ fn every_pair_loads_in_every_creature_that_has_a_mind() {
                 written["affect"].is_null() || !workers(&scenario).is_empty(),
                 "{name} has no job"
             );
-            for affect in models(Role::Affect) {
-                for selector in models(Role::Selector) {
-                    let affect = format!("populations.{population}.affect={affect}");
-                    let selector = format!("populations.{population}.selector={selector}");
-                    if let Err(error) = Plan::new(&recipe(name, &[&affect, &selector]), catalog()) {
-                        panic!("{name} with {affect} and {selector}: {error}");
+            // With no override, the model stays as the scenario has tuned it.
+            let sets = |role: Role| {
+                let set = |model| vec![format!("populations.{population}.{role}={model}")];
+                models(role).into_iter().map(set).chain([Vec::new()]).collect::<Vec<_>>()
+            };
+            for affect in sets(Role::Affect) {
+                for selector in sets(Role::Selector) {
+                    let sets: Vec<_> = affect.iter().chain(&selector).map(String::as_str).collect();
+                    if let Err(error) = Plan::new(&recipe(name, &sets), catalog()) {
+                        panic!("{name} with {sets:?}: {error}");
                     }
                 }
             }
@@ -62,14 +66,18 @@ fn every_job_is_done_under(affect: &str) {
     with_jobs.retain(|(_, scenario)| !workers(scenario).is_empty());
     assert!(with_jobs.len() >= selectors.len());
     for (turn, (name, scenario)) in with_jobs.iter().enumerate() {
-        // It was the learner that starved the market.
-        let selector =
-            if *name == "market" { "markov" } else { selectors[(turn + offset) % selectors.len()] };
-        let swap = |population| {
-            [format!("{population}.affect={affect}"), format!("{population}.selector={selector}")]
-        };
-        let sets: Vec<_> = workers(scenario).into_iter().flat_map(swap).collect();
-        assert_eq!(failed_jobs(name, &sets), [""; 0], "{name} under {affect} and {selector}");
+        let mut sets = Vec::new();
+        for population in workers(scenario) {
+            sets.push(format!("{population}.affect={affect}"));
+            // The market keeps its own learner, which is the hardest thing for another affect model to teach.
+            if *name != "market" {
+                sets.push(format!(
+                    "{population}.selector={}",
+                    selectors[(turn + offset) % selectors.len()]
+                ));
+            }
+        }
+        assert_eq!(failed_jobs(name, &sets), [""; 0], "{name} with {sets:?}");
     }
 }
 

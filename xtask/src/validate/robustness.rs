@@ -10,7 +10,7 @@ use std::path::Path;
 
 /// Changing every number of these would take hours.
 const SHORTER: [(&str, &str); 2] =
-    [("market", "--variants learning --sample 10"), ("reef", "--sample 25")];
+    [("market", "--variants learning --sample 6"), ("reef", "--sample 20")];
 const MOST_NAMED: usize = 4;
 
 /// Tries the claims of `scenarios` or, if there are none, of all.

@@ -2,16 +2,18 @@
 
 use super::claims::{cell, shipped_claims};
 use super::page::Table;
-use crate::shell::{command, output};
-use anyhow::Result;
+use crate::shell::command;
+use anyhow::{Result, ensure};
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-const AFFECTS: [&str; 4] = ["amygdala", "asm", "drives", "pad"];
-const SELECTORS: [&str; 6] =
-    ["affect-switch", "behaviour-tree", "bsa", "markov", "tyrrell", "utility"];
-const HEADER: &str = "| Scenario | Its job | `affect-switch` | `behaviour-tree` | `bsa` | `markov` | `tyrrell` | `utility` |";
+/// In place of a model's name: the model as the scenario has tuned it.
+const OWN: &str = "own";
+const AFFECTS: [&str; 5] = [OWN, "amygdala", "asm", "drives", "pad"];
+const SELECTORS: [&str; 7] =
+    [OWN, "affect-switch", "behaviour-tree", "bsa", "markov", "tyrrell", "utility"];
+const HEADER: &str = "| Scenario | Its job | Its own selector | `affect-switch` | `behaviour-tree` | `bsa` | `markov` | `tyrrell` | `utility` |";
 
 /// Tries those of `scenarios` or, if there are none, of all.
 pub(super) fn run(program: &Path, scenarios: &[String], write: bool) -> Result<()> {
@@ -37,7 +39,11 @@ fn row(program: &Path, scenario: &str, jobs: &[&Value]) -> Result<String> {
         let mut failing = Vec::new();
         for affect in AFFECTS {
             if !does_the_job(program, scenario, &populations, affect, selector)? {
-                failing.push(format!("`{affect}`"));
+                failing.push(if affect == OWN {
+                    "its own".to_owned()
+                } else {
+                    format!("`{affect}`")
+                });
             }
         }
         row += &if failing.is_empty() {
@@ -59,10 +65,15 @@ fn does_the_job(
     let mut compare =
         command(program, &format!("compare {scenario} --claims job --replicates 2 --json"));
     for population in populations {
-        compare.arg(format!("--set=populations.{population}.affect={affect}"));
-        compare.arg(format!("--set=populations.{population}.selector={selector}"));
+        for (role, model) in [("affect", affect), ("selector", selector)] {
+            compare.args(
+                (model != OWN).then(|| format!("--set=populations.{population}.{role}={model}")),
+            );
+        }
     }
-    let results: Value = serde_json::from_str(&output(&mut compare)?)?;
+    let ran = compare.output()?;
+    ensure!(ran.status.success(), "{compare:?}: {}", String::from_utf8_lossy(&ran.stderr));
+    let results: Value = serde_json::from_slice(&ran.stdout)?;
     let jobs = results["claims"].as_array().into_iter().flatten();
     let failed: Vec<_> = jobs.filter(|job| job["verdict"] != "held").collect();
     for job in &failed {

@@ -50,7 +50,7 @@ pub(crate) struct CompareArgs {
     /// Then move each of the scenario's numbers by ±25%, and say which changes break a claim
     #[arg(long, conflicts_with = "way")]
     robust: bool,
-    /// Move only this many of the numbers, drawn at random [default: all]
+    /// Move only this many of each claim's numbers, drawn at random [default: all]
     #[arg(long, value_name = "N", requires = "robust", value_parser = value_parser!(u32).range(1..))]
     sample: Option<u32>,
     /// How many threads to use. It never changes the result [default: one for each core]
@@ -153,7 +153,7 @@ fn try_changes(
     catalog: &Catalog,
     stop: &AtomicBool,
 ) -> Result<Robustness, Failure> {
-    let trials = Trials::new(results, args.sample.map(|sample| sample as usize));
+    let trials = Trials::new(results, args.sample.map(|sample| sample as usize), catalog);
     let what = format!(
         "the claims again, with each of {} lowered and raised",
         text::counted(trials.numbers(), "number")

@@ -293,6 +293,14 @@ impl Population {
             let area = births.spawn.as_ref().unwrap_or(&written.spawn);
             Ok(Births { cap: births.cap as usize, spawn: spawn(area, &["births", "spawn"])? })
         });
+        if written.practice > 0 && written.selector.is_none() {
+            let problem = Problem::new("only a selector can learn from practice");
+            return Err(problem.help("add `selector = \"markov\"`, or remove this key").under(&[
+                "populations",
+                name,
+                "practice",
+            ]));
+        }
         Ok(Self {
             name: name.to_owned(),
             look: written.look.clone(),

@@ -64,6 +64,7 @@ impl Experiment {
             points,
             cells: Vec::new(),
             as_written: Vec::new(),
+            swapped: IndexSet::new(),
             replicates,
             seed,
             link: spec.link.unwrap_or(LINK),
@@ -80,7 +81,7 @@ impl Experiment {
         experiment.choose_columns(&spec, &options)?;
         experiment.choose_what_to_show(&spec)?;
         for (name, claim) in claims {
-            let claim = Claim::read(&name, &claim, &known.defined, &mut experiment);
+            let claim = Claim::read(&name, &claim, &known, &mut experiment);
             let claim = claim
                 .map_err(|problem| experiment.base.error(problem.under(&["claims", &name])))?;
             experiment.claims.push(claim);
@@ -122,10 +123,9 @@ impl Experiment {
     ) -> Result<(), DesignError> {
         for (variant, name) in self.variants.iter().enumerate() {
             for point in 0..self.points.len() {
-                let levels = self.levels(point);
-                let sets = levels.map(|(sweep, level)| format!("{}={}", sweep.key, level.toml));
-                let plan = known.plan(name, &sets.collect::<Vec<_>>())?;
+                let plan = known.plan(name, &self.sets_at(point))?;
                 plan.check_room()?;
+                self.swapped.extend(known.swapped(name, &self.base));
                 let steps = self.options.steps.unwrap_or(plan.steps());
                 let schedule = MeasureSchedule { steps, every, dt: plan.dt() };
                 self.cells.push(Cell { variant, point, plan: Arc::new(plan), schedule });

@@ -17,10 +17,11 @@ pub use record::RunRecord;
 pub use request::{AgentChoice, FigureKind, FigureRequest, Plane};
 pub use spec::Options;
 pub use sweep::{Sweep, SweepValue};
+pub(crate) use variants::Variants;
 
 use crate::measures::{MeasureColumn, MeasureSchedule, Window};
 use crate::text::shell_word;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use limbic_core::Problem;
 use limbic_engine::{Plan, Population, Recipe, ScenarioError};
 use std::sync::Arc;
@@ -56,6 +57,8 @@ pub struct Experiment {
     /// If options changed what is run, the scenario and its variants as they are written. What the scenario
     /// says of those is no fault when they are left out.
     as_written: Vec<Plan>,
+    /// What the variants that are models stand in for, such as "the selector of sheep".
+    pub(crate) swapped: IndexSet<String>,
     pub replicates: usize,
     seed: u64,
     pub link: f32,
@@ -156,6 +159,11 @@ impl Experiment {
             .map(|(sweep, level)| (sweep, &sweep.levels[*level]))
     }
 
+    /// The overrides that make a point.
+    pub(crate) fn sets_at(&self, point: usize) -> Vec<String> {
+        self.levels(point).map(|(sweep, level)| format!("{}={}", sweep.key, level.toml)).collect()
+    }
+
     /// The fewest last parts of a swept key that tell it from the others.
     pub fn short_key<'a>(&self, sweep: &'a Sweep) -> &'a str {
         let mut endings = sweep.key.rmatch_indices('.').map(|(dot, _)| &sweep.key[dot + 1..]);
@@ -181,6 +189,12 @@ impl Experiment {
     /// What figures call a variant, a swept key or a signal.
     pub fn label<'a>(&'a self, name: &'a str) -> &'a str {
         self.labels.get(name).map_or(name, String::as_str)
+    }
+
+    /// The names of the measures that its claims are about.
+    pub fn claimed_measures(&self) -> impl Iterator<Item = &str> {
+        let cases = self.claims.iter().flat_map(|claim| claim.cases.iter().flatten());
+        cases.map(|case| self.columns[case.subject.column].stem.as_str())
     }
 
     /// Whether this is a name that the scenario gives to a measure.

@@ -3,7 +3,7 @@
 use super::claims::variants_needed;
 use super::spec::ExperimentSpec;
 use super::{BASE, DesignError, Options, design_error};
-use crate::swap::{main_population, tables_for};
+use crate::swap::{model_name, population_for, tables_for};
 use indexmap::IndexSet;
 use limbic_core::Problem;
 use limbic_core::host::Role;
@@ -14,14 +14,14 @@ use serde_json::{Map, Value};
 const MOST_VARIANTS: usize = 64;
 
 /// The names that an experiment can run: the scenario's variants, `base`, and models to swap in.
-pub(super) struct Variants<'a> {
+pub(crate) struct Variants<'a> {
     recipe: Recipe,
     catalog: &'a Catalog,
     pub(super) defined: Vec<String>,
 }
 
 impl<'a> Variants<'a> {
-    pub(super) fn of(recipe: &Recipe, catalog: &'a Catalog) -> Result<Self, ScenarioError> {
+    pub(crate) fn of(recipe: &Recipe, catalog: &'a Catalog) -> Result<Self, ScenarioError> {
         Ok(Self { recipe: recipe.clone().variant(None), catalog, defined: recipe.variants()? })
     }
 
@@ -39,7 +39,7 @@ impl<'a> Variants<'a> {
     }
 
     /// The plan of a variant, with these further overrides.
-    pub(super) fn plan(&self, name: &str, sets: &[String]) -> Result<Plan, ScenarioError> {
+    pub(crate) fn plan(&self, name: &str, sets: &[String]) -> Result<Plan, ScenarioError> {
         let is_defined = self.defined.iter().any(|defined| defined == name);
         let mut recipe = self.recipe.clone().variant(is_defined.then_some(name));
         recipe.sets.extend_from_slice(sets);
@@ -47,7 +47,7 @@ impl<'a> Variants<'a> {
             return Plan::new(&recipe, self.catalog);
         };
         let as_written = Plan::new(&Recipe::new(&recipe.file, &recipe.text), self.catalog)?;
-        let population = main_population(&as_written);
+        let population = population_for(&as_written, role);
         let swapped = |table: Value| {
             let table = toml::Value::try_from(table).expect("it was read from TOML");
             let mut recipe = recipe.clone();
@@ -58,7 +58,29 @@ impl<'a> Variants<'a> {
             Plan::new(&recipe, self.catalog)
         };
         let plans = tables_for(&recipe, population, role, name).into_iter().map(swapped);
-        plans.reduce(Result::or).unwrap_or_else(|| Plan::new(&recipe, self.catalog))
+        let plan = plans.reduce(Result::or).unwrap_or_else(|| Plan::new(&recipe, self.catalog))?;
+        let role = role.to_string();
+        if model_name(&plan.scenario()["populations"][population][&role]) != Some(name) {
+            let problem =
+                Problem::new(format!("this takes the place of `{name}`, which is to be compared"))
+                    .help("choose the model either with --variants, or with --set or a sweep");
+            return Err(plan.error(problem.under(&["populations", population, &role])));
+        }
+        Ok(plan)
+    }
+
+    /// If this is the name of a model, what is swapped, such as "the selector of sheep".
+    pub(super) fn swapped(&self, name: &str, plan: &Plan) -> Option<String> {
+        let role = self.role_of(name).filter(|_| !self.names().contains(name))?;
+        Some(format!("the {role} of {}", population_for(plan, role)))
+    }
+
+    /// The fault in a name that is not [known](Self::is_known).
+    pub(super) fn unknown(&self, name: &str) -> Problem {
+        let models = self.catalog.entries().iter().map(|entry| entry.info.name.as_str());
+        let models = models.filter(|model| self.role_of(model).is_some());
+        let near = Problem::unknown("variant", name, self.names().into_iter().chain(models));
+        if near.is_slip() { near } else { Problem::unknown("variant", name, self.names()) }
     }
 
     /// The role of the model of this name, if it is one that a population has only one of.
@@ -67,7 +89,7 @@ impl<'a> Variants<'a> {
         matches!(role, Role::Affect | Role::Selector | Role::Steering).then_some(role)
     }
 
-    fn is_known(&self, name: &str) -> bool {
+    pub(super) fn is_known(&self, name: &str) -> bool {
         self.names().contains(name) || self.role_of(name).is_some()
     }
 
@@ -94,7 +116,7 @@ impl<'a> Variants<'a> {
         };
         for (index, name) in variants.iter().enumerate() {
             let problem = if !self.is_known(name) {
-                Problem::unknown("variant", name, self.names())
+                self.unknown(name)
             } else if variants[..index].contains(name) {
                 Problem::new(format!("`{name}` is given twice")).help("name each variant once")
             } else if index == MOST_VARIANTS {

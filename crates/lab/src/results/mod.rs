@@ -203,6 +203,7 @@ impl<'a> Results<'a> {
         let same = experiment.cells.iter().all(|cell| cell.schedule.steps == steps);
         let steps = if same { format!("{steps} steps") } else { String::new() };
         let sets = experiment.recipe.sets.iter().map(|set| format!("with {set}"));
-        crate::text::joined([experiment.size(), steps, seeds].into_iter().chain(sets))
+        let swaps = experiment.swapped.iter().map(|what| format!("swapping {what}"));
+        crate::text::joined([experiment.size(), steps, seeds].into_iter().chain(swaps).chain(sets))
     }
 }

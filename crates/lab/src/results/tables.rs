@@ -185,7 +185,7 @@ impl Results<'_> {
         let mut rows = vec![header.names(["n", "tested", "sd", "ci_low", "ci_high"])];
         for judgement in self.judgements() {
             let Some(control) = &judgement.control else { continue };
-            let names = [&judgement.claim.name, &control.claim.name, control.effect()];
+            let names = [&judgement.claim.name, &control.claim.name, judgement.effect()];
             rows.extend(self.case_rows(&CsvRow::default().names(names), control));
         }
         csv(rows)
@@ -229,7 +229,7 @@ let [low, high] = ends(Some(estimate));
             });
             let claim = judgement.claim;
             let control = judgement.control.as_ref().map(|control| json!({
-                "variant": control.claim.name, "effect": control.effect(), "evidence": control.evidence(experiment),
+                "variant": control.claim.name, "effect": judgement.effect(), "evidence": control.evidence(experiment),
             }));
             json!({
                 "name": claim.name, "says": claim.says, "kind": claim.kind.name(), "published": claim.published,

@@ -92,15 +92,23 @@ impl<'a> Judgement<'a> {
         Self { claim, verdict, findings, control }
     }
 
-    /// What became of the effect, if this is the judgement of a control.
+    /// What became of the effect under the claim's control. It is empty if there is none.
     pub(crate) fn effect(&self) -> &'static str {
+        let Some(control) = &self.control else { return "" };
         let holds = |finding: &Finding<'_>| finding.verdict == Verdict::Held;
-        match self.verdict {
-            Verdict::Held => "survives",
-            _ if self.findings.iter().any(holds) => "survives in part",
-            Verdict::NotHeld => "is gone",
-            Verdict::Undecided => "no longer shows",
-            Verdict::NotRun => "was not tested",
+        let has_interval =
+            |finding: &Finding<'_>| finding.tested.is_some_and(|tested| tested.n > 1);
+        match (self.verdict, control.verdict) {
+            (_, Verdict::NotRun) => "was not tested",
+            (_, Verdict::Undecided) if !control.findings.iter().any(has_interval) => {
+                "was not tested"
+            }
+            (Verdict::Held, Verdict::Held) => "survives",
+            (Verdict::Held, _) if control.findings.iter().any(holds) => "survives in part",
+            (Verdict::Held, Verdict::NotHeld) => "is gone",
+            (Verdict::Held, Verdict::Undecided) => "no longer shows",
+            (_, Verdict::Held) => "appears",
+            _ => "does not show either",
         }
     }
 
@@ -114,7 +122,7 @@ impl<'a> Judgement<'a> {
         format!(
             "Under the control `{}` the effect {}{warning}: {}",
             control.claim.name,
-            control.effect(),
+            self.effect(),
             control.evidence(experiment)
         )
     }

@@ -3,7 +3,7 @@
 mod numbers;
 mod summary;
 
-use crate::experiment::{ClaimKind, Experiment, Options};
+use crate::experiment::{ClaimKind, DesignError, Experiment, Options, Variants};
 use crate::{ComparisonError, ComparisonProgress, Results, Verdict};
 use limbic_core::{Problem, Random};
 use limbic_engine::{Catalog, Recipe};
@@ -52,17 +52,21 @@ struct Change {
 impl<'a> Trials<'a> {
     /// Refuses an experiment that has no claim to test, before any time is spent on it.
     pub fn check(experiment: &Experiment) -> Result<(), Problem> {
-        let mut claims = experiment.claims.iter();
-        if claims.any(|claim| claim.kind != ClaimKind::Job && claim.cases.is_ok()) {
-            return Ok(());
+        let mut problem = Problem::new("this comparison judges no claim, other than jobs")
+            .help("add a `[claims.NAME]` table to the scenario");
+        for claim in experiment.claims.iter().filter(|claim| claim.kind != ClaimKind::Job) {
+            let Err(lack) = &claim.cases else { return Ok(()) };
+            problem = Problem::new(format!(
+                "no claim can be judged. For `{}`, {}",
+                claim.name, lack.message
+            ))
+            .help("leave out the flags that narrow the comparison");
         }
-        Err(Problem::new("this comparison judges no claim, other than jobs").help(
-            "add a `[claims.NAME]` table to the scenario, and run the variants that it needs",
-        ))
+        Err(problem)
     }
 
-    /// The trials of the claims that hold in `results`, for all their numbers or for a `sample` of them.
-    pub fn new(results: &Results<'a>, sample: Option<usize>) -> Self {
+    /// The trials of the claims that hold in `results`, each for all its numbers or for a `sample` of them.
+    pub fn new(results: &Results<'a>, sample: Option<usize>, catalog: &Catalog) -> Self {
         let experiment = results.experiment;
         let text = experiment.recipe.text.trim_start_matches('\u{feff}');
         let mut held = results.judgements();
@@ -80,34 +84,32 @@ impl<'a> Trials<'a> {
 
         let variants: BTreeSet<usize> = needs.iter().flatten().copied().collect();
         let as_written: Vec<_> =
-            variants.iter().map(|variant| scenario(experiment, *variant, text)).collect();
+            variants.iter().map(|variant| scenario(experiment, *variant, text, catalog)).collect();
+        // A draw that is keyed by the number's name stays much the same when the scenario is edited.
+        let mut shuffled = Number::all(text);
+        shuffled.sort_by_key(|number| {
+            Random::keyed(experiment.seed(0), 0, 0, Random::purpose(&number.key)).bits()
+        });
         let mut numbers = Vec::new();
-        for number in Number::all(text) {
+        for number in shuffled {
             let changed = number.replaced(text, number.value * FACTORS[0]);
             let mut touched = BTreeSet::new();
             for (variant, before) in variants.iter().zip(&as_written) {
-                if scenario(experiment, *variant, &changed) != *before {
+                if scenario(experiment, *variant, &changed, catalog) != *before {
                     touched.insert(*variant);
                 }
             }
-            let users: Vec<_> =
+            let mut users: Vec<_> =
                 (0..claims.len()).filter(|claim| !needs[*claim].is_disjoint(&touched)).collect();
             for claim in &users {
                 claims[*claim].numbers += 1;
             }
+            users.retain(|claim| sample.is_none_or(|sample| claims[*claim].numbers <= sample));
             if !users.is_empty() {
                 numbers.push((number, users));
             }
         }
-        if let Some(sample) = sample {
-            // A draw that is keyed by the number's name stays much the same when the scenario is edited.
-            let seed = experiment.seed(0);
-            numbers.sort_by_key(|(number, _)| {
-                Random::keyed(seed, 0, 0, Random::purpose(&number.key)).bits()
-            });
-            numbers.truncate(sample);
-            numbers.sort_by_key(|(number, _)| number.line);
-        }
+        numbers.sort_by_key(|(number, _)| number.span.start);
         Self { experiment, text, claims, numbers }
     }
 
@@ -143,7 +145,7 @@ impl<'a> Trials<'a> {
     ) -> Result<(), ComparisonError> {
         let all = self.experiment.replicates;
         let values = number.scaled(factor);
-        let is_allowed = |value: &f64| self.changed(number, *value, users, all, catalog).is_some();
+        let is_allowed = |value: &f64| self.changed(number, *value, users, all, catalog).is_ok();
         let value = values.iter().copied().find(is_allowed).unwrap_or(values[0]);
         for claim in users {
             self.claims[*claim].changes.push(Change {
@@ -156,7 +158,7 @@ impl<'a> Trials<'a> {
 
         let mut open = users.to_vec();
         for replicates in BTreeSet::from([FIRST_LOOK.min(all), all]) {
-            let Some(experiment) = self.changed(number, value, &open, replicates, catalog) else {
+            let Ok(experiment) = self.changed(number, value, &open, replicates, catalog) else {
                 break;
             };
             let judgements = experiment.run(None, stop, |_| {})?.judgements();
@@ -185,7 +187,7 @@ impl<'a> Trials<'a> {
         claims: &[usize],
         replicates: usize,
         catalog: &Catalog,
-    ) -> Option<Experiment> {
+    ) -> Result<Experiment, DesignError> {
         let experiment = self.experiment;
         let names: Vec<_> = claims.iter().map(|claim| self.claims[*claim].name.clone()).collect();
         let judged = experiment.claims.iter().filter(|claim| names.contains(&claim.name));
@@ -204,14 +206,30 @@ impl<'a> Trials<'a> {
         };
         let recipe =
             Recipe { text: number.replaced(self.text, value), ..experiment.recipe.clone() };
-        Experiment::new(&recipe, catalog, options).ok()
+        Experiment::new(&recipe, catalog, options)
     }
 }
 
 /// All that bears on a run of one of the experiment's variants, if the scenario were this text.
-fn scenario(experiment: &Experiment, variant: usize, text: &str) -> Option<Value> {
-    let recipe = experiment.cells[experiment.cell(variant, 0)].plan.recipe();
-    let mut scenario = Recipe { text: text.to_owned(), ..recipe.clone() }.scenario().ok()?;
+fn scenario(
+    experiment: &Experiment,
+    variant: usize,
+    text: &str,
+    catalog: &Catalog,
+) -> Option<Value> {
+    let planned = experiment.cells[experiment.cell(variant, 0)].plan.recipe();
+    let mut scenario = if planned.variant.is_none() && !experiment.swapped.is_empty() {
+        // A model that is swapped in may take its table from any variant.
+        let recipe = Recipe { text: text.to_owned(), ..experiment.recipe.clone() };
+        let variants = Variants::of(&recipe, catalog).ok()?;
+        variants
+            .plan(&experiment.variants[variant], &experiment.sets_at(0))
+            .ok()?
+            .scenario()
+            .clone()
+    } else {
+        Recipe { text: text.to_owned(), ..planned.clone() }.scenario().ok()?
+    };
     scenario.as_object_mut()?.remove("variants");
     Some(scenario)
 }

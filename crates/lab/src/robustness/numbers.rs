@@ -12,7 +12,7 @@ pub(super) struct Number {
     pub(super) line: usize,
     pub(super) value: f64,
     is_whole: bool,
-    span: Range<usize>,
+    pub(super) span: Range<usize>,
 }
 
 impl Number {

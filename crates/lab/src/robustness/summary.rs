@@ -23,7 +23,15 @@ impl Robustness {
                 let more = failures.split_off(MOST_NAMED).len();
                 failures.push(format!("and {more} more, which --json and --out list"));
             }
-            let label = if failures.is_empty() { "robust" } else { "sensitive" };
+            let label = if !failures.is_empty() {
+                "sensitive"
+            } else if claim.tried() == 0 {
+                "not tried"
+            } else if claim.changes.len() < claim.numbers * FACTORS.len() {
+                "sampled"
+            } else {
+                "robust"
+            };
             table +=
                 &text::beside(label, &[vec![claim.says.clone(), claim.tally()], failures].concat());
         }

@@ -3,7 +3,7 @@
 mod writing;
 
 use super::overrides::Override;
-use crate::run::{PanePlan, main_population};
+use crate::run::PanePlan;
 use limbic_core::host::Role;
 use limbic_runtime::{Catalog, Plan, Recipe, ScenarioError};
 use serde_json::Value;
@@ -108,14 +108,16 @@ impl ScenarioDocument {
             next_id: count,
         };
         let variants = document.variants();
-        let main_population = main_population(&first.plan);
         for (name, id) in compared.iter().zip(0..) {
             match catalog.get(name).map(|entry| entry.info.role) {
                 _ if variants.contains(name) => document.set_variant(id, Some(name)),
                 _ if name == "base" => document.set_variant(id, None),
-                Some(role @ (Role::Affect | Role::Selector | Role::Steering)) => {
-                    document.swap(id, main_population, role, name)
-                }
+                Some(role @ (Role::Affect | Role::Selector | Role::Steering)) => document.swap(
+                    id,
+                    limbic_lab::swap::population_for(&first.plan, role),
+                    role,
+                    name,
+                ),
                 _ => document.set_variant(id, Some(name)),
             }?;
         }

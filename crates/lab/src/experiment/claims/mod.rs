@@ -6,7 +6,7 @@ mod spec;
 pub(crate) use choice::{choose, variants_needed};
 pub use spec::ClaimKind;
 
-use super::{BASE, Experiment};
+use super::{Experiment, Variants};
 use crate::measures::{Window, leaves};
 use limbic_core::Problem;
 use limbic_core::host::params;
@@ -82,14 +82,14 @@ impl From<Problem> for Unresolved {
 }
 
 impl Claim {
-    /// Reads a claim, and adds the columns that it needs to the experiment. `defined` are the scenario's variants.
+    /// Reads a claim, and adds the columns that it needs to the experiment.
     pub(crate) fn read(
         name: &str,
         table: &Value,
-        defined: &[String],
+        known: &Variants<'_>,
         experiment: &mut Experiment,
     ) -> Result<Self, Problem> {
-        let mut resolver = Resolver { experiment, defined };
+        let mut resolver = Resolver { experiment, known };
         let spec: ClaimSpec = params::read(table)?;
         let mut claim = resolver.claim(name, &spec)?;
         let Some(control) = spec.control.clone() else { return Ok(claim) };
@@ -102,6 +102,20 @@ impl Claim {
             return Err(problem
                 .help("name a variant with the mechanism switched off")
                 .at("control"));
+        }
+        let is_rival = |(_, _, bound): (_, _, &Bound)| match bound {
+            Bound::Quantity(other) => other
+                .subject
+                .variant
+                .as_ref()
+                .is_some_and(|names| names.as_slice() == [control.clone()]),
+            Bound::Number(_) => false,
+        };
+        if spec.bounds().any(is_rival) {
+            let problem = Problem::new(format!("`{control}` would be set against itself")).help(
+                "the claim already compares with it; name a third variant, or leave `control` out",
+            );
+            return Err(problem.at("control"));
         }
         let at_control = |problem: Problem| Problem { path: Vec::new(), ..problem }.at("control");
         let mut control =
@@ -125,7 +139,7 @@ impl Claim {
 
 struct Resolver<'a> {
     experiment: &'a mut Experiment,
-    defined: &'a [String],
+    known: &'a Variants<'a>,
 }
 
 impl Resolver<'_> {
@@ -259,15 +273,14 @@ impl Resolver<'_> {
     }
 
     fn variants(&self, names: &VariantNames) -> Result<Vec<usize>, Unresolved> {
-        let known = || self.defined.iter().map(String::as_str).chain([BASE]);
         let find = |name: &String| match self.experiment.variants.iter().position(|run| run == name)
         {
             Some(variant) => Ok(variant),
-            None if known().any(|known| known == name) => Err(Unresolved::NotRun(
+            None if self.known.is_known(name) => Err(Unresolved::NotRun(
                 Problem::new(format!("the variant `{name}` is not run"))
                     .help("add it to `experiment.variants`"),
             )),
-            None => Err(Problem::unknown("variant", name, known()).into()),
+            None => Err(self.known.unknown(name).into()),
         };
         names.as_slice().iter().map(find).collect()
     }
