@@ -14,7 +14,7 @@ const CROWD: &str = "run market --steps 200 --no-measures --set world.size=[1565
 const COMMANDS: [(&str, &str); 6] = [
     ("`compare sheep`: 80 runs and the report", "compare sheep --out results"),
     (
-        "`compare sheep-complexity`: 720 runs and the report",
+        "`compare sheep-complexity`: 1,080 runs and the report",
         "compare sheep-complexity --out results",
     ),
     ("`run market`: an hour of 200 traders", "run market"),
