@@ -95,9 +95,7 @@ impl Checkpoint {
             attachment: Vec::new(),
             folder: None,
         };
-        let extras = simulation.extras();
-        if extras != Extras::default() {
-            let bytes = postcard::to_stdvec(&extras).expect("plain data can be encoded");
+        if let Some(bytes) = simulation.extras().to_bytes() {
             checkpoint.layout.push(HAS_EXTRAS.to_owned());
             checkpoint.stores.push(vec![bytemuck::pod_collect_to_vec(&bytes)]);
         }

@@ -26,8 +26,9 @@ pub use checkpoint::{Checkpoint, CheckpointError};
 pub use plan::{Individuals, Plan, Population, Replay, Signal};
 pub use scenario::{Figure, Look, Prop, Recipe, ScenarioError};
 pub use simulation::{
-    AgentState, Body, Change, ControlError, Cost, Event, EventKind, Explanation, Members, RunError,
-    Section, Simulation, Stimulus,
+    AgentState, Alternative, Body, Cause, Change, Channel, ControlError, Cost, Event, EventKind,
+    Explanation, Fright, Grounds, Members, Onset, Reasons, RunError, Section, SignalValue,
+    Simulation, Source, Stimulus,
 };
 pub use sources::Files;
 

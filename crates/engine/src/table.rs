@@ -3,8 +3,9 @@
 //! Each batch owns its columns, so threads need no locks, and a batch stays in cache from its first
 //! sensor to its last rule.
 
+use crate::plan::BodyColumns;
 use crate::threads;
-use limbic_core::BATCH;
+use limbic_core::{BATCH, Emission};
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
@@ -42,6 +43,18 @@ impl Chunk {
     pub(crate) fn vector(&self, first: usize, dimensions: usize, row: usize) -> glam::Vec3 {
         let z = if dimensions == 3 { self.columns[first + 2][row] } else { 0.0 };
         glam::Vec3::new(self.columns[first][row], self.columns[first + 1][row], z)
+    }
+
+    /// What is given off by each row whose intensity, in this column, is above zero.
+    pub(crate) fn emissions(
+        &self,
+        column: usize,
+        dimensions: usize,
+    ) -> impl Iterator<Item = (usize, Emission)> {
+        let rows = self.column(column).iter().enumerate();
+        rows.filter(|(_, intensity)| **intensity > 0.0).map(move |(row, &intensity)| {
+            (row, Emission { at: self.vector(BodyColumns::POSITION, dimensions, row), intensity })
+        })
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! The rows of `events.csv`.
 
 use crate::row_writer::RowWriter;
-use limbic_engine::{EventKind, Simulation};
+use limbic_engine::{Channel, EventKind, Simulation};
 use std::io;
 
 pub(crate) const COLUMNS: [&str; 10] =
@@ -16,6 +16,10 @@ pub(crate) fn write(simulation: &Simulation, rows: &mut RowWriter) -> io::Result
             EventKind::Met { partner } => ("met", Some(*partner), None),
             EventKind::Entered { place } => ("entered", None, Some(place.as_str())),
             EventKind::Left { place } => ("left", None, Some(place.as_str())),
+            EventKind::Frightened { source, channel } => {
+                ("frightened", *source, channel.map(Channel::name))
+            }
+            EventKind::Calmed => ("calmed", None, None),
             _ => continue,
         };
         rows.begin_row(event.step, simulation.time(), &event.population, event.id)?;

@@ -130,6 +130,34 @@ impl CellSort {
         }
     }
 
+    /// Becomes a crowd of one cell, which holds these members of `other`. It must be told which columns are
+    /// [ranked](Self::rank).
+    pub fn copy_members(
+        &mut self,
+        other: &Self,
+        space: &Space,
+        members: &[usize],
+        ranked: &[usize],
+    ) {
+        let width = other.columns.len().checked_div(other.ids.len()).unwrap_or(0);
+        self.begin(Grid::new(space, f32::MAX, 1), members.len()).fill(0);
+        self.arrange(width);
+        for (to, from) in members.iter().enumerate() {
+            self.ids[to] = other.ids[*from];
+            for column in 0..width {
+                self.columns[column * self.ids.len() + to] =
+                    other.columns[column * other.ids.len() + from];
+            }
+        }
+        for column in ranked {
+            let order = &other.columns[column * other.ids.len()..][..other.places.len()];
+            let is_at = |index: &f32| members.iter().position(|at| *at == index.to_bits() as usize);
+            for (rank, index) in order.iter().filter_map(is_at).enumerate() {
+                self.columns[column * self.ids.len() + rank] = f32::from_bits(index as u32);
+            }
+        }
+    }
+
     /// The sorted population.
     pub fn parts(&self) -> CrowdParts<'_> {
         CrowdParts {

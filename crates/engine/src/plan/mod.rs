@@ -3,6 +3,7 @@
 
 mod draft;
 mod events;
+mod fear_paths;
 mod individuals;
 mod mind;
 mod own_models;
@@ -18,6 +19,7 @@ mod unreachable;
 mod world;
 
 pub(crate) use events::{Effect, Past, TOLERANCE, TimedEvent, ticks_before};
+pub(crate) use fear_paths::{FearPaths, Sense};
 pub use individuals::Individuals;
 pub use population::Population;
 pub(crate) use public_view::{PublicView, Published};
@@ -27,7 +29,7 @@ pub(crate) use scenery::{MOST_THINGS, Obstacles, Places};
 pub use signals::Signal;
 pub(crate) use signals::{BodyColumns, Signals, Storage};
 pub(crate) use spawn::Spawn;
-pub(crate) use stage::{InitialValue, Source, Stage, Supply};
+pub(crate) use stage::{InitialValue, Source, Stage, Supply, Watched};
 pub(crate) use trigger::Trigger;
 pub(crate) use world::CompiledWorld;
 

@@ -5,7 +5,8 @@ use super::mind::{actions, drafts};
 use super::replay::ReplayReader;
 use super::spawn::Drawn;
 use super::{
-    Individuals, MOST_PARTS, Places, PublicView, Replay, Signal, Signals, Spawn, Stage, at_most,
+    FearPaths, Individuals, MOST_PARTS, Places, PublicView, Replay, Signal, Signals, Spawn, Stage,
+    at_most,
 };
 use crate::scenario::spec;
 use crate::{Catalog, Look};
@@ -44,6 +45,8 @@ pub struct Population {
     pub(crate) rules: Vec<Stage>,
     /// For each of the scenario's odours, the column of what this population emits.
     pub(crate) emits: Vec<Option<usize>>,
+    /// How what it perceives leads to its `fear`, if it has that signal.
+    pub(crate) fear_paths: Option<FearPaths>,
     /// What others see of it, if any model looks.
     pub(crate) public_view: Option<PublicView>,
 }
@@ -164,8 +167,18 @@ impl Population {
         self.signals.find(name, false).ok()
     }
 
+    /// The level of `fear` at which one of its creatures takes fright. There is none if it has no such signal.
+    pub fn fright_level(&self) -> Option<f32> {
+        self.fear_paths.as_ref().map(|paths| paths.level)
+    }
+
     pub(crate) fn stages(&self) -> impl Iterator<Item = &Stage> {
         self.mind.iter().chain(&self.rules)
+    }
+
+    /// The stage at this index in [`stages`](Self::stages).
+    pub(crate) fn stage(&self, index: usize) -> &Stage {
+        self.mind.get(index).unwrap_or_else(|| &self.rules[index - self.mind.len()])
     }
 
     /// The stage that writes a column. The body's have none, apart from those of the selector's choice.
@@ -301,7 +314,7 @@ impl Population {
                 "practice",
             ]));
         }
-        Ok(Self {
+        let mut population = Self {
             name: name.to_owned(),
             look: written.look.clone(),
             cues: written
@@ -330,9 +343,12 @@ impl Population {
             mind,
             rules,
             emits: context.odours.iter().map(emitted).collect(),
+            fear_paths: None,
             public_view: None,
             signals,
-        })
+        };
+        population.fear_paths = FearPaths::of(&population, index, written.fright, &context.odours);
+        Ok(population)
     }
 }
 

@@ -255,6 +255,11 @@ impl Signals {
         }
     }
 
+    /// The number that is kept there.
+    pub(crate) fn stored_at(&self, storage: Storage) -> Option<&Signal> {
+        self.numbers().find(|signal| signal.storage == storage)
+    }
+
     /// Every signal that is a single number.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &Signal> {
         self.by_name.values().filter(|signal| !signal.vector)

@@ -1,7 +1,7 @@
 //! A model in its place, with every column found: what a tick calls.
 
 use super::{Places, Storage};
-use limbic_core::host::{Declaration, Distribution, Instance, Request, Role, Watch};
+use limbic_core::host::{Declaration, Distribution, Instance, Request, Role, Watch, body};
 use limbic_core::{Barrier, Plugin, Problem};
 use std::ops::Range;
 
@@ -18,6 +18,8 @@ pub(crate) struct Stage {
     pub(crate) scenery_reader: Option<SceneryReader>,
     /// The columns that it writes or keeps.
     pub(crate) columns: Range<usize>,
+    /// The signals that it asked for, which leaves out the body that every model is given.
+    pub(crate) reads: Vec<Storage>,
     /// The columns to pass, in order.
     pub(crate) sources: Vec<Source>,
     /// What to put in each of the thread's working columns before the call.
@@ -54,6 +56,14 @@ pub(crate) struct Watched {
     pub(crate) columns: Vec<u32>,
 }
 
+impl Watched {
+    /// Whether the stage reads more of them than their bodies.
+    pub(crate) fn reads_state(&self) -> bool {
+        let is_of_body = |name: &str| [body::RADIUS, body::ID].contains(&name);
+        self.watch.signals.iter().any(|watched| !is_of_body(&watched.signal))
+    }
+}
+
 /// What a model that reads the scenery was asked and what it answered.
 ///
 /// A model keeps its own copy of places and solids, as every plugin of the first release does. So the way to
@@ -66,6 +76,8 @@ pub(crate) struct SceneryReader {
     /// The request, less its places and solids.
     pub(super) request: Request,
     pub(crate) declaration: Declaration,
+    /// The places whose names are among its parameters.
+    pub(super) named_places: Vec<String>,
 }
 
 impl SceneryReader {
@@ -101,6 +113,29 @@ impl Stage {
     /// Whether its table is under this key of its population.
     pub(crate) fn is_among(&self, key: &str) -> bool {
         self.path.get(2).is_some_and(|own| own == key)
+    }
+
+    /// Whether it looks at other creatures, samples a field, or is told of a place by name.
+    pub(crate) fn perceives(&self) -> bool {
+        !self.watches.is_empty() || self.fields().next().is_some() || !self.places().is_empty()
+    }
+
+    /// The fields that it samples.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = Storage> {
+        self.reads.iter().copied().filter(|read| matches!(read, Storage::Field { .. }))
+    }
+
+    /// The places that its table names.
+    pub(crate) fn places(&self) -> &[String] {
+        self.scenery_reader.as_ref().map_or(&[], |reader| &reader.named_places)
+    }
+
+    /// The columns of its own table that it asked for.
+    pub(crate) fn read_columns(&self) -> impl Iterator<Item = usize> {
+        self.reads.iter().filter_map(|read| match read {
+            Storage::Column(column) => Some(*column),
+            _ => None,
+        })
     }
 
     /// How messages refer to it.

@@ -184,6 +184,10 @@ pub(crate) struct Population {
     #[serde(default)]
     #[schemars(range(max = 1000))]
     pub(crate) practice: u32,
+    /// The level of `fear` at which a creature counts as frightened. It is calm again below half of that.
+    #[serde(default = "usual_fright")]
+    #[schemars(range(min = 0.001, max = 1_000_000))]
+    pub(crate) fright: f32,
     pub(crate) births: Option<Births>,
 }
 
@@ -389,4 +393,8 @@ impl Scenario {
     pub(crate) fn turns_on(&self, key: Option<bool>) -> bool {
         key.unwrap_or(self.format >= 2)
     }
+}
+
+fn usual_fright() -> f32 {
+    0.3
 }

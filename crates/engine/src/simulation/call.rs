@@ -29,9 +29,21 @@ pub(super) struct TickContext<'a> {
     pub(super) reconfigured: &'a [Option<Arc<dyn Instance>>],
     /// The world's row, unless that is itself being updated.
     pub(super) world: Option<&'a Chunk>,
+    /// Without these, every field is zero.
     pub(super) stores: &'a [Buffers],
+    /// Without these, nobody is to be seen.
     pub(super) crowds: &'a [CellSort],
+    /// For a rehearsal: values that stand in for those of the world's signals and fields.
+    pub(super) stand_ins: &'a [StandIn],
     pub(super) profile: &'a Profile,
+}
+
+/// What one row reads in place of a signal that is not in its table.
+#[derive(Clone, Copy)]
+pub(super) struct StandIn {
+    pub(super) row: usize,
+    pub(super) storage: Storage,
+    pub(super) value: f32,
 }
 
 impl TickContext<'_> {
@@ -82,7 +94,7 @@ impl TickContext<'_> {
     ) -> Result<(), RunError> {
         match (storage, self.world) {
             (Storage::World(column), Some(world)) => values.fill(world.columns[column][0]),
-            (Storage::Field { environment, field }, _) => {
+            (Storage::Field { environment, field }, _) if !self.stores.is_empty() => {
                 let (stage, points) = (&self.compiled.environments[environment], points());
                 let fail = |subject: String, failure: String| {
                     RunError::of_model(
@@ -104,6 +116,9 @@ impl TickContext<'_> {
                 }
             }
             _ => values.fill(0.0),
+        }
+        for stand_in in self.stand_ins.iter().filter(|stand_in| stand_in.storage == storage) {
+            values[stand_in.row] = stand_in.value;
         }
         Ok(())
     }

@@ -21,6 +21,7 @@ impl Simulation {
         if plan.space().dimensions() != self.in_force.space().dimensions() {
             let mut fresh = Self::new(plan, self.seed)?;
             fresh.record_events(self.log.is_on);
+            fresh.trace_frights(self.tracer.is_some());
             return Ok(fresh);
         }
         let mut clock = self.state.clock;
@@ -42,6 +43,7 @@ impl Simulation {
         };
         let mut next = Self::from_state(given_plan, plan, self.seed, state);
         next.log = self.log.clone();
+        next.tracer = self.tracer.as_ref().map(|tracer| Box::new(tracer.under_another_plan()));
         next.pacing = self.pacing.clone();
         next.state.control.carry_over(self, plan, next.compiled_index);
         next.show_scenery_to_models()?;

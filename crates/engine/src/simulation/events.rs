@@ -1,7 +1,7 @@
 //! What happened to whom in a step.
 
 use super::occupancy::Occupancy;
-use super::{Address, Simulation};
+use super::{Address, Channel, Simulation};
 use crate::plan::BodyColumns;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -51,6 +51,16 @@ pub enum EventKind {
         /// The place's name.
         place: String,
     },
+    /// Its `fear` has reached its population's `fright` level. It is reported while frights are
+    /// [traced](Simulation::trace_frights), and [`Simulation::fright`] tells more.
+    Frightened {
+        /// The creature that did most to cause it, if one did.
+        source: Option<u32>,
+        /// How the main cause reached it, if that was something that it perceived.
+        channel: Option<Channel>,
+    },
+    /// It was frightened, and its `fear` has fallen below half of that level.
+    Calmed,
 }
 
 #[derive(Clone)]

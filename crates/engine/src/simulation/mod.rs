@@ -9,6 +9,7 @@ mod control;
 mod error;
 mod events;
 mod explain;
+mod frights;
 mod meetings;
 mod members;
 mod mothers;
@@ -18,6 +19,7 @@ mod pacing;
 mod practice;
 mod profile;
 mod publish;
+mod reasons;
 mod replay;
 mod state;
 mod tick;
@@ -27,8 +29,10 @@ pub use control::{Body, Change, Stimulus};
 pub use error::{ControlError, RunError};
 pub use events::{Event, EventKind};
 pub use explain::{Explanation, Section};
+pub use frights::{Cause, Channel, Fright, Onset, Source};
 pub use members::{AgentState, Members};
 pub use profile::Cost;
+pub use reasons::{Alternative, Grounds, Reasons, SignalValue};
 pub(crate) use state::{Extras, State};
 
 use crate::plan::{CompiledWorld, Effect};
@@ -58,6 +62,8 @@ pub struct Simulation {
     next_event: usize,
     scenery: LiveScenery,
     log: EventLog,
+    /// There is none unless frights are being traced.
+    tracer: Option<Box<frights::Tracer>>,
     pacing: Pacing,
     failure: Option<RunError>,
     /// Each population as it was at the end of the last tick, if any model looks at it.
@@ -111,6 +117,7 @@ impl Simulation {
             next_event: past.len(),
             scenery: LiveScenery::default(),
             log: EventLog::default(),
+            tracer: None,
             pacing: Pacing::default(),
             failure: None,
             profile: Profile::default(),
@@ -210,6 +217,7 @@ impl Simulation {
             + emitted
             + self.state.control.footprint()
             + self.log.footprint()
+            + self.tracer.as_ref().map_or(0, |tracer| tracer.footprint())
             + self.pacing.footprint()
     }
 
@@ -232,6 +240,7 @@ impl Simulation {
             world: Some(&self.state.world),
             stores: &self.state.stores,
             crowds: &self.crowds,
+            stand_ins: &[],
             profile: &self.profile,
         }
     }

@@ -4,6 +4,7 @@ use super::Simulation;
 use super::clock::{Clock, DtChange};
 use super::control::Control;
 use super::events::Event;
+use super::frights::Tracer;
 use crate::plan::CompiledWorld;
 use crate::plan::Past;
 use crate::table::{Chunk, Table};
@@ -69,7 +70,7 @@ impl State {
 }
 
 /// What a save holds beyond its first format. The layout of this type and of all in it is part of format 2.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Extras {
     /// The absolute folders in which the files of tracks and of individuals were found.
     pub(crate) replay_folders: Vec<String>,
@@ -82,6 +83,17 @@ pub(crate) struct Extras {
     pending: Vec<Event>,
     /// Who was in which place after the last tick, unless that is where they are now.
     occupants: Option<Vec<(u32, String)>>,
+    /// The tracer of frights, if they are being traced.
+    tracer: Option<Box<Tracer>>,
+}
+
+impl Extras {
+    /// Its bytes, unless it holds nothing and the save can do without it.
+    pub(crate) fn to_bytes(&self) -> Option<Vec<u8>> {
+        let encode =
+            |extras: &Self| postcard::to_stdvec(extras).expect("plain data can be encoded");
+        Some(encode(self)).filter(|bytes| *bytes != encode(&Self::default()))
+    }
 }
 
 impl Simulation {
@@ -98,6 +110,7 @@ impl Simulation {
             spare_time: self.pacing.spare_time,
             pending: self.log.pending.clone(),
             occupants: self.occupants_if_changed(),
+            tracer: self.tracer.clone(),
         }
     }
 
@@ -115,6 +128,7 @@ impl Simulation {
         let mut simulation = Self::from_state(plan, &in_force, seed, state);
         simulation.pacing.spare_time = extras.spare_time;
         simulation.log.pending = extras.pending;
+        simulation.tracer = extras.tracer;
         simulation.restore_occupants(extras.occupants);
         Ok(simulation)
     }

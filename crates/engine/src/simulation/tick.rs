@@ -7,7 +7,7 @@ use crate::plan::{BodyColumns, CompiledWorld, Effect, Population};
 use crate::table::Chunk;
 use crate::threads;
 use limbic_core::host::Phase;
-use limbic_core::{Emission, Solids, Space};
+use limbic_core::{Solids, Space};
 use std::sync::Arc;
 
 /// What moves a population's bodies in this tick.
@@ -61,7 +61,9 @@ impl Simulation {
         let compiled = &plan.worlds[self.compiled_index];
         self.publish(compiled);
         self.collect_emissions(compiled);
-        self.advance_environments(compiled)
+        self.advance_environments(compiled)?;
+        self.prepare_tracing();
+        Ok(())
     }
 
     fn carry_out_due_events(&mut self) -> Result<(), RunError> {
@@ -100,14 +102,21 @@ impl Simulation {
         // The tables are lent out for the tick, so that the rest of the state can be shared among threads.
         let mut tables = std::mem::take(&mut self.state.tables);
         let mut contacts = std::mem::take(&mut self.contacts);
+        let mut tracer = self.tracer.take();
         let context = self.context();
         let mut step_everyone = || {
-            for (population, table) in compiled.populations.iter().zip(&mut tables) {
+            for (index, table) in tables.iter_mut().enumerate() {
+                let population = &compiled.populations[index];
                 let overrides = self.state.control.overrides(population, plan.space());
                 let mover = self.mover(population);
-                threads::try_for_each(&mut table.chunks, |chunk| {
-                    step_chunk(&context, population, &overrides, mover, chunk)
-                })?;
+                let step =
+                    |chunk: &mut Chunk| step_chunk(&context, population, &overrides, mover, chunk);
+                match &mut tracer {
+                    Some(tracer) => {
+                        tracer.step(self, index, &overrides, &mut table.chunks, step)?
+                    }
+                    None => threads::try_for_each(&mut table.chunks, step)?,
+                }
             }
             if compiled.populations.iter().any(|population| population.is_solid) {
                 context.profile.time("(contact)", &["populations"], || {
@@ -121,8 +130,10 @@ impl Simulation {
         let outcomes = step_everyone();
         self.state.tables = tables;
         self.contacts = contacts;
+        self.tracer = tracer;
         let outcomes = outcomes?;
 
+        self.report_frights();
         for meeting in &outcomes.meetings {
             self.report(meeting.proposer, || EventKind::Met { partner: meeting.partner });
         }
@@ -174,12 +185,7 @@ impl Simulation {
             for (population, table) in compiled.populations.iter().zip(&self.state.tables) {
                 let Some(column) = population.emits[odour] else { continue };
                 for chunk in &table.chunks {
-                    for (row, &intensity) in chunk.column(column).iter().enumerate() {
-                        if intensity > 0.0 {
-                            let at = chunk.vector(BodyColumns::POSITION, dimensions, row);
-                            emissions.push(Emission { at, intensity });
-                        }
-                    }
+                    chunk.emissions(column, dimensions).for_each(|(_, one)| emissions.push(one));
                 }
             }
             emissions.extend(self.state.control.emissions(&compiled.odours[odour]));
@@ -196,6 +202,7 @@ impl Simulation {
             world: None,
             stores: &[],
             crowds: &self.crowds,
+            stand_ins: &[],
             profile: &self.profile,
         };
         let State { world, stores, .. } = &mut self.state;

@@ -96,6 +96,7 @@ impl Draft {
             plugin: plugin.clone(),
             instance,
             scenery_reader: None,
+            reads: Vec::new(),
             sources: Vec::new(),
             supplies: Vec::new(),
             checks: Vec::new(),
@@ -183,9 +184,21 @@ fn scenery_reader(
     if !declaration.reads_places && !declaration.reads_solids {
         return None;
     }
+    let places = request.context.places.iter().map(|place| &place.name);
+    let is_named = |name: &&String| declaration.reads_places && mentions(&request.params, name);
+    let named_places = places.filter(is_named).cloned().collect();
     request.context.set_scenery(Vec::new(), Vec::new(), Vec::new());
     let declaration = declaration.clone();
-    Some(SceneryReader { number: 0, model: model.to_owned(), request, declaration })
+    Some(SceneryReader { number: 0, model: model.to_owned(), request, declaration, named_places })
+}
+
+fn mentions(params: &Value, name: &str) -> bool {
+    match params {
+        Value::String(text) => text == name,
+        Value::Array(values) => values.iter().any(|value| mentions(value, name)),
+        Value::Object(table) => table.values().any(|value| mentions(value, name)),
+        _ => false,
+    }
 }
 
 /// Orders stages so that each runs after those that it reads from, and otherwise as written.

@@ -81,6 +81,7 @@ impl Draft {
         context: &Context,
     ) -> Result<Stage, Problem> {
         self.wire_body(signals, context)?;
+        self.stage.reads.clear();
         let slots = std::mem::take(&mut self.declaration.slots);
         for (slot, claimed) in slots.iter().zip(std::mem::take(&mut self.claimed)) {
             match (slot, claimed) {
@@ -159,6 +160,7 @@ impl Draft {
             Storage::World(column) if signals.is_world() => Storage::Column(column),
             storage => storage,
         };
+        self.stage.reads.push(storage);
         self.pass(storage, vector, signals);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::scenery::{AddedPlace, Edit};
 use crate::plan::{Obstacles, Places, Population};
 use crate::simulation::{RunError, Simulation};
-use limbic_core::host::Instance;
+use limbic_core::host::{Instance, Role};
 use limbic_core::{Area, Place, Solids};
 use std::sync::{Arc, OnceLock};
 
@@ -88,7 +88,6 @@ impl Simulation {
 
     /// The places as models are told of them: the plan's, and then those that are sensed under their names.
     fn sensed_places(&self) -> Places {
-        let plain = |place: Place| (place.clone(), Area::from(&place));
         let mut places = Vec::new();
         for own in &self.compiled().places.list {
             places.push(self.current_place(&own.name).unwrap_or_else(|| {
@@ -102,6 +101,23 @@ impl Simulation {
             }
         }
         Places::new(places)
+    }
+
+    /// The sensors and affect models that name a place, configured as if every place had been removed. They are
+    /// in the order of [`LiveScenery::reconfigured`]. One that refuses is left out.
+    pub(in crate::simulation) fn models_without_places(&self) -> Vec<Option<Arc<dyn Instance>>> {
+        let own = self.compiled().places.list.iter();
+        let removed = own.map(|place| plain(Place { radius: REMOVED_RADIUS, ..place.clone() }));
+        let places = Places::new(removed);
+        let mut models = Vec::new();
+        for stage in self.compiled().stages() {
+            let Some(reader) = &stage.scenery_reader else { continue };
+            let is_sense = matches!(stage.role, Some(Role::Sensor | Role::Affect));
+            let is_needed = is_sense && !stage.places().is_empty();
+            let configured = is_needed.then(|| reader.configure(&stage.plugin, &places, &[]).ok());
+            models.push(configured.flatten().map(Arc::from));
+        }
+        models
     }
 
     /// Configures again those models, and only those, that read something which has changed.
@@ -146,4 +162,9 @@ impl Simulation {
         self.scenery.has_shown_places = true;
         Ok(())
     }
+}
+
+fn plain(place: Place) -> (Place, Area) {
+    let area = Area::from(&place);
+    (place, area)
 }

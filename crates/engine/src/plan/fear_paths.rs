@@ -1,0 +1,144 @@
+//! The ways by which what a creature perceives can reach its `fear`, found from what its models read and write.
+
+use super::{Population, Source, Stage, Storage};
+use limbic_core::host::Role;
+use std::collections::BTreeSet;
+
+/// A set of senses is kept in 32 bits. Any further ones are not traced.
+const MOST_SENSES: usize = 32;
+
+pub(crate) struct FearPaths {
+    /// The column of `fear`.
+    pub(crate) fear: usize,
+    /// The fear at which a creature takes fright.
+    pub(crate) level: f32,
+    pub(crate) senses: Vec<Sense>,
+    /// The indices of the senses' stages and of all between them and `fear`, in the order in which they run.
+    pub(crate) stages: Vec<usize>,
+    /// The columns that those write or keep.
+    pub(crate) kept: Vec<usize>,
+    /// The other columns that they are given, which traits and sensors have written earlier in the tick.
+    pub(crate) fresh: Vec<usize>,
+    /// The rest that they are given, which are as the last tick left them.
+    pub(crate) earlier: Vec<usize>,
+}
+
+/// A sensor, trait or affect model that [perceives](Stage::perceives) something and leads to `fear`.
+pub(crate) struct Sense {
+    pub(crate) stage: usize,
+    /// The name of its table.
+    pub(crate) name: String,
+    /// Its outputs that lead to `fear`.
+    pub(crate) signals: Vec<usize>,
+    /// Whether it reports something that is nearly always there, such as the flock or the grass. Following such a
+    /// sense all the time would double the work of every mind.
+    pub(crate) is_background: bool,
+}
+
+impl FearPaths {
+    pub(super) fn of(
+        population: &Population,
+        own_index: usize,
+        level: f32,
+        odours: &[String],
+    ) -> Option<Self> {
+        let fear = population.signal("fear").filter(|fear| fear.labels().is_empty())?.column()?;
+        let upstream = upstream_of(population, fear);
+        let is_read = |column: &usize| {
+            let mut readers = upstream.iter().map(|index| population.stage(*index));
+            *column == fear || readers.any(|stage| stage.read_columns().any(|read| read == *column))
+        };
+        let mut senses = Vec::new();
+        for &index in upstream.iter().filter(|index| population.stage(**index).perceives()) {
+            let stage = population.stage(index);
+            let is_affect = stage.role == Some(Role::Affect);
+            let named = population.signals().filter_map(|signal| signal.column());
+            let own = named.filter(|column| stage.columns.contains(column));
+            senses.push(Sense {
+                stage: index,
+                name: stage.path[if is_affect { 2 } else { stage.path.len() - 1 }].clone(),
+                signals: own.filter(|column| is_affect || is_read(column)).collect(),
+                is_background: is_background(stage, population, own_index, odours),
+            });
+        }
+        senses.truncate(MOST_SENSES);
+
+        let stages = downstream_of(population, &senses, &upstream);
+        let on_path = || stages.iter().map(|index| population.stage(*index));
+        let kept: Vec<usize> = on_path().flat_map(|stage| stage.columns.clone()).collect();
+        let given = on_path().flat_map(|stage| &stage.sources).filter_map(|source| match source {
+            Source::Table(column) if !kept.contains(column) => Some(*column),
+            _ => None,
+        });
+        let is_fresh = |column: &usize| {
+            let writer = population.writer(*column);
+            writer.is_some_and(|stage| stage.is_among("traits") || stage.is_among("sensors"))
+        };
+        let (fresh, earlier) = given.collect::<BTreeSet<_>>().into_iter().partition(is_fresh);
+        Some(Self { fear, level, senses, stages, kept, fresh, earlier })
+    }
+
+    /// Where `fear` is among the [`kept`](Self::kept) columns. It is there if there is any sense.
+    pub(crate) fn kept_fear(&self) -> usize {
+        self.kept.iter().position(|column| *column == self.fear).unwrap_or_default()
+    }
+}
+
+/// The stages that a column's value comes from, back as far as the sensors. What the creature does is taken as given.
+fn upstream_of(population: &Population, column: usize) -> BTreeSet<usize> {
+    let mut found = BTreeSet::new();
+    let mut pending = vec![column];
+    while let Some(column) = pending.pop() {
+        let writer = population.stages().position(|stage| stage.columns.contains(&column));
+        let Some(index) = writer else { continue };
+        let stage = population.stage(index);
+        let is_action = match stage.role {
+            Some(Role::Selector | Role::Steering) => true,
+            Some(Role::Rule) => !stage.watches.is_empty(),
+            _ => false,
+        };
+        let is_sensor = stage.role == Some(Role::Sensor) && stage.perceives();
+        if !is_action && found.insert(index) && !is_sensor {
+            pending.extend(stage.read_columns());
+        }
+    }
+    found
+}
+
+/// The senses' stages, and those `among` some others that depend on them.
+fn downstream_of(population: &Population, senses: &[Sense], among: &BTreeSet<usize>) -> Vec<usize> {
+    let mut found: BTreeSet<usize> = senses.iter().map(|sense| sense.stage).collect();
+    loop {
+        let is_found = |column: usize| {
+            found.iter().any(|index| population.stage(*index).columns.contains(&column))
+        };
+        let mut others = among.difference(&found);
+        match others.find(|index| population.stage(**index).read_columns().any(is_found)) {
+            Some(&next) => found.insert(next),
+            None => return found.into_iter().collect(),
+        };
+    }
+}
+
+fn is_background(
+    stage: &Stage,
+    population: &Population,
+    own_index: usize,
+    odours: &[String],
+) -> bool {
+    let smells = stage.fields().any(|field| population.odour_of(field, odours).is_some());
+    if smells || !stage.places().is_empty() || stage.watches.iter().any(|one| one.reads_state()) {
+        return false;
+    }
+    // A population that it looks at only for the size of its bodies is one that blocks the view.
+    let mut seen = stage.watches.iter().map(|one| &one.watch).filter(|one| one.signals.is_empty());
+    stage.watches.is_empty() || seen.any(|watch| watch.population == own_index)
+}
+
+impl Population {
+    /// The index of the odour that makes a field, which is named `ENVIRONMENT.ODOUR`.
+    pub(crate) fn odour_of(&self, field: Storage, odours: &[String]) -> Option<usize> {
+        let (_, name) = self.signals.stored_at(field)?.name().split_once('.')?;
+        odours.iter().position(|odour| odour == name)
+    }
+}

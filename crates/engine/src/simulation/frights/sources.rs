@@ -1,0 +1,275 @@
+//! What a sense picked up. Its step is rehearsed without each creature or field in turn, and the one whose absence
+//! takes most away from its signals is the source.
+
+use super::batch::Stepped;
+use super::scent::Whiff;
+use super::{Cause, Channel, Rehearsal, Source};
+use crate::plan::{BodyColumns, Published, Sense, Stage, Storage, Watched};
+use crate::simulation::call::{StandIn, TickContext};
+use crate::table::Chunk;
+use glam::Vec3;
+use limbic_core::Neighbour;
+use limbic_core::host::{CellSort, Phase};
+
+/// Only this many of each population are tried, the nearest.
+const MOST_SUSPECTS: usize = 48;
+/// If nobody is within a sense's usual range, this many are tried from beyond it.
+const DISTANT_SUSPECTS: usize = 4;
+
+/// A cause, and for a scent, what is needed to find its maker.
+pub(super) struct Finding {
+    pub(super) cause: Cause,
+    pub(super) whiff: Option<Whiff>,
+}
+
+/// A creature that a sense may have picked up.
+#[derive(Clone, Copy)]
+struct Suspect<'a> {
+    watched: &'a Watched,
+    neighbour: Neighbour,
+}
+
+/// One sense of one creature, to be run again.
+struct Trial<'a> {
+    rehearsal: &'a Rehearsal<'a>,
+    sense: &'a Sense,
+    stage: &'a Stage,
+    stepped: Stepped<'a>,
+    row: usize,
+    scratch: &'a mut Chunk,
+    /// The crowds that the sense is shown.
+    crowds: Vec<CellSort>,
+    position: Vec3,
+}
+
+impl Rehearsal<'_> {
+    /// Whether a sense samples an odour.
+    pub(super) fn smells(&self, sense: usize) -> bool {
+        let mut fields = self.population.stage(self.paths.senses[sense].stage).fields();
+        fields.any(|field| self.odour_of(field).is_some())
+    }
+
+    fn odour_of(&self, field: Storage) -> Option<usize> {
+        self.population.odour_of(field, &self.context.compiled.odours)
+    }
+}
+
+/// What a sense of the creature in this row picked up in the tick that it has just had. The cause has no channel if
+/// the sense picked up nothing.
+pub(super) fn find(
+    rehearsal: &Rehearsal<'_>,
+    sense: usize,
+    stepped: Stepped<'_>,
+    row: usize,
+    scratch: &mut Chunk,
+) -> Finding {
+    let sense = &rehearsal.paths.senses[sense];
+    let dimensions = rehearsal.population.signals.body.dimensions;
+    let mut trial = Trial {
+        rehearsal,
+        sense,
+        stage: rehearsal.population.stage(sense.stage),
+        stepped,
+        row,
+        scratch,
+        crowds: Vec::new(),
+        position: stepped.before.vector(BodyColumns::POSITION, dimensions, row),
+    };
+    trial.load();
+    let cause = Cause {
+        sense: sense.name.clone(),
+        channel: None,
+        source: None,
+        odour: None,
+        others: 0,
+        is_enough: false,
+    };
+    let mut finding = Finding { cause, whiff: None };
+    trial.search(&mut finding);
+    finding
+}
+
+impl<'a> Trial<'a> {
+    /// Fills in what it finds. It stops short if a model fails.
+    fn search(&mut self, finding: &mut Finding) -> Option<()> {
+        let Rehearsal { context, empty, .. } = *self.rehearsal;
+        let suspects = self.suspects();
+        let fields: Vec<Storage> = self.stage.fields().collect();
+        let with_all = self.run_among(context, &suspects)?;
+        let with_none = self.run(empty)?;
+        // How far some signals have come along the way from those with nothing to those with everything.
+        let progress = |signals: &[f32]| -> f32 {
+            let ends = with_none.iter().zip(&with_all);
+            signals.iter().zip(ends).map(|(value, (none, all))| (value - none) * (all - none)).sum()
+        };
+        let whole = progress(&with_all);
+        if whole <= 0.0 {
+            return None;
+        }
+        let is_alone = suspects.len() + fields.len() + self.stage.places().len() == 1;
+
+        let mut strongest_field = (0.0, None);
+        for field in fields {
+            let stand_ins = &[StandIn { row: 0, storage: field, value: 0.0 }];
+            let without = TickContext { stand_ins, ..context };
+            let rest = if is_alone { 0.0 } else { progress(&self.run_among(without, &suspects)?) };
+            if whole - rest > strongest_field.0 {
+                strongest_field = (whole - rest, Some(field));
+            }
+        }
+        let mut of_creatures = if suspects.is_empty() { 0.0 } else { whole };
+        let mut of_places = 0.0;
+        if !suspects.is_empty() && !is_alone {
+            of_creatures = whole - progress(&self.run_among(context, &[])?);
+        }
+        if !self.stage.places().is_empty() {
+            let without = TickContext { reconfigured: empty.reconfigured, ..context };
+            of_places = whole - progress(&self.run_among(without, &suspects)?);
+        }
+
+        if let (effect, Some(field)) = strongest_field
+            && effect >= of_creatures.max(of_places)
+        {
+            self.name_odour(field, finding);
+        } else if of_places > of_creatures {
+            self.name_place(&mut finding.cause);
+        } else if of_creatures > 0.0 {
+            let mut effects = Vec::new();
+            for left_out in 0..suspects.len() {
+                let rest = [&suspects[..left_out], &suspects[left_out + 1..]].concat();
+                let rest = if is_alone { 0.0 } else { progress(&self.run_among(context, &rest)?) };
+                effects.push(whole - rest);
+            }
+            // Where several would each do as much, none is missed. They are then tried one at a time.
+            if effects.iter().all(|effect| *effect <= 0.0) {
+                for (effect, suspect) in effects.iter_mut().zip(&suspects) {
+                    *effect = progress(&self.run_among(context, &[*suspect])?);
+                }
+            }
+            self.name_creature(&suspects, &effects, &mut finding.cause);
+        }
+        Some(())
+    }
+
+    /// The creatures that the sense may have picked up, the nearest first.
+    fn suspects(&self) -> Vec<Suspect<'a>> {
+        let space = self.rehearsal.simulation.in_force.space();
+        let own_id = self.stepped.after.ids[self.row];
+        let mut suspects: Vec<Suspect<'a>> = Vec::new();
+        let mut found = Vec::new();
+        for is_distant in [false, true] {
+            for watched in &self.stage.watches {
+                let population = watched.watch.population;
+                let crowd = self.rehearsal.context.crowds[population].parts().crowd(space);
+                let is_new = |one: &Neighbour| {
+                    one.id != own_id && suspects.iter().all(|known| known.neighbour.id != one.id)
+                };
+                let (radius, most) = match is_distant {
+                    false => (watched.watch.radius, MOST_SUSPECTS),
+                    true => (f32::MAX, DISTANT_SUSPECTS),
+                };
+                crowd.k_nearest(self.position, radius, most, is_new, &mut found);
+                suspects.extend(found.iter().map(|one| Suspect { watched, neighbour: *one }));
+            }
+            if !suspects.is_empty() {
+                break;
+            }
+        }
+        suspects.sort_by_key(|one| one.neighbour.offset.length_squared().to_bits());
+        suspects
+    }
+
+    /// Makes the scratch batch one row that holds what the sense was given.
+    fn load(&mut self) {
+        let Self { stepped: Stepped { before, after }, row, .. } = *self;
+        let Rehearsal { paths, population, .. } = self.rehearsal;
+        self.scratch.ids.clear();
+        self.scratch.ids.push(after.ids[row]);
+        let mut copy = |from: &Chunk, column: usize| {
+            self.scratch.columns[column][0] = from.columns[column][row];
+        };
+        paths.earlier.iter().for_each(|column| copy(before, *column));
+        paths.fresh.iter().for_each(|column| copy(after, *column));
+        for index in &paths.stages {
+            let from = if *index < self.sense.stage { after } else { before };
+            population.stage(*index).columns.clone().for_each(|column| copy(from, column));
+        }
+    }
+
+    /// The sense's signals after a step in this context.
+    fn run(&mut self, context: TickContext<'_>) -> Option<Vec<f32>> {
+        for column in self.stage.columns.clone() {
+            self.scratch.columns[column][0] = self.stepped.before.columns[column][self.row];
+        }
+        context.run(self.stage, Phase::Step, self.rehearsal.population, self.scratch).ok()?;
+        Some(self.sense.signals.iter().map(|column| self.scratch.columns[*column][0]).collect())
+    }
+
+    /// The same, with only these creatures to be seen.
+    fn run_among(&mut self, context: TickContext<'_>, seen: &[Suspect<'_>]) -> Option<Vec<f32>> {
+        let space = self.rehearsal.simulation.in_force.space();
+        let mut crowds = std::mem::take(&mut self.crowds);
+        crowds.resize_with(context.crowds.len(), CellSort::default);
+        for population in self.stage.watches.iter().map(|watched| watched.watch.population) {
+            let members = seen.iter().filter(|one| one.watched.watch.population == population);
+            let members: Vec<usize> = members.map(|one| one.neighbour.index).collect();
+            let view = context.compiled.populations[population].public_view.iter();
+            let columns = view.flat_map(|view| &view.columns).enumerate();
+            let ranked = columns.filter(|(_, column)| matches!(column, Published::Ranked(_)));
+            let ranked: Vec<usize> = ranked.map(|(index, _)| index).collect();
+            crowds[population].copy_members(&context.crowds[population], &space, &members, &ranked);
+        }
+        let signals = self.run(TickContext { crowds: &crowds, ..context });
+        self.crowds = crowds;
+        signals
+    }
+
+    fn name_odour(&self, field: Storage, finding: &mut Finding) {
+        let Some(odour) = self.rehearsal.odour_of(field) else { return };
+        finding.cause.channel = Some(Channel::Scent);
+        finding.cause.odour = Some(self.rehearsal.context.compiled.odours[odour].clone());
+        let nose = self.stepped.after.ids[self.row];
+        finding.whiff = Some(Whiff { nose, position: self.position, field, odour });
+    }
+
+    /// Names the nearest of the places that the sense is told of.
+    fn name_place(&self, cause: &mut Cause) {
+        let simulation = self.rehearsal.simulation;
+        let (places, space) = (simulation.live_places(), simulation.in_force.space());
+        let gaps = self.stage.places().iter().filter_map(|name| {
+            let place = places.get(name)?;
+            Some((space.offset(self.position, place.at).length() - place.radius, name))
+        });
+        let nearest = gaps.min_by(|a, b| a.0.total_cmp(&b.0));
+        cause.channel = Some(Channel::Sight);
+        cause.source = nearest.map(|(_, name)| Source::Place(name.clone()));
+    }
+
+    /// Names the suspect with the greatest effect. Of those whose state was read, a frightened one comes first.
+    fn name_creature(&self, suspects: &[Suspect<'_>], effects: &[f32], cause: &mut Cause) {
+        let Rehearsal { frights, context, index, simulation, .. } = self.rehearsal;
+        let shows_fright = |suspect: &Suspect<'_>| {
+            let fright = frights.get(&suspect.neighbour.id);
+            suspect.watched.reads_state() && fright.is_some_and(|fright| fright.ended.is_none())
+        };
+        let mut guilty: Vec<_> =
+            suspects.iter().zip(effects).filter(|(_, effect)| **effect > 0.0).collect();
+        if guilty.iter().any(|(suspect, _)| shows_fright(suspect)) {
+            guilty.retain(|(suspect, _)| shows_fright(suspect));
+        }
+        // The last of equals would win, and it should be the nearest.
+        let Some((suspect, _)) = guilty.iter().rev().max_by(|a, b| a.1.total_cmp(b.1)) else {
+            return;
+        };
+        let population = suspect.watched.watch.population;
+        let is_neighbour =
+            shows_fright(suspect) || (suspect.watched.reads_state() && population == *index);
+        cause.channel = Some(if is_neighbour { Channel::Neighbour } else { Channel::Sight });
+        cause.others = guilty.len() - 1;
+        cause.source = Some(Source::Creature {
+            id: suspect.neighbour.id,
+            population: context.compiled.populations[population].name().to_owned(),
+            position: simulation.in_force.space().confine(self.position + suspect.neighbour.offset),
+        });
+    }
+}

@@ -1,0 +1,314 @@
+//! Copies of a creature's mind that go without some of its senses.
+//!
+//! They ride in the creature's own body, tick by tick, from the moment at which a sense first reports something.
+//! So they show what that sense has done to its fear, however slowly the models respond.
+
+use super::batch::Stepped;
+use super::{Cause, Rehearsal};
+use crate::plan::FearPaths;
+use crate::simulation::RunError;
+use crate::table::Chunk;
+use limbic_core::host::{Phase, Role};
+use limbic_core::{BATCH, math};
+use serde::{Deserialize, Serialize};
+
+/// Each sense doubles the number of twins. Those that come after this many are not followed.
+const MOST_SENSES: usize = 5;
+/// Twins are dropped when their senses have reported nothing for this many seconds.
+const PATIENCE: f32 = 5.0;
+/// A sense is a cause if its share of the fear is at least this part of the greatest share.
+const LEAST_SHARE: f32 = 0.25;
+/// The half-life, in seconds, with which a fear that no sense caused comes to count as usual.
+const SETTLING: f32 = 2.0;
+
+/// One twin for each way to go without some of the senses that have reported something.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Twins {
+    senses: Vec<u8>,
+    /// The kept columns of each twin in turn. Twin `n`, counting from 1, lacks the senses whose bits are set in `n`.
+    states: Vec<f32>,
+    /// The fear that the twin with no senses has lately had.
+    usual_fear: f32,
+    /// For how many seconds the senses have reported nothing.
+    quiet: f32,
+    /// What some of the senses picked up when they began to report.
+    first_found: Vec<Cause>,
+}
+
+impl Twins {
+    pub(super) fn new(paths: &FearPaths, before: &Chunk, row: usize) -> Self {
+        Self {
+            senses: Vec::new(),
+            states: Vec::new(),
+            usual_fear: before.columns[paths.fear][row],
+            quiet: 0.0,
+            first_found: Vec::new(),
+        }
+    }
+
+    /// Whether they are twins of such a mind. An event or a save may have brought them from another.
+    pub(super) fn fit(&self, paths: &FearPaths) -> bool {
+        self.senses.len() <= MOST_SENSES
+            && self.states.len() == self.count() * paths.kept.len()
+            && self.senses.iter().all(|sense| usize::from(*sense) < paths.senses.len())
+    }
+
+    /// Lets a tick pass, and says whether they are still worth keeping.
+    pub(super) fn stays(&mut self, senses_something: bool, rehearsal: &Rehearsal<'_>) -> bool {
+        self.quiet = if senses_something { 0.0 } else { self.quiet + rehearsal.dt() };
+        self.quiet <= PATIENCE
+    }
+
+    /// A bit for each sense that they follow.
+    pub(super) fn senses(&self) -> u32 {
+        self.lacking(self.count())
+    }
+
+    /// Begins to follow each sense of a set that is new, and returns those.
+    pub(super) fn add_senses(
+        &mut self,
+        set: u32,
+        paths: &FearPaths,
+        before: &Chunk,
+        row: usize,
+    ) -> Vec<usize> {
+        let mut added = Vec::new();
+        let mut new = set & !self.senses();
+        while new != 0 && self.senses.len() < MOST_SENSES {
+            let sense = new.trailing_zeros();
+            new &= new - 1;
+            // The creature itself and each of its twins gets a twin that also lacks this sense.
+            let old = self.states.len();
+            self.states.extend(paths.kept.iter().map(|column| before.columns[*column][row]));
+            self.states.extend_from_within(..old);
+            self.senses.push(sense as u8);
+            added.push(sense as usize);
+        }
+        added
+    }
+
+    /// Adds the background senses, which are followed only for the tick of a fright.
+    pub(super) fn add_background(&mut self, paths: &FearPaths, before: &Chunk, row: usize) {
+        for (number, _) in paths.senses.iter().enumerate().filter(|(_, one)| one.is_background) {
+            self.add_senses(1 << number, paths, before, row);
+        }
+    }
+
+    pub(super) fn remember(&mut self, cause: Cause) {
+        self.first_found.push(cause);
+    }
+
+    pub(super) fn remembered(&self, sense: &str) -> Option<Cause> {
+        self.first_found.iter().find(|cause| cause.sense == sense).cloned()
+    }
+
+    pub(super) fn footprint(&self) -> usize {
+        size_of::<Self>() + 4 * self.states.len() + 2 * size_of_val(&self.first_found[..])
+    }
+
+    /// The senses that caused the fear which the creature has just reached, the strongest first, each with whether
+    /// it was enough alone. There are none if most of the fear would have come without any.
+    pub(super) fn causes(
+        &self,
+        paths: &FearPaths,
+        stepped: Stepped<'_>,
+        row: usize,
+    ) -> Vec<(usize, bool)> {
+        if self.senses.is_empty() {
+            return Vec::new();
+        }
+        let own_fear = stepped.after.columns[paths.fear][row];
+        let of_twins = self.states[paths.kept_fear()..].iter().step_by(paths.kept.len());
+        let fears: Vec<f32> = [own_fear].into_iter().chain(of_twins.copied()).collect();
+        let mut shares = shapley_values(&fears);
+        let mut unexplained = (fears[self.count()] - self.usual_fear).max(0.0);
+        // A background sense that drives the fear now has been driving that of the twins too.
+        let rise = own_fear - stepped.before.columns[paths.fear][row];
+        for (share, sense) in shares.iter_mut().zip(&self.senses) {
+            if paths.senses[usize::from(*sense)].is_background && *share > rise.max(0.0) / 2.0 {
+                *share += std::mem::take(&mut unexplained);
+            }
+        }
+        if unexplained >= shares.iter().map(|share| share.max(0.0)).sum() {
+            return Vec::new();
+        }
+        let greatest = shares.iter().copied().fold(0.0, f32::max);
+        let mut order: Vec<usize> = (0..shares.len()).collect();
+        order.retain(|bit| shares[*bit] >= LEAST_SHARE * greatest);
+        order.sort_by(|a, b| shares[*b].total_cmp(&shares[*a]));
+        let is_enough = |bit: usize| fears[self.count() & !(1 << bit)] >= paths.level;
+        order.into_iter().map(|bit| (self.senses[bit].into(), is_enough(bit))).collect()
+    }
+
+    fn count(&self) -> usize {
+        (1 << self.senses.len()) - 1
+    }
+
+    /// A bit for each sense that this twin lacks, numbered as in the paths.
+    fn lacking(&self, twin: usize) -> u32 {
+        let lacked = self.senses.iter().enumerate().filter(|(bit, _)| twin & (1 << bit) != 0);
+        lacked.fold(0, |set, (_, sense)| set | 1 << sense)
+    }
+}
+
+/// Shares out the fear among the senses: what each adds, on average over every order in which they could be added.
+/// `fears[n]` is the fear without the senses whose bits are set in `n`.
+fn shapley_values(fears: &[f32]) -> Vec<f32> {
+    let senses = fears.len().ilog2();
+    let factorial = |count: u32| (1..=count).product::<u32>() as f32;
+    let share = |bit: u32| {
+        let with_it = (0..fears.len()).filter(|lacking| lacking & (1 << bit) == 0);
+        let weighted = with_it.map(|lacking| {
+            let later = lacking.count_ones();
+            let orders = factorial(later) * factorial(senses - 1 - later);
+            orders * (fears[lacking] - fears[lacking | 1 << bit])
+        });
+        weighted.sum::<f32>() / factorial(senses)
+    };
+    (0..senses).map(share).collect()
+}
+
+/// Takes the twins of some rows of a batch through the tick that it has just had.
+pub(super) fn step(
+    rehearsal: &Rehearsal<'_>,
+    stirred: &mut [(usize, &mut Twins)],
+    stepped: Stepped<'_>,
+    scratch: &mut Chunk,
+) -> Result<(), RunError> {
+    let mut rest = stirred;
+    while !rest.is_empty() {
+        let mut rows = 0;
+        let fitting = rest.iter().take_while(|(_, twins)| {
+            rows += twins.count();
+            rows <= BATCH
+        });
+        let (group, later) = rest.split_at_mut(fitting.count());
+        step_group(rehearsal, group, stepped, scratch)?;
+        rest = later;
+    }
+    Ok(())
+}
+
+/// The same for as many twins as make one batch.
+fn step_group(
+    rehearsal: &Rehearsal<'_>,
+    group: &mut [(usize, &mut Twins)],
+    stepped: Stepped<'_>,
+    scratch: &mut Chunk,
+) -> Result<(), RunError> {
+    let paths = rehearsal.paths;
+    let width = paths.kept.len();
+    // For each twin, its creature's row and the senses that it lacks.
+    let mut rows = [0_u8; BATCH];
+    let mut lacking = [0; BATCH];
+    scratch.ids.clear();
+    for (row, twins) in group.iter() {
+        for twin in 0..twins.count() {
+            let at = scratch.ids.len();
+            scratch.ids.push(stepped.after.ids[*row]);
+            rows[at] = *row as u8;
+            lacking[at] = twins.lacking(twin + 1);
+            for (column, value) in paths.kept.iter().zip(&twins.states[twin * width..]) {
+                scratch.columns[*column][at] = *value;
+            }
+        }
+    }
+    let count = scratch.ids.len();
+    if count == 0 {
+        return Ok(());
+    }
+    let (rows, lacking) = (&rows[..count], &lacking[..count]);
+    for (columns, from) in [(&paths.earlier, stepped.before), (&paths.fresh, stepped.after)] {
+        for column in columns {
+            for (value, row) in scratch.columns[*column].iter_mut().zip(rows) {
+                *value = from.columns[*column][usize::from(*row)];
+            }
+        }
+    }
+
+    for index in &paths.stages {
+        let sense = paths.senses.iter().position(|sense| sense.stage == *index);
+        let bit = sense.map_or(0, |sense| 1 << sense);
+        run_stage(rehearsal, *index, |twin| lacking[twin] & bit != 0, rows, stepped, scratch)?;
+    }
+
+    let settling = math::smoothing_factor(SETTLING, rehearsal.dt());
+    let mut at = 0;
+    for (_, twins) in group.iter_mut().filter(|(_, twins)| twins.count() > 0) {
+        for state in twins.states.chunks_exact_mut(width) {
+            for (value, column) in state.iter_mut().zip(&paths.kept) {
+                *value = scratch.columns[*column][at];
+            }
+            at += 1;
+        }
+        twins.usual_fear += (scratch.columns[paths.fear][at - 1] - twins.usual_fear) * settling;
+    }
+    Ok(())
+}
+
+/// Runs one stage for a batch of twins. Those that `lack` it run it in an empty world.
+fn run_stage(
+    rehearsal: &Rehearsal<'_>,
+    index: usize,
+    lacks: impl Fn(usize) -> bool,
+    rows: &[u8],
+    stepped: Stepped<'_>,
+    twins: &mut Chunk,
+) -> Result<(), RunError> {
+    let Rehearsal { population, context, empty, overrides, .. } = rehearsal;
+    let stage = population.stage(index);
+    let others = || (0..rows.len()).filter(|twin| !lacks(*twin));
+    let any_lacks = (0..rows.len()).any(&lacks);
+    // The others' sensors report what the creature's did, which saves a second search for neighbours.
+    if stage.role == Some(Role::Sensor) && stage.perceives() {
+        if any_lacks {
+            empty.run(stage, Phase::Step, population, twins)?;
+        }
+        for column in stage.columns.clone() {
+            for twin in others() {
+                twins.columns[column][twin] =
+                    stepped.after.columns[column][usize::from(rows[twin])];
+            }
+        }
+        return Ok(());
+    }
+    let mut without = Vec::new();
+    if any_lacks {
+        without = twins.columns[stage.columns.clone()].to_vec();
+        empty.run(stage, Phase::Step, population, twins)?;
+        if others().next().is_none() {
+            return Ok(());
+        }
+        without.swap_with_slice(&mut twins.columns[stage.columns.clone()]);
+    }
+    context.run(stage, Phase::Step, population, twins)?;
+    overrides.after(stage, twins);
+    for (column, values) in stage.columns.clone().zip(&without) {
+        for twin in (0..rows.len()).filter(|twin| lacks(*twin)) {
+            twins.columns[column][twin] = values[twin];
+        }
+    }
+    Ok(())
+}
+
+impl Rehearsal<'_> {
+    fn dt(&self) -> f32 {
+        self.simulation.in_force.dt() as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn senses_that_add_up_keep_their_parts_and_those_that_overlap_split_them() {
+        // The fear with both senses, without the first, without the second, and with neither.
+        assert_eq!(shapley_values(&[0.75, 0.25, 0.5, 0.0]), [0.5, 0.25]);
+        assert_eq!(shapley_values(&[1.0, 1.0, 1.0, 0.0]), [0.5, 0.5], "either is enough");
+        assert_eq!(shapley_values(&[1.0, 0.0, 0.0, 0.0]), [0.5, 0.5], "both are needed");
+        // The glove game: the first is needed, with either of the others.
+        let gloves = shapley_values(&[6.0, 0.0, 6.0, 0.0, 6.0, 0.0, 0.0, 0.0]);
+        assert_eq!(gloves, [4.0, 1.0, 1.0]);
+    }
+}
