@@ -125,6 +125,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     ensure!(least >= 0.1, "too few sheep are afraid for the stampede to count");
     budgets::run(&limbic)?;
     println!();
+    for threads in ["1", "2"] {
+        shell::run(cargo("bench --quiet --bench frights").env("RAYON_NUM_THREADS", threads))?;
+    }
+    println!();
     shell::run(cargo("bench --quiet --bench control").env("RAYON_NUM_THREADS", "1"))
 }
 

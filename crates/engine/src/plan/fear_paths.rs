@@ -3,6 +3,7 @@
 use super::{Population, Source, Stage, Storage};
 use limbic_core::host::Role;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// A set of senses is kept in 32 bits. Any further ones are not traced.
 const MOST_SENSES: usize = 32;
@@ -17,22 +18,34 @@ pub(crate) struct FearPaths {
     pub(crate) stages: Vec<usize>,
     /// The columns that those write or keep.
     pub(crate) kept: Vec<usize>,
-    /// The other columns that they are given, which traits and sensors have written earlier in the tick.
-    pub(crate) fresh: Vec<usize>,
-    /// The rest that they are given, which are as the last tick left them.
-    pub(crate) earlier: Vec<usize>,
+    /// The other columns that they are given.
+    pub(crate) given: Vec<usize>,
 }
 
 /// A sensor, trait or affect model that [perceives](Stage::perceives) something and leads to `fear`.
 pub(crate) struct Sense {
     pub(crate) stage: usize,
     /// The name of its table.
-    pub(crate) name: String,
+    pub(crate) name: Arc<str>,
     /// Its outputs that lead to `fear`.
     pub(crate) signals: Vec<usize>,
+    pub(crate) fields: Vec<SensedField>,
     /// Whether it reports something that is nearly always there, such as the flock or the grass. Following such a
     /// sense all the time would double the work of every mind.
     pub(crate) is_background: bool,
+}
+
+/// A field that a sense samples.
+pub(crate) struct SensedField {
+    pub(crate) storage: Storage,
+    /// The index and the name of the odour that makes it, if one does.
+    pub(crate) odour: Option<(usize, Arc<str>)>,
+}
+
+impl Sense {
+    pub(crate) fn smells(&self) -> bool {
+        self.fields.iter().any(|field| field.odour.is_some())
+    }
 }
 
 impl FearPaths {
@@ -43,6 +56,7 @@ impl FearPaths {
         odours: &[String],
     ) -> Option<Self> {
         let fear = population.signal("fear").filter(|fear| fear.labels().is_empty())?.column()?;
+        population.writer(fear)?;
         let upstream = upstream_of(population, fear);
         let is_read = |column: &usize| {
             let mut readers = upstream.iter().map(|index| population.stage(*index));
@@ -54,12 +68,19 @@ impl FearPaths {
             let is_affect = stage.role == Some(Role::Affect);
             let named = population.signals().filter_map(|signal| signal.column());
             let own = named.filter(|column| stage.columns.contains(column));
-            senses.push(Sense {
-                stage: index,
-                name: stage.path[if is_affect { 2 } else { stage.path.len() - 1 }].clone(),
-                signals: own.filter(|column| is_affect || is_read(column)).collect(),
-                is_background: is_background(stage, population, own_index, odours),
+            let fields = stage.fields().map(|storage| SensedField {
+                storage,
+                odour: odour_of(storage, population, odours),
             });
+            let mut sense = Sense {
+                stage: index,
+                name: stage.path[if is_affect { 2 } else { stage.path.len() - 1 }].as_str().into(),
+                signals: own.filter(|column| is_affect || is_read(column)).collect(),
+                fields: fields.collect(),
+                is_background: false,
+            };
+            sense.is_background = !sense.smells() && sees_only_background(stage, own_index);
+            senses.push(sense);
         }
         senses.truncate(MOST_SENSES);
 
@@ -70,12 +91,15 @@ impl FearPaths {
             Source::Table(column) if !kept.contains(column) => Some(*column),
             _ => None,
         });
-        let is_fresh = |column: &usize| {
-            let writer = population.writer(*column);
-            writer.is_some_and(|stage| stage.is_among("traits") || stage.is_among("sensors"))
-        };
-        let (fresh, earlier) = given.collect::<BTreeSet<_>>().into_iter().partition(is_fresh);
-        Some(Self { fear, level, senses, stages, kept, fresh, earlier })
+        let given = given.collect::<BTreeSet<_>>().into_iter().collect();
+        Some(Self { fear, level, senses, stages, kept, given })
+    }
+
+    /// A bit for each sense that is, or is not, of the background.
+    pub(crate) fn sense_set(&self, is_background: bool) -> u32 {
+        let senses = self.senses.iter().enumerate();
+        let chosen = senses.filter(|(_, sense)| sense.is_background == is_background);
+        chosen.fold(0, |set, (number, _)| set | 1 << number)
     }
 
     /// Where `fear` is among the [`kept`](Self::kept) columns. It is there if there is any sense.
@@ -120,14 +144,9 @@ fn downstream_of(population: &Population, senses: &[Sense], among: &BTreeSet<usi
     }
 }
 
-fn is_background(
-    stage: &Stage,
-    population: &Population,
-    own_index: usize,
-    odours: &[String],
-) -> bool {
-    let smells = stage.fields().any(|field| population.odour_of(field, odours).is_some());
-    if smells || !stage.places().is_empty() || stage.watches.iter().any(|one| one.reads_state()) {
+/// Whether a stage looks at no place and at nobody's state, and sees either its own kind or nobody.
+fn sees_only_background(stage: &Stage, own_index: usize) -> bool {
+    if !stage.places().is_empty() || stage.watches.iter().any(|one| one.reads_state()) {
         return false;
     }
     // A population that it looks at only for the size of its bodies is one that blocks the view.
@@ -135,10 +154,12 @@ fn is_background(
     stage.watches.is_empty() || seen.any(|watch| watch.population == own_index)
 }
 
-impl Population {
-    /// The index of the odour that makes a field, which is named `ENVIRONMENT.ODOUR`.
-    pub(crate) fn odour_of(&self, field: Storage, odours: &[String]) -> Option<usize> {
-        let (_, name) = self.signals.stored_at(field)?.name().split_once('.')?;
-        odours.iter().position(|odour| odour == name)
-    }
+/// The odour that makes a field, which is named `ENVIRONMENT.ODOUR`.
+fn odour_of(
+    field: Storage,
+    population: &Population,
+    odours: &[String],
+) -> Option<(usize, Arc<str>)> {
+    let (_, name) = population.signals.stored_at(field)?.name().split_once('.')?;
+    Some((odours.iter().position(|odour| odour == name)?, name.into()))
 }

@@ -19,7 +19,7 @@ mod unreachable;
 mod world;
 
 pub(crate) use events::{Effect, Past, TOLERANCE, TimedEvent, ticks_before};
-pub(crate) use fear_paths::{FearPaths, Sense};
+pub(crate) use fear_paths::{FearPaths, Sense, SensedField};
 pub use individuals::Individuals;
 pub use population::Population;
 pub(crate) use public_view::{PublicView, Published};

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 /// One kind of creature.
 pub struct Population {
-    name: String,
+    pub(crate) name: Arc<str>,
     look: Look,
     /// The names of the cues that each action follows.
     cues: Vec<Vec<String>>,
@@ -315,7 +315,7 @@ impl Population {
             ]));
         }
         let mut population = Self {
-            name: name.to_owned(),
+            name: name.into(),
             look: written.look.clone(),
             cues: written
                 .actions

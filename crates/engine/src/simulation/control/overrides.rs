@@ -54,6 +54,10 @@ impl Control {
 }
 
 impl Overrides<'_> {
+    pub(in crate::simulation) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     /// Amends what a stage has just written, before any other reads it.
     #[inline]
     pub(in crate::simulation) fn after(&self, stage: &Stage, chunk: &mut Chunk) {

@@ -5,6 +5,7 @@ use super::sources::{self, Finding};
 use super::twins::{self, Twins};
 use crate::plan::{FearPaths, Population};
 use crate::simulation::RunError;
+use crate::simulation::tick::Watch;
 use crate::table::{Chunk, Table};
 use limbic_core::BATCH;
 use rustc_hash::FxHashMap;
@@ -49,7 +50,7 @@ impl Clone for TracedBatch {
     }
 }
 
-/// One batch before and after its step. The first holds only the columns that lead to fear.
+/// One batch before its step, and just after its `fear` has been written. The first has only the kept columns.
 #[derive(Clone, Copy)]
 pub(super) struct Stepped<'a> {
     pub(super) before: &'a Chunk,
@@ -119,7 +120,7 @@ impl TracedBatch {
         &mut self,
         rehearsal: &Rehearsal<'_>,
         chunk: &mut Chunk,
-        step: impl Fn(&mut Chunk) -> Result<(), RunError>,
+        step: impl Fn(&mut Chunk, Watch<'_>) -> Result<(), RunError>,
     ) -> Result<(), RunError> {
         let paths = rehearsal.paths;
         COPIES.with_borrow_mut(|[before, scratch]| {
@@ -129,90 +130,116 @@ impl TracedBatch {
                     *before = Chunk::new(chunk.columns.len());
                     *scratch = Chunk::new(chunk.columns.len());
                 }
-                for column in paths.kept.iter().chain(&paths.earlier) {
-                    before.columns[*column] = chunk.columns[*column];
+                if self.statuses.iter().any(|status| !matches!(status, Status::Afraid { .. })) {
+                    for column in &paths.kept {
+                        before.columns[*column] = chunk.columns[*column];
+                    }
                 }
             });
-            step(chunk)?;
-            let stepped = Stepped { before, after: chunk };
-            profile.time("(tracing)", &["populations"], || self.trace(rehearsal, stepped, scratch));
-            Ok(())
+            step(chunk, &mut |stage, after| {
+                if stage.columns.contains(&paths.fear) {
+                    let stepped = Stepped { before, after };
+                    profile.time("(tracing)", &["populations"], || {
+                        self.trace(rehearsal, stepped, scratch)
+                    });
+                }
+            })
         })
     }
 
     fn trace(&mut self, rehearsal: &Rehearsal<'_>, stepped: Stepped<'_>, scratch: &mut Chunk) {
         let paths = rehearsal.paths;
-        let fear = stepped.after.column(paths.fear);
+        let fears = stepped.after.column(paths.fear);
         let reporting = reporting(paths, stepped.after);
-        let senses = paths.senses.iter().enumerate();
-        let foreground = senses.filter(|(_, sense)| !sense.is_background);
-        let foreground = foreground.fold(0, |set, (number, _)| set | 1 << number);
+        let foreground = paths.sense_set(false);
 
         let mut startled = Vec::new();
         let mut stirred = Vec::new();
-        for (row, status) in self.statuses.iter_mut().enumerate() {
+        for (row, (status, fear)) in self.statuses.iter_mut().zip(fears).enumerate() {
             if let Status::Afraid { heard_from } = status {
                 *heard_from |= reporting[row];
-                if fear[row] < paths.level / 2.0 {
+                if *fear < paths.level / 2.0 {
                     *status = Status::Calm;
                     self.news.push((row, News::Calmed));
                 }
                 continue;
             }
-            let takes_fright = fear[row] >= paths.level;
             let active = reporting[row] & foreground;
+            if let Status::Stirred(twins) = status
+                && !(twins.fit(paths) && twins.stays(active != 0, rehearsal))
+            {
+                *status = Status::Calm;
+            }
+            if active != 0 && matches!(status, Status::Calm) {
+                *status = Status::Stirred(Box::new(Twins::new(paths, stepped.before, row)));
+            }
+            let takes_fright = *fear >= paths.level;
             if takes_fright {
                 startled.push(row);
-            } else if let Status::Stirred(twins) = status {
-                if !twins.stays(active != 0, rehearsal) {
-                    *status = Status::Calm;
-                }
-            } else if active == 0 {
-                continue;
-            }
-            if !matches!(status, Status::Stirred(twins) if twins.fit(paths)) {
-                if active == 0 && !takes_fright {
-                    *status = Status::Calm;
-                    continue;
-                }
-                *status = Status::Stirred(Box::new(Twins::new(paths, stepped.before, row)));
             }
             let Status::Stirred(twins) = status else { continue };
             for sense in twins.add_senses(active, paths, stepped.before, row) {
                 // What it picks up now may be gone by the time that it takes fright.
-                if !takes_fright && !rehearsal.smells(sense) {
+                if !takes_fright && !paths.senses[sense].smells() {
                     twins.remember(sources::find(rehearsal, sense, stepped, row, scratch).cause);
                 }
             }
-            if takes_fright {
-                twins.add_background(paths, stepped.before, row);
-            }
             stirred.push((row, &mut **twins));
         }
+        // A model that fails in a world that never was has done the run no harm.
         if twins::step(rehearsal, &mut stirred, stepped, scratch).is_err() {
-            // A model that fails in a world that never was has done the run no harm.
             self.drop_twins();
         }
 
         for row in startled {
-            let mut heard_from = reporting[row];
-            let mut findings = Vec::new();
-            if let Status::Stirred(twins) = &self.statuses[row] {
-                heard_from |= twins.senses();
-                for (sense, is_enough) in twins.causes(paths, stepped, row) {
-                    let mut finding = sources::find(rehearsal, sense, stepped, row, scratch);
-                    if finding.cause.channel.is_none() {
-                        let name = &paths.senses[sense].name;
-                        finding.cause = twins.remembered(name).unwrap_or(finding.cause);
-                    }
-                    finding.cause.is_enough = is_enough;
-                    findings.push(finding);
-                }
-            }
+            let twins = match std::mem::take(&mut self.statuses[row]) {
+                Status::Stirred(twins) => Some(twins),
+                _ => None,
+            };
+            let heard_from = reporting[row] | twins.as_ref().map_or(0, |twins| twins.senses());
             self.statuses[row] = Status::Afraid { heard_from };
-            self.news.push((row, News::Frightened(findings)));
+            let findings = twins.map(|twins| findings(rehearsal, &twins, stepped, row, scratch));
+            let findings = findings.filter(|findings| !findings.is_empty());
+            let findings = findings.or_else(|| in_background(rehearsal, stepped, row, scratch));
+            self.news.push((row, News::Frightened(findings.unwrap_or_default())));
         }
     }
+}
+
+/// The causes of the fright in this row that its twins show.
+fn findings(
+    rehearsal: &Rehearsal<'_>,
+    twins: &Twins,
+    stepped: Stepped<'_>,
+    row: usize,
+    scratch: &mut Chunk,
+) -> Vec<Finding> {
+    let causes = twins.causes(rehearsal.paths, stepped, row);
+    let mut findings = Vec::with_capacity(causes.len());
+    for (sense, is_enough) in causes {
+        let mut finding = sources::find(rehearsal, sense, stepped, row, scratch);
+        if finding.cause.channel.is_none() {
+            finding.cause = twins.remembered(&finding.cause.sense).unwrap_or(finding.cause);
+        }
+        finding.cause.is_enough = is_enough;
+        findings.push(finding);
+    }
+    findings
+}
+
+/// Looks for causes among the background senses, with twins that go without them for this one tick.
+fn in_background(
+    rehearsal: &Rehearsal<'_>,
+    stepped: Stepped<'_>,
+    row: usize,
+    scratch: &mut Chunk,
+) -> Option<Vec<Finding>> {
+    let paths = rehearsal.paths;
+    let background = Some(paths.sense_set(true)).filter(|set| *set != 0)?;
+    let mut twins = Twins::new(paths, stepped.before, row);
+    twins.add_senses(background, paths, stepped.before, row);
+    twins::step(rehearsal, &mut [(row, &mut twins)], stepped, scratch).ok()?;
+    Some(findings(rehearsal, &twins, stepped, row, scratch))
 }
 
 /// For each row, a bit for each sense that has a signal other than zero.

@@ -5,6 +5,7 @@
 //! All of it works on copies, so it changes no result.
 
 mod batch;
+mod ledger;
 mod record;
 mod scent;
 mod sources;
@@ -14,16 +15,16 @@ pub use record::{Cause, Channel, Fright, Onset, Source};
 
 use super::call::TickContext;
 use super::control::Overrides;
+use super::tick::Watch;
 use super::{Address, EventKind, Profile, RunError, Simulation};
 use crate::plan::{BodyColumns, FearPaths, Population};
 use crate::table::{Chunk, Table};
 use crate::threads;
 use batch::{News, Status, TracedBatch};
+use ledger::ScentLedger;
 use limbic_core::host::Instance;
 use rustc_hash::FxHashMap;
-use scent::ScentLedger;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// For how many seconds a scent can be traced, and so how long a fright is remembered after it has ended.
@@ -35,7 +36,7 @@ pub(super) struct Tracer {
     /// For each population, one for each of its chunks.
     batches: Vec<Vec<TracedBatch>>,
     /// Each creature's latest fright, by id.
-    frights: BTreeMap<u32, Fright>,
+    frights: FxHashMap<u32, Fright>,
     scents: ScentLedger,
     /// The index of a compiled world, and its [models without places](Simulation::models_without_places).
     #[serde(skip)]
@@ -55,7 +56,7 @@ struct Rehearsal<'a> {
     context: TickContext<'a>,
     /// The world with no creature, field or place in it.
     empty: TickContext<'a>,
-    frights: &'a BTreeMap<u32, Fright>,
+    frights: &'a FxHashMap<u32, Fright>,
 }
 
 impl Tracer {
@@ -66,11 +67,11 @@ impl Tracer {
         index: usize,
         overrides: &Overrides<'_>,
         chunks: &mut [Chunk],
-        step: impl Fn(&mut Chunk) -> Result<(), RunError> + Sync,
+        step: impl Fn(&mut Chunk, Watch<'_>) -> Result<(), RunError> + Sync,
     ) -> Result<(), RunError> {
         let population = &simulation.compiled().populations[index];
         let Some(paths) = &population.fear_paths else {
-            return threads::try_for_each(chunks, step);
+            return threads::try_for_each(chunks, |chunk| step(chunk, &mut |_, _| ()));
         };
         let untimed = Profile::default();
         let context = TickContext { profile: &untimed, ..simulation.context() };
@@ -169,7 +170,7 @@ impl Simulation {
         self.tracer.as_ref()?.frights.get(&id)
     }
 
-    /// Every fright that is remembered, in order of id.
+    /// Every fright that is remembered, in no order.
     pub fn frights(&self) -> impl Iterator<Item = &Fright> {
         self.tracer.iter().flat_map(|tracer| tracer.frights.values())
     }
@@ -182,7 +183,7 @@ impl Simulation {
         };
         let senses = population.fear_paths.iter().flat_map(|paths| &paths.senses).enumerate();
         let silent = senses.filter(|(number, _)| heard_from & (1 << number) == 0);
-        silent.map(|(_, sense)| sense.name.clone()).collect()
+        silent.map(|(_, sense)| sense.name.to_string()).collect()
     }
 
     /// Brings the tracer up to the start of the agents' turn.
@@ -225,7 +226,7 @@ impl Simulation {
             News::Frightened(findings) => &mut findings[..],
             News::Calmed => &mut [],
         });
-        tracer.scents.name_makers(self, findings);
+        scent::name_makers(&tracer.scents, self, findings);
 
         let time = self.time() + self.in_force.dt();
         let mut begun = Vec::new();
@@ -241,7 +242,7 @@ impl Simulation {
             let dimensions = self.in_force.space().dimensions();
             let onset = Onset {
                 id,
-                population: self.compiled().populations[agent.population].name().to_owned(),
+                population: self.compiled().populations[agent.population].name.clone(),
                 step: self.tick() + 1,
                 time,
                 position: chunk.vector(BodyColumns::POSITION, dimensions, row),

@@ -28,7 +28,7 @@ pub struct Onset {
     /// The creature's id.
     pub id: u32,
     /// The name of its population.
-    pub population: String,
+    pub population: Arc<str>,
     /// The step, counting from 1.
     pub step: u64,
     /// The time at the end of that step, in seconds.
@@ -44,13 +44,13 @@ pub struct Onset {
 #[non_exhaustive]
 pub struct Cause {
     /// The name of the sensor's table, or `affect` if the affect model looks for itself.
-    pub sense: String,
+    pub sense: Arc<str>,
     /// There is none for a field that is no odour, or for a signal that was set from outside.
     pub channel: Option<Channel>,
     /// What the sense picked up, if that could be found.
     pub source: Option<Source>,
     /// The odour, if the channel is scent.
-    pub odour: Option<String>,
+    pub odour: Option<Arc<str>>,
     /// How many more creatures added to it. For a scent, these are the ones that added a quarter as much or more.
     pub others: usize,
     /// Whether the creature would have been frightened by then without the other senses.
@@ -78,7 +78,7 @@ pub enum Source {
         /// Its id.
         id: u32,
         /// The name of its population.
-        population: String,
+        population: Arc<str>,
         /// Where it was when it was seen, or when it gave off the scent.
         position: Vec3,
     },

@@ -4,17 +4,21 @@
 use super::batch::Stepped;
 use super::scent::Whiff;
 use super::{Cause, Channel, Rehearsal, Source};
-use crate::plan::{BodyColumns, Published, Sense, Stage, Storage, Watched};
+use crate::plan::{BodyColumns, Published, Sense, SensedField, Stage, Watched};
 use crate::simulation::call::{StandIn, TickContext};
 use crate::table::Chunk;
 use glam::Vec3;
 use limbic_core::Neighbour;
 use limbic_core::host::{CellSort, Phase};
+use smallvec::SmallVec;
 
 /// Only this many of each population are tried, the nearest.
 const MOST_SUSPECTS: usize = 48;
 /// If nobody is within a sense's usual range, this many are tried from beyond it.
 const DISTANT_SUSPECTS: usize = 4;
+
+/// The values of a sense's signals.
+type Signals = SmallVec<[f32; 8]>;
 
 /// A cause, and for a scent, what is needed to find its maker.
 pub(super) struct Finding {
@@ -42,18 +46,6 @@ struct Trial<'a> {
     position: Vec3,
 }
 
-impl Rehearsal<'_> {
-    /// Whether a sense samples an odour.
-    pub(super) fn smells(&self, sense: usize) -> bool {
-        let mut fields = self.population.stage(self.paths.senses[sense].stage).fields();
-        fields.any(|field| self.odour_of(field).is_some())
-    }
-
-    fn odour_of(&self, field: Storage) -> Option<usize> {
-        self.population.odour_of(field, &self.context.compiled.odours)
-    }
-}
-
 /// What a sense of the creature in this row picked up in the tick that it has just had. The cause has no channel if
 /// the sense picked up nothing.
 pub(super) fn find(
@@ -73,9 +65,8 @@ pub(super) fn find(
         row,
         scratch,
         crowds: Vec::new(),
-        position: stepped.before.vector(BodyColumns::POSITION, dimensions, row),
+        position: stepped.after.vector(BodyColumns::POSITION, dimensions, row),
     };
-    trial.load();
     let cause = Cause {
         sense: sense.name.clone(),
         channel: None,
@@ -94,7 +85,17 @@ impl<'a> Trial<'a> {
     fn search(&mut self, finding: &mut Finding) -> Option<()> {
         let Rehearsal { context, empty, .. } = *self.rehearsal;
         let suspects = self.suspects();
-        let fields: Vec<Storage> = self.stage.fields().collect();
+        let fields = &self.sense.fields;
+        let is_alone = suspects.len() + fields.len() + self.stage.places().len() == 1;
+        // A plain nose that has caused a fright can only have smelt its one odour.
+        if let [field] = &fields[..]
+            && is_alone
+            && self.rehearsal.overrides.is_empty()
+        {
+            self.name_odour(field, finding);
+            return Some(());
+        }
+        self.load();
         let with_all = self.run_among(context, &suspects)?;
         let with_none = self.run(empty)?;
         // How far some signals have come along the way from those with nothing to those with everything.
@@ -106,11 +107,10 @@ impl<'a> Trial<'a> {
         if whole <= 0.0 {
             return None;
         }
-        let is_alone = suspects.len() + fields.len() + self.stage.places().len() == 1;
 
         let mut strongest_field = (0.0, None);
         for field in fields {
-            let stand_ins = &[StandIn { row: 0, storage: field, value: 0.0 }];
+            let stand_ins = &[StandIn { row: 0, storage: field.storage, value: 0.0 }];
             let without = TickContext { stand_ins, ..context };
             let rest = if is_alone { 0.0 } else { progress(&self.run_among(without, &suspects)?) };
             if whole - rest > strongest_field.0 {
@@ -188,8 +188,7 @@ impl<'a> Trial<'a> {
         let mut copy = |from: &Chunk, column: usize| {
             self.scratch.columns[column][0] = from.columns[column][row];
         };
-        paths.earlier.iter().for_each(|column| copy(before, *column));
-        paths.fresh.iter().for_each(|column| copy(after, *column));
+        paths.given.iter().for_each(|column| copy(after, *column));
         for index in &paths.stages {
             let from = if *index < self.sense.stage { after } else { before };
             population.stage(*index).columns.clone().for_each(|column| copy(from, column));
@@ -197,7 +196,7 @@ impl<'a> Trial<'a> {
     }
 
     /// The sense's signals after a step in this context.
-    fn run(&mut self, context: TickContext<'_>) -> Option<Vec<f32>> {
+    fn run(&mut self, context: TickContext<'_>) -> Option<Signals> {
         for column in self.stage.columns.clone() {
             self.scratch.columns[column][0] = self.stepped.before.columns[column][self.row];
         }
@@ -206,13 +205,13 @@ impl<'a> Trial<'a> {
     }
 
     /// The same, with only these creatures to be seen.
-    fn run_among(&mut self, context: TickContext<'_>, seen: &[Suspect<'_>]) -> Option<Vec<f32>> {
+    fn run_among(&mut self, context: TickContext<'_>, seen: &[Suspect<'_>]) -> Option<Signals> {
         let space = self.rehearsal.simulation.in_force.space();
         let mut crowds = std::mem::take(&mut self.crowds);
         crowds.resize_with(context.crowds.len(), CellSort::default);
         for population in self.stage.watches.iter().map(|watched| watched.watch.population) {
             let members = seen.iter().filter(|one| one.watched.watch.population == population);
-            let members: Vec<usize> = members.map(|one| one.neighbour.index).collect();
+            let members: SmallVec<[usize; 16]> = members.map(|one| one.neighbour.index).collect();
             let view = context.compiled.populations[population].public_view.iter();
             let columns = view.flat_map(|view| &view.columns).enumerate();
             let ranked = columns.filter(|(_, column)| matches!(column, Published::Ranked(_)));
@@ -224,12 +223,12 @@ impl<'a> Trial<'a> {
         signals
     }
 
-    fn name_odour(&self, field: Storage, finding: &mut Finding) {
-        let Some(odour) = self.rehearsal.odour_of(field) else { return };
+    fn name_odour(&self, field: &SensedField, finding: &mut Finding) {
+        let Some((odour, name)) = field.odour.clone() else { return };
         finding.cause.channel = Some(Channel::Scent);
-        finding.cause.odour = Some(self.rehearsal.context.compiled.odours[odour].clone());
+        finding.cause.odour = Some(name);
         let nose = self.stepped.after.ids[self.row];
-        finding.whiff = Some(Whiff { nose, position: self.position, field, odour });
+        finding.whiff = Some(Whiff { nose, position: self.position, field: field.storage, odour });
     }
 
     /// Names the nearest of the places that the sense is told of.
@@ -268,7 +267,7 @@ impl<'a> Trial<'a> {
         cause.others = guilty.len() - 1;
         cause.source = Some(Source::Creature {
             id: suspect.neighbour.id,
-            population: context.compiled.populations[population].name().to_owned(),
+            population: context.compiled.populations[population].name.clone(),
             position: simulation.in_force.space().confine(self.position + suspect.neighbour.offset),
         });
     }

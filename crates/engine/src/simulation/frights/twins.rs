@@ -11,6 +11,7 @@ use crate::table::Chunk;
 use limbic_core::host::{Phase, Role};
 use limbic_core::{BATCH, math};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 /// Each sense doubles the number of twins. Those that come after this many are not followed.
 const MOST_SENSES: usize = 5;
@@ -21,12 +22,14 @@ const LEAST_SHARE: f32 = 0.25;
 /// The half-life, in seconds, with which a fear that no sense caused comes to count as usual.
 const SETTLING: f32 = 2.0;
 
+type Few<T> = SmallVec<[T; 8]>;
+
 /// One twin for each way to go without some of the senses that have reported something.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Twins {
-    senses: Vec<u8>,
+    senses: Few<u8>,
     /// The kept columns of each twin in turn. Twin `n`, counting from 1, lacks the senses whose bits are set in `n`.
-    states: Vec<f32>,
+    states: SmallVec<[f32; 32]>,
     /// The fear that the twin with no senses has lately had.
     usual_fear: f32,
     /// For how many seconds the senses have reported nothing.
@@ -38,8 +41,8 @@ pub(super) struct Twins {
 impl Twins {
     pub(super) fn new(paths: &FearPaths, before: &Chunk, row: usize) -> Self {
         Self {
-            senses: Vec::new(),
-            states: Vec::new(),
+            senses: Few::new(),
+            states: SmallVec::new(),
             usual_fear: before.columns[paths.fear][row],
             quiet: 0.0,
             first_found: Vec::new(),
@@ -71,8 +74,8 @@ impl Twins {
         paths: &FearPaths,
         before: &Chunk,
         row: usize,
-    ) -> Vec<usize> {
-        let mut added = Vec::new();
+    ) -> Few<usize> {
+        let mut added = Few::new();
         let mut new = set & !self.senses();
         while new != 0 && self.senses.len() < MOST_SENSES {
             let sense = new.trailing_zeros();
@@ -80,18 +83,13 @@ impl Twins {
             // The creature itself and each of its twins gets a twin that also lacks this sense.
             let old = self.states.len();
             self.states.extend(paths.kept.iter().map(|column| before.columns[*column][row]));
-            self.states.extend_from_within(..old);
+            for index in 0..old {
+                self.states.push(self.states[index]);
+            }
             self.senses.push(sense as u8);
             added.push(sense as usize);
         }
         added
-    }
-
-    /// Adds the background senses, which are followed only for the tick of a fright.
-    pub(super) fn add_background(&mut self, paths: &FearPaths, before: &Chunk, row: usize) {
-        for (number, _) in paths.senses.iter().enumerate().filter(|(_, one)| one.is_background) {
-            self.add_senses(1 << number, paths, before, row);
-        }
     }
 
     pub(super) fn remember(&mut self, cause: Cause) {
@@ -99,7 +97,7 @@ impl Twins {
     }
 
     pub(super) fn remembered(&self, sense: &str) -> Option<Cause> {
-        self.first_found.iter().find(|cause| cause.sense == sense).cloned()
+        self.first_found.iter().find(|cause| &*cause.sense == sense).cloned()
     }
 
     pub(super) fn footprint(&self) -> usize {
@@ -113,27 +111,20 @@ impl Twins {
         paths: &FearPaths,
         stepped: Stepped<'_>,
         row: usize,
-    ) -> Vec<(usize, bool)> {
+    ) -> Few<(usize, bool)> {
         if self.senses.is_empty() {
-            return Vec::new();
+            return Few::new();
         }
         let own_fear = stepped.after.columns[paths.fear][row];
         let of_twins = self.states[paths.kept_fear()..].iter().step_by(paths.kept.len());
-        let fears: Vec<f32> = [own_fear].into_iter().chain(of_twins.copied()).collect();
-        let mut shares = shapley_values(&fears);
-        let mut unexplained = (fears[self.count()] - self.usual_fear).max(0.0);
-        // A background sense that drives the fear now has been driving that of the twins too.
-        let rise = own_fear - stepped.before.columns[paths.fear][row];
-        for (share, sense) in shares.iter_mut().zip(&self.senses) {
-            if paths.senses[usize::from(*sense)].is_background && *share > rise.max(0.0) / 2.0 {
-                *share += std::mem::take(&mut unexplained);
-            }
-        }
+        let fears: Few<f32> = [own_fear].into_iter().chain(of_twins.copied()).collect();
+        let shares = shapley_values(&fears);
+        let unexplained = (fears[self.count()] - self.usual_fear).max(0.0);
         if unexplained >= shares.iter().map(|share| share.max(0.0)).sum() {
-            return Vec::new();
+            return Few::new();
         }
         let greatest = shares.iter().copied().fold(0.0, f32::max);
-        let mut order: Vec<usize> = (0..shares.len()).collect();
+        let mut order: Few<usize> = (0..shares.len()).collect();
         order.retain(|bit| shares[*bit] >= LEAST_SHARE * greatest);
         order.sort_by(|a, b| shares[*b].total_cmp(&shares[*a]));
         let is_enough = |bit: usize| fears[self.count() & !(1 << bit)] >= paths.level;
@@ -153,7 +144,7 @@ impl Twins {
 
 /// Shares out the fear among the senses: what each adds, on average over every order in which they could be added.
 /// `fears[n]` is the fear without the senses whose bits are set in `n`.
-fn shapley_values(fears: &[f32]) -> Vec<f32> {
+fn shapley_values(fears: &[f32]) -> Few<f32> {
     let senses = fears.len().ilog2();
     let factorial = |count: u32| (1..=count).product::<u32>() as f32;
     let share = |bit: u32| {
@@ -218,11 +209,9 @@ fn step_group(
         return Ok(());
     }
     let (rows, lacking) = (&rows[..count], &lacking[..count]);
-    for (columns, from) in [(&paths.earlier, stepped.before), (&paths.fresh, stepped.after)] {
-        for column in columns {
-            for (value, row) in scratch.columns[*column].iter_mut().zip(rows) {
-                *value = from.columns[*column][usize::from(*row)];
-            }
+    for column in &paths.given {
+        for (value, row) in scratch.columns[*column].iter_mut().zip(rows) {
+            *value = stepped.after.columns[*column][usize::from(*row)];
         }
     }
 
@@ -304,11 +293,11 @@ mod tests {
     #[test]
     fn senses_that_add_up_keep_their_parts_and_those_that_overlap_split_them() {
         // The fear with both senses, without the first, without the second, and with neither.
-        assert_eq!(shapley_values(&[0.75, 0.25, 0.5, 0.0]), [0.5, 0.25]);
-        assert_eq!(shapley_values(&[1.0, 1.0, 1.0, 0.0]), [0.5, 0.5], "either is enough");
-        assert_eq!(shapley_values(&[1.0, 0.0, 0.0, 0.0]), [0.5, 0.5], "both are needed");
+        assert_eq!(shapley_values(&[0.75, 0.25, 0.5, 0.0])[..], [0.5, 0.25]);
+        assert_eq!(shapley_values(&[1.0, 1.0, 1.0, 0.0])[..], [0.5, 0.5], "either is enough");
+        assert_eq!(shapley_values(&[1.0, 0.0, 0.0, 0.0])[..], [0.5, 0.5], "both are needed");
         // The glove game: the first is needed, with either of the others.
         let gloves = shapley_values(&[6.0, 0.0, 6.0, 0.0, 6.0, 0.0, 0.0, 0.0]);
-        assert_eq!(gloves, [4.0, 1.0, 1.0]);
+        assert_eq!(gloves[..], [4.0, 1.0, 1.0]);
     }
 }
