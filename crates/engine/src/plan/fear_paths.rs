@@ -16,7 +16,7 @@ pub(crate) struct FearPaths {
     pub(crate) senses: Vec<Sense>,
     /// The indices of the senses' stages and of all between them and `fear`, in the order in which they run.
     pub(crate) stages: Vec<usize>,
-    /// The columns that those write or keep.
+    /// The columns that those write or keep, less those of the background sensors.
     pub(crate) kept: Vec<usize>,
     /// The other columns that they are given.
     pub(crate) given: Vec<usize>,
@@ -86,7 +86,13 @@ impl FearPaths {
 
         let stages = downstream_of(population, &senses, &upstream);
         let on_path = || stages.iter().map(|index| population.stage(*index));
-        let kept: Vec<usize> = on_path().flat_map(|stage| stage.columns.clone()).collect();
+        let is_only_glanced_at = |stage: &Stage| {
+            let is_it = |sense: &Sense| std::ptr::eq(population.stage(sense.stage), stage);
+            let is_background = senses.iter().any(|sense| sense.is_background && is_it(sense));
+            is_background && stage.role == Some(Role::Sensor) && !stage.columns.contains(&fear)
+        };
+        let kept = on_path().filter(|stage| !is_only_glanced_at(stage));
+        let kept: Vec<usize> = kept.flat_map(|stage| stage.columns.clone()).collect();
         let given = on_path().flat_map(|stage| &stage.sources).filter_map(|source| match source {
             Source::Table(column) if !kept.contains(column) => Some(*column),
             _ => None,

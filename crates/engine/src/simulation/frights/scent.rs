@@ -22,6 +22,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 const NEAREST: [usize; 2] = [4, 64];
 /// An emitter is counted among the `others` if it added this part of what the first did.
 const LEAST_SHARE: f32 = 0.25;
+/// The maker is in doubt until this part of the scent has been traced.
+const LEAST_TRACED: f32 = 0.15;
 /// How many noses are worked on together.
 const GROUP: usize = 64;
 
@@ -62,6 +64,8 @@ struct Account {
     shares: SmallVec<[Puff; 12]>,
     /// How far the last search for puffs had to look.
     reach: f32,
+    /// Whether the last page added next to nothing to a fair part of the scent.
+    has_run_out: bool,
 }
 
 impl Account {
@@ -74,7 +78,12 @@ impl Account {
         }
     }
 
-    /// Older scent is thinner, and is not worth following once half of the others' is accounted for.
+    /// Whether so little has been traced that most may have come from further away, as it does on a strong wind.
+    fn is_in_doubt(&self) -> bool {
+        self.shares.is_empty() || self.traced - self.own < LEAST_TRACED * (self.smelt - self.own)
+    }
+
+    /// Older scent is thinner, and is not worth following once half of the others' has been traced.
     fn is_settled(&self) -> bool {
         !self.shares.is_empty() && self.traced - self.own >= self.smelt - self.traced
     }
@@ -93,12 +102,10 @@ pub(super) fn name_makers<'a>(
     let groups = findings.chunk_by_mut(|(one, _), (other, _)| one.field == other.field);
     threads::for_each(groups.flat_map(|group| group.chunks_mut(GROUP)), |group| {
         let accounts = search.accounts(group.iter().map(|(whiff, _)| *whiff).collect());
-        for ((_, finding), Account { shares, .. }) in
-            group.iter_mut().zip(accounts.unwrap_or_default())
-        {
-            let Some(first) = shares.iter().max_by(|a, b| a.amount.total_cmp(&b.amount)) else {
-                continue;
-            };
+        for ((_, finding), account) in group.iter_mut().zip(accounts.unwrap_or_default()) {
+            let shares = &account.shares;
+            let first = shares.iter().max_by(|a, b| a.amount.total_cmp(&b.amount));
+            let Some(first) = first else { continue };
             let population = context.compiled.populations.get(first.population as usize);
             finding.cause.source = population.map(|population| Source::Creature {
                 id: first.id,
@@ -130,15 +137,16 @@ impl Search<'_> {
             own: 0.0,
             shares: SmallVec::new(),
             reach: 0.0,
+            has_run_out: false,
         };
         let mut accounts: Vec<_> =
             whiffs.into_iter().zip(smelt).map(|(whiff, smelt)| open(whiff, smelt)).collect();
         for nearest in NEAREST {
             let mut unsettled: Vec<_> =
-                accounts.iter_mut().filter(|one| !one.is_settled()).collect();
+                accounts.iter_mut().filter(|one| one.is_in_doubt()).collect();
             unsettled.iter_mut().for_each(|one| **one = open(one.whiff, one.smelt));
             for (number, page) in self.ledger.pages.iter().enumerate().rev() {
-                unsettled.retain(|account| !account.is_settled());
+                unsettled.retain(|account| !account.is_settled() && !account.has_run_out);
                 if let Some(Some(release)) =
                     page.odours.get(odour).filter(|_| !unsettled.is_empty())
                 {
@@ -185,11 +193,15 @@ impl Search<'_> {
                 }
             }
         }
+        let traced: Vec<f32> = accounts.iter().map(|account| account.traced).collect();
         let ticks = (last_tick + 1 - release.first_tick) as f32;
         for ((number, puff), value) in pairs.into_iter().zip(self.sample(&probe, field, &points)?) {
             if value > 0.0 {
                 accounts[number].add(Puff { amount: value * puff.amount / ticks, ..*puff });
             }
+        }
+        for (account, earlier) in accounts.iter_mut().zip(traced) {
+            account.has_run_out = !account.is_in_doubt() && account.traced < 1.1 * earlier;
         }
         Some(())
     }

@@ -95,7 +95,6 @@ impl<'a> Trial<'a> {
             self.name_odour(field, finding);
             return Some(());
         }
-        self.load();
         let with_all = self.run_among(context, &suspects)?;
         let with_none = self.run(empty)?;
         // How far some signals have come along the way from those with nothing to those with everything.
@@ -182,24 +181,22 @@ impl<'a> Trial<'a> {
     /// Makes the scratch batch one row that holds what the sense was given.
     fn load(&mut self) {
         let Self { stepped: Stepped { before, after }, row, .. } = *self;
-        let Rehearsal { paths, population, .. } = self.rehearsal;
+        let paths = self.rehearsal.paths;
         self.scratch.ids.clear();
         self.scratch.ids.push(after.ids[row]);
-        let mut copy = |from: &Chunk, column: usize| {
-            self.scratch.columns[column][0] = from.columns[column][row];
-        };
-        paths.given.iter().for_each(|column| copy(after, *column));
-        for index in &paths.stages {
-            let from = if *index < self.sense.stage { after } else { before };
-            population.stage(*index).columns.clone().for_each(|column| copy(from, column));
+        for column in &paths.given {
+            self.scratch.columns[*column][0] = after.columns[*column][row];
+        }
+        // Stages have their columns in the order in which they run.
+        for column in &paths.kept {
+            let from = if *column < self.stage.columns.start { after } else { before };
+            self.scratch.columns[*column][0] = from.columns[*column][row];
         }
     }
 
     /// The sense's signals after a step in this context.
     fn run(&mut self, context: TickContext<'_>) -> Option<Signals> {
-        for column in self.stage.columns.clone() {
-            self.scratch.columns[column][0] = self.stepped.before.columns[column][self.row];
-        }
+        self.load();
         context.run(self.stage, Phase::Step, self.rehearsal.population, self.scratch).ok()?;
         Some(self.sense.signals.iter().map(|column| self.scratch.columns[*column][0]).collect())
     }

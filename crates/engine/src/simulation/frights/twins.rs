@@ -29,7 +29,7 @@ type Few<T> = SmallVec<[T; 8]>;
 pub(super) struct Twins {
     senses: Few<u8>,
     /// The kept columns of each twin in turn. Twin `n`, counting from 1, lacks the senses whose bits are set in `n`.
-    states: SmallVec<[f32; 32]>,
+    states: SmallVec<[f32; 24]>,
     /// The fear that the twin with no senses has lately had.
     usual_fear: f32,
     /// For how many seconds the senses have reported nothing.
@@ -252,6 +252,8 @@ fn run_stage(
     if stage.role == Some(Role::Sensor) && stage.perceives() {
         if any_lacks {
             empty.run(stage, Phase::Step, population, twins)?;
+        } else if rehearsal.paths.given.contains(&stage.columns.start) {
+            return Ok(());
         }
         for column in stage.columns.clone() {
             for twin in others() {
