@@ -10,6 +10,7 @@
 
 #![doc(hidden)]
 
+mod account;
 mod advice;
 mod analysis;
 mod comparison;
@@ -27,6 +28,7 @@ pub mod swap;
 pub mod text;
 mod tracks;
 
+pub use account::{Account, Moment, Sentence};
 pub use analysis::Analysis;
 pub use comparison::{
     ComparisonError, ComparisonFolder, ComparisonManifest, ComparisonProgress, Design, MergeError,

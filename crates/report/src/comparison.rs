@@ -30,6 +30,16 @@ pub(crate) fn compose(
     writer.claims(robustness);
     writer.page.section("Trajectories");
     writer.at_each_point(|group| figures::trajectories(results, group));
+    if let Some(cascades) = figures::cascades(results, &group) {
+        writer.page.section("Who frightened whom");
+        writer.page.figures(cascades.map(Some));
+    }
+    let survival = experiment.shown.iter().flat_map(|one| figures::survival(results, &group, *one));
+    let survival: Vec<_> = survival.map(Some).collect();
+    if !survival.is_empty() {
+        writer.page.section("Survival");
+        writer.page.figures(survival);
+    }
     let requested = (0..experiment.requests.len())
         .filter_map(|request| figures::requested(results, &group, request));
     let requested: Vec<_> = requested.map(Some).collect();

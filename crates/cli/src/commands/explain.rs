@@ -7,7 +7,9 @@ use crate::panels;
 use clap::{Args, value_parser};
 use limbic_core::host::Role;
 use limbic_core::{Panel, View};
+use limbic_lab::Account;
 use limbic_runtime::{Catalog, Explanation, Simulation};
+use serde::Serialize;
 
 #[derive(Args)]
 pub(crate) struct ExplainArgs {
@@ -27,10 +29,20 @@ pub(crate) struct ExplainArgs {
     json: bool,
 }
 
+/// What `--json` prints.
+#[derive(Serialize)]
+struct WholeExplanation<'a> {
+    #[serde(flatten)]
+    account: &'a Account,
+    #[serde(flatten)]
+    explanation: &'a Explanation,
+}
+
 pub(crate) fn explain(args: &ExplainArgs, catalog: &Catalog) -> Result<(), Failure> {
     let plan = args.scenario.plan(catalog)?;
     let seed = args.seed.unwrap_or(plan.seed());
     let mut simulation = Simulation::new(&plan, seed).map_err(Failure::running)?;
+    simulation.trace_frights(true);
     let bar = progress(args.at, "steps");
     while simulation.tick() + 1 < args.at {
         simulation.step().map_err(Failure::running)?;
@@ -42,12 +54,18 @@ pub(crate) fn explain(args: &ExplainArgs, catalog: &Catalog) -> Result<(), Failu
     bar.finish_and_clear();
     let explanation = simulation.step_explaining(args.agent).map_err(Failure::running)?;
     let explanation = explanation.ok_or_else(|| no_such_agent(args, &simulation))?;
+    // A creature that has died in this step has no reasons left to rehearse.
+    let is_alive = simulation.agent(args.agent).is_ok();
+    let account = is_alive.then(|| Account::of(&simulation, args.agent)).transpose();
+    let account = account.map_err(Failure::running)?.unwrap_or_default();
     if args.json {
-        return print(&serde_json::to_string_pretty(&explanation).map_err(Failure::running)?);
+        let whole = WholeExplanation { explanation: &explanation, account: &account };
+        return print(&serde_json::to_string_pretty(&whole).map_err(Failure::running)?);
     }
     let Explanation { population, affect, action, .. } = &explanation;
     let time = simulation.time() as f32;
-    let mut page = format!(
+    let mut page = in_words(&account);
+    page += &format!(
         "Agent {} of {population}, in step {} ({time} s) with seed {seed}.",
         args.agent, args.at
     );
@@ -61,6 +79,14 @@ pub(crate) fn explain(args: &ExplainArgs, catalog: &Catalog) -> Result<(), Failu
         page += &format!("\n\n{}", panels::text(&panel).trim_end());
     }
     print(&page)
+}
+
+/// The account as two paragraphs, each with an empty line after it.
+fn in_words(account: &Account) -> String {
+    let why: Vec<_> = account.why.iter().map(|sentence| sentence.text.as_str()).collect();
+    let paragraphs = [why.join(" "), account.why_not.join("\n")];
+    let paragraphs = paragraphs.iter().filter(|paragraph| !paragraph.is_empty());
+    paragraphs.map(|paragraph| textwrap::fill(paragraph, 110) + "\n\n").collect()
 }
 
 /// Every panel that has anything in it, in the order of a tick.

@@ -99,7 +99,7 @@ pub(crate) fn run(args: &RunArgs, catalog: &Catalog) -> Result<(), Failure> {
     }
 
     run.simulation_mut().record_events(folder.is_some());
-    run.simulation_mut().trace_frights(folder.is_some() || std::env::var("TRACE").is_ok());
+    run.simulation_mut().trace_frights(folder.is_some());
     let bar = progress(run.last_step(), "steps").with_position(run.simulation().tick());
     let outcome = run.run(folder.as_mut(), interrupted, || bar.inc(1));
     bar.finish_and_clear();

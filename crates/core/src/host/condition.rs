@@ -20,6 +20,8 @@ enum Test {
     OneOf(Vec<String>),
     Equals(f32),
     Within(ConditionLimits),
+    /// From the first value, up to but not including the second.
+    FromUpTo(Option<f32>, Option<f32>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -68,6 +70,11 @@ impl Condition {
         Self { signal: signal.to_owned(), test: Test::OneOf(vec![label.to_owned()]) }
     }
 
+    /// That a number is at least `from` and less than `up_to`.
+    pub fn from_up_to(signal: &str, from: Option<f32>, up_to: Option<f32>) -> Self {
+        Self { signal: signal.to_owned(), test: Test::FromUpTo(from, up_to) }
+    }
+
     /// One condition for each signal of a table.
     pub fn read_all(table: &Map<String, Value>) -> Result<Vec<Self>, Problem> {
         let read = |(path, value): (Vec<&str>, _)| {
@@ -101,6 +108,10 @@ impl Condition {
             (Test::Within(ConditionLimits { above, below }), []) => Ok(Filter::Within(
                 above.unwrap_or(f32::NEG_INFINITY),
                 below.unwrap_or(f32::INFINITY),
+            )),
+            (Test::FromUpTo(from, up_to), []) => Ok(Filter::Within(
+                from.map_or(f32::NEG_INFINITY, f32::next_down),
+                up_to.unwrap_or(f32::INFINITY),
             )),
             (_, [first, ..]) => Err(Problem::new(format!("`{name}` is a label, not a number"))
                 .help(format!("name one, as in `{name} = \"{first}\"`"))),
@@ -145,6 +156,9 @@ impl fmt::Display for Condition {
         match &self.test {
             Test::OneOf(labels) => write!(f, "{signal}={}", labels.join("|")),
             Test::Equals(value) => write!(f, "{signal}={value}"),
+            Test::FromUpTo(Some(from), Some(up_to)) => write!(f, "{from}<={signal}<{up_to}"),
+            Test::FromUpTo(Some(from), None) => write!(f, "{signal}>={from}"),
+            Test::FromUpTo(None, up_to) => write!(f, "{signal}<{}", up_to.unwrap_or(f32::INFINITY)),
             Test::Within(ConditionLimits { above: Some(above), below: Some(below) }) => {
                 write!(f, "{above}<{signal}<{below}")
             }

@@ -2,11 +2,11 @@
 
 use super::spec::ExperimentSpec;
 use super::{DesignError, Experiment, Options};
-use crate::measures::{Measure, MeasureColumn, Statistic, Window};
+use crate::measures::{EventMeasure, Measure, MeasureColumn, Split, Statistic, Window};
 use indexmap::IndexSet;
 use limbic_core::Problem;
 use limbic_engine::{Plan, Population};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// The columns of `runs.csv` that are not measures.
 const RESERVED: [&str; 4] = ["variant", "replicate", "seed", "population"];
@@ -43,10 +43,14 @@ impl Experiment {
         }
 
         for (name, definition) in &spec.measures {
-            let measure = self.own_measure(name, definition);
-            let measure = measure
+            self.add_own_measure(name, definition)
                 .map_err(|problem| self.design_error(false, "measures", problem.at(name)))?;
-            self.columns.push(MeasureColumn { stem: name.clone(), measure, window: None });
+        }
+        for measure in EventMeasure::standard().map(Measure::from).filter(|_| is_whole) {
+            let is_taken = self.is_own_measure(&measure.to_string());
+            if !is_taken && self.applies(&measure, None).is_ok() {
+                self.column(measure, None);
+            }
         }
 
         for (name, times) in &spec.windows {
@@ -74,21 +78,38 @@ impl Experiment {
         Ok(())
     }
 
-    fn own_measure(&self, name: &str, definition: &Value) -> Result<Measure, Problem> {
+    fn add_own_measure(&mut self, name: &str, definition: &Value) -> Result<(), Problem> {
         let swept = self.sweeps.iter().any(|sweep| sweep.key == name);
-        if swept || RESERVED.contains(&name) || Measure::named(name).is_some() || name.contains('@')
-        {
+        // Scenarios could use the names of the measures of events before Limbic did, so those give way.
+        let is_standard = Measure::named(name).is_some_and(|known| known.as_event().is_none());
+        if swept || RESERVED.contains(&name) || is_standard || name.contains('@') {
             return Err(Problem::new(format!("`{name}` already means something in runs.csv"))
                 .help("give the measure another name, without an @")
                 .in_key());
         }
-        let measure = self.measure(definition)?;
-        self.applies(&measure, None).map(|()| measure)
+        let measures = match Split::read(definition)? {
+            Some(Split { classes }) => {
+                let columns = (self.columns.len()..).take(classes.len());
+                let names = classes.iter().map(|(class, _)| class.clone());
+                self.splits.insert(name.to_owned(), names.zip(columns).collect());
+                classes.into_iter().map(|(class, one)| (format!("{name}[{class}]"), one)).collect()
+            }
+            None => vec![(name.to_owned(), self.measure(definition)?)],
+        };
+        for (stem, measure) in measures {
+            self.applies(&measure, None)?;
+            self.columns.push(MeasureColumn { stem, measure, window: None });
+        }
+        Ok(())
     }
 
     /// The measure that a name or a table stands for.
     pub(crate) fn measure(&self, spec: &Value) -> Result<Measure, Problem> {
         let Some(name) = spec.as_str() else { return Measure::read(spec) };
+        if let Some([(class, _), ..]) = self.splits.get(name).map(Vec::as_slice) {
+            return Err(Problem::new(format!("`{name}` is split into several measures"))
+                .help(format!("name one of them, such as `{name}[{class}]`")));
+        }
         let known = self.columns.iter().find(|column| column.stem == name);
         let share = || {
             let mut splits =
@@ -120,8 +141,11 @@ impl Experiment {
         if let Some((index, _)) = alike().find(|(_, column)| column.window == window) {
             return index;
         }
-        let stem =
-            alike().next().map_or_else(|| measure.to_string(), |(_, column)| column.stem.clone());
+        let mut name = measure.to_string();
+        if self.is_own_measure(&name) {
+            name = format!("of({name})");
+        }
+        let stem = alike().next().map_or(name, |(_, column)| column.stem.clone());
         self.columns.push(MeasureColumn { stem, measure, window });
         self.columns.len() - 1
     }
@@ -157,8 +181,23 @@ impl Experiment {
 
     /// Checks that the population, or else any, has what the measure needs under some variant.
     pub(crate) fn applies(&self, measure: &Measure, whose: Option<&str>) -> Result<(), Problem> {
+        if let Some(EventMeasure::TimeIn(place)) = measure.as_event() {
+            self.check_place(place).map_err(|problem| problem.at("time_in"))?;
+        }
         let checks = self.planned_populations(whose).map(|kind| measure.check(kind));
         checks.reduce(|first, other| other.or(first)).unwrap_or(Ok(()))
+    }
+
+    /// Checks that some variant has a place of this name, at the start or after an event.
+    fn check_place(&self, name: &str) -> Result<(), Problem> {
+        let plans = self.cells.iter().map(|cell| &*cell.plan).chain(&self.as_written);
+        let mut known = IndexSet::new();
+        for scenario in plans.map(Plan::scenario) {
+            let events = scenario["events"].as_object().into_iter().flat_map(Map::values);
+            let tables = events.map(|event| &event["set"]).chain([scenario]);
+            known.extend(tables.filter_map(|table| table["places"].as_object()).flat_map(Map::keys));
+        }
+        if known.iter().any(|place| *place == name) { Ok(()) } else { Err(Problem::unknown("place", name, known)) }
     }
 
     /// Checks that some run measures the window.

@@ -2,7 +2,7 @@
 
 use super::spec::ExperimentSpec;
 use super::variants::Variants;
-use super::{Cell, DesignError, Experiment, FigureRequest, Options, Sweep, design_error};
+use super::{Cell, DesignError, Experiment, FigureKind, FigureRequest, Options, Sweep, design_error};
 use super::{Claim, claims};
 use crate::measures::{MeasureSchedule, leaves};
 use indexmap::IndexSet;
@@ -71,8 +71,9 @@ impl Experiment {
             populations: Vec::new(),
             shown: Vec::new(),
             columns: Vec::new(),
+            splits: Default::default(),
             windows: Vec::new(),
-            headline: if options.claims.is_empty() { spec.headline.clone() } else { Vec::new() },
+            headline: Vec::new(),
             labels: Default::default(),
             requests: Vec::new(),
             claims: Vec::new(),
@@ -101,7 +102,7 @@ impl Experiment {
             Some(lack.clone().under(&["claims", &claim.name]))
         });
         let mut names: IndexSet<String> = self.recipe.variants()?.into_iter().collect();
-        names.extend(self.variants.iter().cloned());
+        names.extend(self.variants.iter().chain(self.splits.keys()).cloned());
         names.extend(self.sweeps.iter().map(|sweep| sweep.key.clone()));
         names.extend(self.columns.iter().map(|column| column.stem.clone()));
         names.extend(self.requests.iter().flat_map(FigureRequest::signals).cloned());
@@ -162,6 +163,11 @@ impl Experiment {
         }
         let is_whole = self.options.claims.is_empty();
         for (index, name) in spec.headline.iter().enumerate().filter(|_| is_whole) {
+            if let Some(classes) = self.splits.get(name) {
+                self.headline.extend(classes.iter().map(|(_, column)| self.columns[*column].stem.clone()));
+                continue;
+            }
+            self.headline.push(name.clone());
             let measure = self.measure(&name.as_str().into());
             let measure =
                 measure.and_then(|measure| self.applies(&measure, None).map(|()| measure));
@@ -176,13 +182,15 @@ impl Experiment {
                 .map_err(|problem| self.design_error(false, "labels", problem.under(&path)))?;
             self.labels.insert(path.join("."), label);
         }
-        self.requests.push(FigureRequest::trajectories(self.shown[0]));
+        self.requests.push(FigureRequest::standard(FigureKind::Trajectories, "trajectories", self.shown[0]));
         for (name, figure) in spec.figures.iter().filter(|_| is_whole) {
             let request = FigureRequest::read(name, figure, self);
             self.requests.push(
                 request.map_err(|problem| self.design_error(false, "figures", problem.at(name)))?,
             );
         }
+        // Stored runs keep their figures' data in this order, so whatever is new comes last.
+        self.requests.push(FigureRequest::standard(FigureKind::Cascade, "cascade", self.shown[0]));
         Ok(())
     }
 

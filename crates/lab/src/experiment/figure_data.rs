@@ -1,6 +1,8 @@
 //! What a run keeps for the figures that show single agents.
 
 use super::request::{AgentChoice, FigureKind};
+use super::FrightMark;
+use crate::measures::new_frights;
 use limbic_engine::{EventKind, Members, RunError, Simulation};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +32,9 @@ impl FigureData {
     /// The most agents of one population in a figure of trajectories.
     pub const MOST_TRAJECTORIES: usize = 24;
 
+    /// The most frights that a run keeps for the figure of a cascade.
+    pub const MOST_FRIGHTS: usize = 2000;
+
     /// Where creatures died, if this is the data of trajectories.
     pub fn deaths(&self) -> &[[f32; 2]] {
         self.values.as_chunks().0
@@ -49,6 +54,12 @@ impl FigureData {
             let deaths = events.filter(|event| matches!(event.kind, EventKind::Died { .. }));
             let deaths = deaths.take(MOST_DOTS - self.deaths().len());
             self.values.extend(deaths.flat_map(|event| event.position.truncate().to_array()));
+        }
+        if matches!(drawing, FigureKind::Cascade) {
+            let room = Self::MOST_FRIGHTS - self.marks.len();
+            let space = simulation.plan().space();
+            self.marks.extend(new_frights(simulation).take(room).map(|one| FrightMark::points(one, &space)));
+            return Ok(());
         }
         if !is_last && !(simulation.tick() - 1).is_multiple_of(steps.div_ceil(MOST_PATH_POINTS)) {
             return Ok(());

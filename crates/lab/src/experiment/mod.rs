@@ -4,6 +4,7 @@ pub(crate) mod claims;
 mod columns;
 mod design;
 mod figure_data;
+mod fright_mark;
 mod record;
 mod request;
 mod spec;
@@ -12,6 +13,7 @@ mod variants;
 
 pub use claims::{Case, Claim, ClaimKind, Quantity};
 pub use figure_data::{AgentPoints, FigureData};
+pub use fright_mark::FrightMark;
 pub(crate) use record::RunOutcome;
 pub use record::RunRecord;
 pub use request::{AgentChoice, FigureKind, FigureRequest, Plane};
@@ -67,6 +69,8 @@ pub struct Experiment {
     /// The populations in the table and the figures.
     pub shown: Vec<usize>,
     pub columns: Vec<MeasureColumn>,
+    /// For each of the scenario's measures that is split, the name and the column of each class.
+    pub splits: IndexMap<String, Vec<(String, usize)>>,
     /// Those that the scenario names.
     pub(crate) windows: Vec<Window>,
     /// The names of the measures that lead.
@@ -199,7 +203,9 @@ impl Experiment {
 
     /// Whether this is a name that the scenario gives to a measure.
     pub fn is_own_measure(&self, name: &str) -> bool {
+        let mut classes = self.splits.values().flatten();
         self.base.experiment().get("measures").is_some_and(|measures| measures.get(name).is_some())
+            || classes.any(|(_, column)| self.columns.get(*column).is_some_and(|one| one.stem == name))
     }
 
     /// What figures call a column's measure.

@@ -39,12 +39,11 @@ impl Experiment {
         let plan = &self.cells[cell].plan;
         let schedule = self.cells[cell].schedule;
         let mut simulation = Simulation::new(plan, self.seed(replicate))?;
-        simulation.record_events(replicate < DRAWN_REPLICATES);
-        let mut collectors: Vec<_> = (simulation.populations())
-            .map(|members| {
-                Collector::new(&members, &self.columns, schedule, plan.space(), self.link)
-            })
-            .collect();
+        let collector = |members| Collector::new(&members, &self.columns, schedule, plan.space(), self.link);
+        let mut collectors: Vec<_> = simulation.populations().map(collector).collect::<Result<_, _>>()?;
+        let needs_frights = collectors.iter().any(Collector::needs_frights);
+        simulation.record_events(replicate < DRAWN_REPLICATES || needs_frights);
+        simulation.trace_frights(needs_frights);
         let mut figure_data = vec![FigureData::default(); self.requests.len()];
         let mut ending = None;
         while simulation.tick() < schedule.steps && ending.is_none() {
@@ -54,7 +53,7 @@ impl Experiment {
             simulation.step()?;
             ending = simulation.ending().filter(|_| simulation.tick() < schedule.steps);
             for (collector, members) in collectors.iter_mut().zip(simulation.populations()) {
-                collector.observe(&members, simulation.tick())?;
+                collector.observe(&simulation, &members)?;
             }
             let is_last = simulation.tick() == schedule.steps || ending.is_some();
             for (data, FigureRequest { drawing, population, .. }) in

@@ -52,6 +52,8 @@ pub struct FigureRequest {
 pub enum FigureKind {
     /// Every population's paths through the world.
     Trajectories,
+    /// Who frightened whom, in every population.
+    Cascade,
     /// These columns over time.
     Series(Vec<usize>),
     Scatter {
@@ -74,9 +76,9 @@ pub struct Plane {
 }
 
 impl FigureRequest {
-    pub(super) fn trajectories(population: usize) -> Self {
-        let name = "trajectories".to_owned();
-        Self { name, caption: String::new(), population, drawing: FigureKind::Trajectories }
+    /// One that every report has.
+    pub(super) fn standard(drawing: FigureKind, name: &str, population: usize) -> Self {
+        Self { name: name.to_owned(), caption: String::new(), population, drawing }
     }
 
     pub(super) fn read(
@@ -138,7 +140,7 @@ impl FigureRequest {
                 plane.pairs.values().flatten().collect()
             }
             FigureKind::Histogram(signal) => vec![signal],
-            FigureKind::Trajectories | FigureKind::Series(_) => Vec::new(),
+            FigureKind::Trajectories | FigureKind::Cascade | FigureKind::Series(_) => Vec::new(),
         }
     }
 }
@@ -158,6 +160,10 @@ impl FigureReader<'_> {
     fn series(&mut self, entries: &[Value]) -> Result<FigureKind, Problem> {
         let mut columns = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
+            if let Some(classes) = entry.as_str().and_then(|name| self.experiment.splits.get(name)) {
+                columns.extend(classes.iter().map(|(_, column)| *column));
+                continue;
+            }
             let whose = Some(self.population.as_str());
             let mut measures =
                 entry.as_str().map_or(Vec::new(), |name| self.experiment.budget(name, whose));

@@ -3,11 +3,12 @@
 use super::census::{ChangeCounter, Changes};
 use super::complexity::{self, Spectra, Trajectories};
 use super::condition::{Condition, Filter};
+use super::event_tally::EventTally;
 use super::running_stats::RunningStats;
 use super::{Measure, MeasureColumn, Sample, Standard, frame, groups};
 use indexmap::IndexSet;
 use limbic_core::Space;
-use limbic_engine::{AgentState, Members, RunError, Signal};
+use limbic_engine::{AgentState, Members, RunError, Signal, Simulation};
 use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
 use std::ops::RangeInclusive;
@@ -30,7 +31,7 @@ impl MeasureSchedule {
     }
 
     /// How many ticks make one point of a time series.
-    fn stride(&self) -> u64 {
+    pub(super) fn stride(&self) -> u64 {
         (self.steps / self.every).div_ceil(MOST_POINTS).max(1) * self.every
     }
 
@@ -78,6 +79,7 @@ pub(crate) struct Collector<'a> {
     link: f32,
     signals: Vec<Signal>,
     accumulators: Vec<Accumulator<'a>>,
+    tallies: Vec<EventTally<'a>>,
     trajectories: Vec<(RangeInclusive<u64>, Trajectories)>,
     census: ChangeCounter,
     agents: Vec<AgentState>,
@@ -93,15 +95,25 @@ impl<'a> Collector<'a> {
         schedule: MeasureSchedule,
         space: Space,
         link: f32,
-    ) -> Self {
+    ) -> Result<Self, RunError> {
         let population = members.population();
         let mut names = IndexSet::new();
         let mut accumulators: Vec<Accumulator<'a>> = Vec::new();
+        let mut tallies: Vec<EventTally<'a>> = Vec::new();
         let mut trajectories: Vec<(_, Trajectories)> = Vec::new();
         for (index, column) in columns.iter().enumerate() {
             let measure = &column.measure;
             let ticks = ticks(column, &schedule);
             if measure.check(population).is_err() || !schedule.covers(&ticks) {
+                continue;
+            }
+            if let Measure::Event { what, among } = measure {
+                let is_it = |tally: &EventTally<'_>| tally.measure == what && tally.conditions == among;
+                let known = tallies.iter().position(is_it).unwrap_or(tallies.len());
+                if known == tallies.len() {
+                    tallies.push(EventTally::new(what, among, members, &schedule)?);
+                }
+                tallies[known].add_column(index, ticks);
                 continue;
             }
             if !measure.has_series() {
@@ -118,7 +130,7 @@ impl<'a> Collector<'a> {
                 continue;
             }
             let (signal, of, among): (_, &[Condition], &[Condition]) = match measure {
-                Measure::Standard(_) => (None, &[], &[]),
+                Measure::Standard(_) | Measure::Event { .. } => (None, &[], &[]),
                 Measure::Signal { signal, among, .. } => {
                     (Some(names.insert_full(signal).0), &[], among)
                 }
@@ -146,7 +158,8 @@ impl<'a> Collector<'a> {
                 series,
             });
         }
-        Self {
+        Ok(Self {
+            tallies,
             columns,
             schedule,
             space,
@@ -157,15 +170,24 @@ impl<'a> Collector<'a> {
             census: ChangeCounter::new(members.agents()),
             agents: Vec::new(),
             samples: Vec::new(),
-        }
+        })
     }
 
-    /// Takes in the population after `tick`. It must see every tick, since births, deaths and switches are
+    /// Whether frights must be traced for it.
+    pub(crate) fn needs_frights(&self) -> bool {
+        self.tallies.iter().any(|tally| tally.measure.is_of_frights())
+    }
+
+    /// Takes in the population after a tick. It must see every tick, since births, deaths and switches are
     /// counted between frames too.
-    pub(crate) fn observe(&mut self, members: &Members<'_>, tick: u64) -> Result<(), RunError> {
+    pub(crate) fn observe(&mut self, simulation: &Simulation, members: &Members<'_>) -> Result<(), RunError> {
+        let tick = simulation.tick();
         self.agents.clear();
         self.agents.extend(members.agents());
         let changes = self.census.take(&self.agents);
+        for tally in &mut self.tallies {
+            tally.observe(simulation, members, changes.deaths > 0)?;
+        }
         let is_frame = tick.is_multiple_of(self.schedule.every);
         let mut values = Vec::new();
         if is_frame {
@@ -232,6 +254,9 @@ impl<'a> Collector<'a> {
                     readings.series[*index] = points.collect();
                 }
             }
+        }
+        for tally in &self.tallies {
+            tally.finish(&mut readings, |column| self.columns[column].window.is_none());
         }
         for (kept_ticks, kept) in &self.trajectories {
             let Spectra { plain, centred } = Spectra::of(kept.matrix());

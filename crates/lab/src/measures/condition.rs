@@ -15,3 +15,8 @@ pub(super) fn find<'a>(population: &'a Population, name: &str) -> Result<&'a Sig
         .signal(name)
         .ok_or_else(|| Problem::unknown("signal", name, population.signals().map(Signal::name)))
 }
+
+/// Such as "action=flee & fear>0.5".
+pub(super) fn all(conditions: &[Condition]) -> String {
+    conditions.iter().map(Condition::to_string).collect::<Vec<_>>().join(" & ")
+}

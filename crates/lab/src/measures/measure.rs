@@ -1,12 +1,9 @@
 //! What can be measured, and what it is called.
 
-use super::condition::{self, Condition};
+use super::EventMeasure;
+use super::condition::{self, Condition, all};
 use limbic_core::Problem;
-use limbic_core::host::params;
 use limbic_engine::Population;
-use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Map, Value};
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -23,6 +20,11 @@ pub enum Measure {
     /// Of the agents and frames that meet `among`, the share that also meet `of`.
     Share {
         of: Vec<Condition>,
+        among: Vec<Condition>,
+    },
+    /// A measure of what happens to the agents that meet `among`.
+    Event {
+        what: EventMeasure,
         among: Vec<Condition>,
     },
 }
@@ -109,17 +111,6 @@ const STATISTICS: [Named<Statistic>; 4] = [
     Named { what: Statistic::Max, name: "max", title: "Greatest" },
 ];
 
-#[derive(Deserialize, JsonSchema)]
-struct MeasureSpec {
-    mean: Option<String>,
-    sd: Option<String>,
-    min: Option<String>,
-    max: Option<String>,
-    share: Option<Map<String, Value>>,
-    #[serde(default, rename = "where")]
-    among: Map<String, Value>,
-}
-
 impl Measure {
     pub(crate) fn standard() -> impl Iterator<Item = Self> {
         STANDARD.iter().map(|named| Self::Standard(named.what))
@@ -146,26 +137,8 @@ impl Measure {
             let named = STATISTICS.iter().find(|named| named.name == ending)?;
             Some(Self::of_signal(named.what, signal))
         };
-        standard.map(|named| Self::Standard(named.what)).or_else(budget).or_else(of_signal)
-    }
-
-    /// Reads a table such as `{ mean = "fear", where = { action = "flee" } }`.
-    pub(crate) fn read(table: &Value) -> Result<Self, Problem> {
-        let MeasureSpec { mean, sd, min, max, share, among } = params::read(table)?;
-        let among = Condition::read_all(&among).map_err(|problem| problem.at("where"))?;
-        let asked = STATISTICS.iter().zip([mean, sd, min, max]);
-        let mut asked = asked.filter_map(|(named, signal)| Some((named.what, signal?)));
-        match (asked.next(), asked.next(), share) {
-            (Some((statistic, signal)), None, None) => {
-                Ok(Self::Signal { statistic, signal, among })
-            }
-            (None, _, Some(of)) if !of.is_empty() => {
-                let of = Condition::read_all(&of).map_err(|problem| problem.at("share"))?;
-                Ok(Self::Share { of, among })
-            }
-            _ => Err(Problem::new("a measure takes one of `mean`, `sd`, `min`, `max` and `share`")
-                .help("write { mean = \"SIGNAL\" } or { share = { action = \"NAME\" } }")),
-        }
+        let of_events = || EventMeasure::named(name).ok().map(Self::from);
+        standard.map(|named| Self::Standard(named.what)).or_else(budget).or_else(of_signal).or_else(of_events)
     }
 
     /// Why this population cannot be measured so, if it cannot.
@@ -184,11 +157,21 @@ impl Measure {
                 (&[], among)
             }
             Self::Share { of, among } => (of, among),
+            Self::Event { what, among } => {
+                what.check(population)?;
+                (what.conditions(), among)
+            }
         };
         for condition in of.iter().chain(among) {
             super::condition::bind(condition, population)?;
         }
         Ok(())
+    }
+
+    /// What it measures, if that is events.
+    pub fn as_event(&self) -> Option<&EventMeasure> {
+        let Self::Event { what, .. } = self else { return None };
+        Some(what)
     }
 
     /// If it is part of a time budget, the signal and the label.
@@ -211,7 +194,8 @@ impl Measure {
             | Self::Standard(
                 Standard::Polarisation | Standard::Rotation | Standard::LargestGroup,
             ) => [0.0, 1.0],
-            Self::Standard(_) | Self::Signal { statistic: Statistic::Sd, .. } => [0.0, f64::MAX],
+            Self::Event { what, .. } if what.is_share() => [0.0, 1.0],
+            Self::Standard(_) | Self::Event { .. } | Self::Signal { statistic: Statistic::Sd, .. } => [0.0, f64::MAX],
             Self::Signal { signal, .. } => {
                 let range =
                     population.signal(signal).map_or(f32::MIN..=f32::MAX, |signal| signal.range());
@@ -239,13 +223,16 @@ impl Measure {
                 (format!("{} {signal}{unit}", STATISTICS[*statistic as usize].title), among)
             }
             Self::Share { of, among } => (format!("Share of time with {}", all(of)), among),
+            Self::Event { what, among } => (what.title(), among),
         };
         if among.is_empty() { what } else { format!("{what} where {}", all(among)) }
     }
 }
 
-fn all(conditions: &[Condition]) -> String {
-    conditions.iter().map(Condition::to_string).collect::<Vec<_>>().join(" & ")
+impl From<EventMeasure> for Measure {
+    fn from(what: EventMeasure) -> Self {
+        Self::Event { what, among: Vec::new() }
+    }
 }
 
 /// Its name as a column.
@@ -262,6 +249,10 @@ impl fmt::Display for Measure {
             }
             Self::Share { of, among } => {
                 write!(f, "share({})", all(of))?;
+                among
+            }
+            Self::Event { what, among } => {
+                write!(f, "{what}")?;
                 among
             }
         };

@@ -4,19 +4,25 @@ mod census;
 mod collector;
 mod complexity;
 mod condition;
+mod event_measure;
+mod event_tally;
 mod frame;
 mod groups;
 mod measure;
 mod recorded;
 mod running_stats;
+mod spec;
 
 pub(crate) use collector::Collector;
 pub use collector::{MeasureSchedule, Readings};
 pub use condition::Condition;
 pub(crate) use condition::leaves;
+pub use event_measure::EventMeasure;
+pub(crate) use event_tally::new_frights;
 pub use measure::{Measure, MeasureColumn, Standard, Statistic, Window};
 pub(crate) use recorded::PopulationFrame;
 pub use recorded::{OF_FRAME, TrackMeasures, TrackSpace};
+pub(crate) use spec::Split;
 
 use crate::text;
 use complexity::{Spectra, Trajectories};

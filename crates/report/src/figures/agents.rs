@@ -16,15 +16,15 @@ use limbic_lab::experiment::{AgentPoints, FigureData, FigureKind, Plane};
 const MOST_PLACE_NAMES: usize = 16;
 
 /// One request's data in each cell of a group, all from one replicate.
-struct GroupData<'a> {
+pub(super) struct GroupData<'a> {
     replicate: usize,
-    seed: u64,
+    pub(super) seed: u64,
     cells: Vec<(&'a GroupCell, &'a [AgentPoints])>,
 }
 
 impl<'a> GroupData<'a> {
     /// From the first of the replicates that finished in the most cells.
-    fn of(results: &'a Results<'_>, group: &'a CellGroup, request: usize) -> Option<Self> {
+    pub(super) fn of(results: &'a Results<'_>, group: &'a CellGroup, request: usize) -> Option<Self> {
         let data = |entry: &GroupCell, replicate: usize| {
             results.records(entry.cell).nth(replicate)??.figure_data.get(request)
         };
@@ -42,11 +42,11 @@ impl<'a> GroupData<'a> {
         (!is_empty).then_some(figure_data)
     }
 
-    fn marks(&self) -> impl Iterator<Item = &'a AgentPoints> {
+    pub(super) fn marks(&self) -> impl Iterator<Item = &'a AgentPoints> {
         self.cells.iter().flat_map(|(_, marks)| *marks)
     }
 
-    fn panels(
+    pub(super) fn panels(
         &self,
         layers: impl Fn(&GroupCell, &[AgentPoints]) -> Vec<PlotLayer>,
     ) -> Vec<Subplot> {
@@ -60,7 +60,7 @@ impl<'a> GroupData<'a> {
     }
 }
 
-fn widen(point: &[f32; 2]) -> Point {
+pub(super) fn widen(point: &[f32; 2]) -> Point {
     point.map(f64::from)
 }
 
@@ -150,7 +150,7 @@ pub(super) fn from_above(
 }
 
 /// The places and the solids of a world. Larger places lie under smaller ones.
-fn scenery(simulation: &Simulation) -> impl Iterator<Item = PlotLayer> {
+pub(super) fn scenery(simulation: &Simulation) -> impl Iterator<Item = PlotLayer> {
     let mut areas: Vec<_> = simulation.places().iter().zip(simulation.areas()).collect();
     areas.sort_by(|(a, _), (b, _)| b.radius.total_cmp(&a.radius));
     let areas = areas.into_iter().map(|(_, area)| match (area.water, area.cover) {
@@ -187,7 +187,7 @@ pub(crate) fn requested(
     let name = &experiment.populations[request.population];
     let at = group.at();
     let (chart, method) = match &request.drawing {
-        FigureKind::Trajectories => return None,
+        FigureKind::Trajectories | FigureKind::Cascade => return None,
         FigureKind::Series(columns) => (
             profiles::several_series(results, group, request.population, columns),
             format!("Means over replicates for {name}{at}, with 95% intervals."),

@@ -1,6 +1,7 @@
 //! The things that a panel can show, in the units of its axes.
 
 use super::svg::{Anchor, GREY, Point, SeriesStyle, SvgCanvas, corners, stroke, width_of};
+use glam::DVec2;
 
 pub(super) const SCENERY: &str = "#cfcfcf";
 
@@ -9,6 +10,8 @@ pub(super) enum PlotLayer {
     Line(Vec<Point>, SeriesStyle),
     /// The way that one agent went, drawn so many pixels wide.
     Trail(Vec<Point>, SeriesStyle, f64),
+    /// An arrow from the first point to the second.
+    Arrow([Point; 2], SeriesStyle),
     /// The outline of an interval about a series.
     Band(Vec<Point>, SeriesStyle),
     /// An interval about one value.
@@ -41,7 +44,7 @@ impl PlotLayer {
     pub(super) fn points(&self) -> impl Iterator<Item = Point> {
         let points: &[Point] = match self {
             Self::Line(points, _) | Self::Trail(points, ..) | Self::Band(points, _) => points,
-            Self::Whisker(ends, _) | Self::Bar(ends, ..) => ends,
+            Self::Whisker(ends, _) | Self::Arrow(ends, _) | Self::Bar(ends, ..) => ends,
             Self::Marker(at, ..)
             | Self::Dot(at, _)
             | Self::ReplicateDot(at, _)
@@ -76,6 +79,15 @@ impl PlotLayer {
             Self::Line(_, style) => canvas.line(placed, &style.stroke()),
             Self::Trail(_, style, width) => {
                 canvas.line(placed, &(stroke(style.colour(), *width) + r#" stroke-opacity="0.7""#))
+            }
+            Self::Arrow(ends, style) => {
+                let [from, to] = ends.map(|end| DVec2::from(place(end)));
+                let along = (to - from).normalize_or_zero();
+                // It stops short of the marker at its end.
+                let tip = to - along * from.distance(to).min(3.0);
+                let barb = |side: f64| (tip - along * 6.0 + along.perp() * side).to_array();
+                canvas.line([from.into(), tip.into()], &stroke(style.colour(), 1.1));
+                canvas.area([barb(2.4), tip.into(), barb(-2.4)], &fill(style.colour()), "");
             }
             Self::Band(_, style) => canvas.area(
                 placed,

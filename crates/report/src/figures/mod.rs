@@ -2,6 +2,7 @@
 
 mod agents;
 mod axis;
+mod cascade;
 mod chart;
 mod estimates;
 mod histogram;
@@ -11,8 +12,9 @@ pub(crate) mod recorded;
 mod svg;
 
 pub(crate) use agents::{requested, trajectories};
+pub(crate) use cascade::cascades;
 pub(crate) use estimates::{differences, means};
-pub(crate) use profiles::{budget, singular_values, time_series};
+pub(crate) use profiles::{budget, singular_values, survival, time_series};
 
 use chart::Chart;
 use limbic_lab::Experiment;

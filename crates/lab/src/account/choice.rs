@@ -1,0 +1,93 @@
+//! The sentences on a creature's choice of action.
+
+use super::{Subject, listed, seconds};
+use crate::text::Digits;
+use limbic_engine::{Alternative, Grounds, Reasons, SignalValue};
+
+/// Any more reasons are only counted.
+const MOST_REASONS: usize = 4;
+
+pub(super) fn why(subject: &Subject<'_>, action: Option<&String>, reasons: &Reasons) -> Option<String> {
+    let (name, action) = (subject.title(), action?);
+    let chooses = format!("{name} chooses `{action}`");
+    Some(match &reasons.grounds {
+        None => format!("{name} has only the one action, `{action}`."),
+        Some(Grounds::EachNeeded(needed)) if needed.len() == 1 => {
+            format!("{chooses} because {}.", states(subject, needed))
+        }
+        Some(Grounds::EachNeeded(needed)) => {
+            format!("{chooses} because {}. Each of those is needed.", states(subject, needed))
+        }
+        Some(Grounds::AnyEnough(enough)) if enough.len() == 1 => {
+            format!("{chooses} for several reasons. It is enough that {}.", states(subject, enough))
+        }
+        Some(Grounds::AnyEnough(enough)) => format!(
+            "{chooses} for several reasons, any of which is enough: {}.",
+            states(subject, enough)
+        ),
+        Some(Grounds::Nothing) => format!(
+            "{chooses}, though nothing drives it to. It would keep to that for {} with every signal at 0.",
+            seconds(reasons.seconds)
+        ),
+        Some(_) => format!("{chooses}. No signal on its own accounts for that."),
+    })
+}
+
+pub(super) fn why_not(subject: &Subject<'_>, reasons: &Reasons) -> Vec<String> {
+    let within = seconds(reasons.seconds);
+    let answer = |Alternative { action, is_coming, ways, .. }: &Alternative| {
+        let way = |changes: &Vec<SignalValue>| {
+            let changes: Vec<_> = changes.iter().map(|change| supposed(subject, change)).collect();
+            format!("if {}", listed(&changes, "and"))
+        };
+        let ways: Vec<_> = ways.iter().map(way).collect();
+        let answer = if *is_coming {
+            format!("It will choose that within {within}, if what it senses stays the same.")
+        } else if ways.is_empty() {
+            format!("No change to one or two of its signals was found to bring that about within {within}.")
+        } else {
+            format!("It would, {}.", ways.join(", or "))
+        };
+        format!("Why not `{action}`? {answer}")
+    };
+    reasons.alternatives.iter().map(answer).collect()
+}
+
+/// Such as "it is afraid and its `hunger` is 0.8".
+fn states(subject: &Subject<'_>, signals: &[SignalValue]) -> String {
+    let state = |SignalValue { signal, now, .. }: &SignalValue| match signal.as_str() {
+        "fear" if subject.is_afraid() => "it is afraid".to_owned(),
+        "affect" => format!("it feels {}", value(subject, signal, *now)),
+        _ => format!("{} is {}", whose(subject, signal), value(subject, signal, *now)),
+    };
+    let mut states: Vec<_> = signals.iter().take(MOST_REASONS).map(state).collect();
+    if signals.len() > MOST_REASONS {
+        states.push(format!("{} more", signals.len() - MOST_REASONS));
+    }
+    listed(&states, "and")
+}
+
+/// Such as "its `threat` were 0.2 rather than 0".
+fn supposed(subject: &Subject<'_>, SignalValue { signal, now, tried, .. }: &SignalValue) -> String {
+    let [now, tried] = [now, tried].map(|number| value(subject, signal, *number));
+    match signal.as_str() {
+        "affect" => format!("it felt {tried}"),
+        _ => format!("{} were {tried} rather than {now}", whose(subject, signal)),
+    }
+}
+
+fn whose(subject: &Subject<'_>, signal: &str) -> String {
+    let mut of_the_world = subject.simulation.plan().signals();
+    let owner = if of_the_world.any(|one| one.name() == signal) { "the" } else { "its" };
+    format!("{owner} `{signal}`")
+}
+
+fn value(subject: &Subject<'_>, signal: &str, value: f32) -> String {
+    let labels = subject.population.signal(signal).map_or(&[][..], |signal| signal.labels());
+    if let Some(label) = labels.get(value as usize) {
+        return format!("`{label}`");
+    }
+    let shown = Digits::significant(2, value.into()).show(value.into());
+    let has_trailing_zeros = shown.contains('.') && !shown.contains('e');
+    if has_trailing_zeros { shown.trim_end_matches('0').trim_end_matches('.').to_owned() } else { shown }
+}
