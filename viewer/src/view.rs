@@ -32,6 +32,7 @@ pub(crate) struct ViewState {
     pub(crate) colour_signal: Option<String>,
     pub(crate) trails: bool,
     pub(crate) air: bool,
+    pub(crate) frights: bool,
     pub(crate) plots: bool,
     pub(crate) tuning: bool,
     pub(crate) metrics: Vec<Metric>,
@@ -113,6 +114,7 @@ impl ViewState {
             colour_signal,
             trails: true,
             air: true,
+            frights: true,
             plots: true,
             tuning: false,
             metrics: metrics

@@ -56,7 +56,10 @@ pub struct Timeline {
 #[derive(Clone)]
 enum Start {
     /// It can be made again, and so takes no memory.
-    Plan(Arc<Plan>),
+    Plan {
+        plan: Arc<Plan>,
+        traces_frights: bool,
+    },
     Run(Arc<Simulation>),
 }
 
@@ -83,7 +86,15 @@ impl From<Simulation> for Timeline {
 impl Timeline {
     /// Starts a run.
     pub fn start(plan: &Arc<Plan>, seed: u64) -> Result<Self, RunError> {
-        Ok(Self::new(Start::Plan(Arc::clone(plan)), Simulation::new(plan, seed)?))
+        let start = Start::Plan { plan: Arc::clone(plan), traces_frights: false };
+        Ok(Self::new(start, Simulation::new(plan, seed)?))
+    }
+
+    /// Starts a run whose [frights are traced](Simulation::trace_frights).
+    pub fn start_tracing(plan: &Arc<Plan>, seed: u64) -> Result<Self, RunError> {
+        let mut first = Simulation::new(plan, seed)?;
+        first.trace_frights(true);
+        Ok(Self::new(Start::Plan { plan: Arc::clone(plan), traces_frights: true }, first))
     }
 
     fn new(start: Start, now: Simulation) -> Self {
@@ -167,7 +178,7 @@ impl Timeline {
         match (self.copies.range(..=tick).next_back(), &self.start) {
             (Some((at, _)), _) => *at,
             (None, Start::Run(first)) => first.tick(),
-            (None, Start::Plan(_)) => 0,
+            (None, Start::Plan { .. }) => 0,
         }
     }
 
@@ -178,7 +189,11 @@ impl Timeline {
             self.now = Simulation::clone(copy);
         } else {
             self.now = match &self.start {
-                Start::Plan(plan) => Simulation::new(plan, self.now.seed())?,
+                Start::Plan { plan, traces_frights } => {
+                    let mut first = Simulation::new(plan, self.now.seed())?;
+                    first.trace_frights(*traces_frights);
+                    first
+                }
                 Start::Run(first) => Simulation::clone(first),
             };
             self.is_broken = true;

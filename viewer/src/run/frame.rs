@@ -1,7 +1,8 @@
 //! All that is needed to draw one moment, copied out of the runs so that drawing never waits for them.
 
+use super::frights::FrightArrow;
 use super::history::HistoryEntry;
-use super::pane_run::{ExplanationResult, PaneRun};
+use super::pane_run::{AccountResult, ExplanationResult, PaneRun};
 use super::series::Metric;
 use crate::bounds::Bounds;
 use glam::Vec3;
@@ -56,6 +57,9 @@ pub(crate) struct PaneFrame {
     pub(crate) plots: Vec<Vec<[f32; 2]>>,
     /// The seconds at which the user changed the run.
     pub(crate) interventions: Vec<f64>,
+    /// The seconds at which somebody took fright, as far as the run has been.
+    pub(crate) fright_times: Vec<f64>,
+    pub(crate) frights: Vec<FrightArrow>,
     pub(crate) selection: Option<SelectedCreature>,
     /// Why it has stopped here, if it has.
     pub(crate) stop: Option<String>,
@@ -121,6 +125,7 @@ pub(crate) struct FieldGrid {
 pub(crate) struct SelectedCreature {
     pub(crate) agent: AgentState,
     pub(crate) explanation: Option<ExplanationResult>,
+    pub(crate) account: Option<AccountResult>,
     /// Its last few hundred ticks, oldest first.
     pub(crate) history: Vec<HistoryEntry>,
 }
@@ -140,6 +145,7 @@ impl PaneFrame {
     pub(super) fn of(id: u32, run: &mut PaneRun, query: &FrameQuery) -> Self {
         let found = query.selected.and_then(|id| run.now().agent(id).ok());
         let explanation = if found.is_some() { run.explain() } else { None };
+        let account = if found.is_some() { run.account() } else { None };
         let simulation = run.now();
         let plan = run.now().plan();
         let read = |name: &str| {
@@ -173,9 +179,12 @@ impl PaneFrame {
                 .changed_ticks()
                 .map(|tick| tick as f64 * plan.dt())
                 .collect(),
+            fright_times: run.fright_marks.ticks().map(|tick| tick as f64 * plan.dt()).collect(),
+            frights: FrightArrow::all(simulation, query.selected),
             selection: found.map(|agent| SelectedCreature {
                 agent,
                 explanation,
+                account,
                 history: run.history.iter().cloned().collect(),
             }),
             stop: run.stopped().map(str::to_owned),

@@ -1,6 +1,7 @@
 //! The runs behind the panes. Nothing here draws: it steps, rewinds, and hands over [`RunFrame`]s.
 
 mod frame;
+mod frights;
 mod history;
 mod pane_run;
 mod player;
@@ -12,8 +13,9 @@ pub(crate) use frame::{
     AnimationState, Creature, Encounter, FieldGrid, FrameQuery, LabelCount, PaneFrame,
     PopulationFrame, RunFrame, SelectedCreature, main_population,
 };
+pub(crate) use frights::FrightArrow;
 pub(crate) use history::HistoryEntry;
-pub(crate) use pane_run::PanePlan;
+pub(crate) use pane_run::{AccountResult, PanePlan};
 pub(crate) use player::{Notification, Player, SPEEDS};
 pub(crate) use run_set::{Divergence, RUN_KEYS, RunSet};
 pub(crate) use runner::RunCommand;

@@ -1,8 +1,10 @@
 //! One pane's run: a timeline, and what the viewer keeps of its recent past.
 
+use super::frights::FrightMarks;
 use super::history::HistoryEntry;
 use super::series::Series;
 use glam::Vec3;
+use limbic_lab::Account;
 use limbic_runtime::{
     Body, Catalog, Change, ControlError, Explanation, Plan, RunError, Simulation, Timeline,
 };
@@ -18,6 +20,9 @@ const FEW: usize = 1200;
 
 /// Why a creature did what it did, or how a model failed to say.
 pub(crate) type ExplanationResult = Result<Arc<Explanation>, RunError>;
+
+/// The same in words.
+pub(crate) type AccountResult = Result<Arc<Account>, ControlError>;
 
 /// What a pane is to run.
 #[derive(Clone)]
@@ -47,18 +52,20 @@ pub(super) struct PaneRun {
     switched_at: u64,
     stop: Option<Stop>,
     pub(super) series: Series,
+    pub(super) fright_marks: FrightMarks,
     /// Where each creature was before each recent tick, oldest first.
     pub(super) trails: BTreeMap<u32, VecDeque<Vec3>>,
     selected: Option<u32>,
     pub(super) history: VecDeque<HistoryEntry>,
     explanation: Option<ExplanationResult>,
+    account: Option<AccountResult>,
     /// Whether the last ticks must be run again even if it is at the right one.
     stale: bool,
 }
 
 impl PaneRun {
     pub(super) fn new(pane_plan: &PanePlan, seed: u64) -> Result<Self, RunError> {
-        let timeline = Timeline::start(&pane_plan.plan, seed)?;
+        let timeline = Timeline::start_tracing(&pane_plan.plan, seed)?;
         let mut series = Series::default();
         series.record(timeline.now());
         Ok(Self {
@@ -67,10 +74,12 @@ impl PaneRun {
             switched_at: 0,
             stop: None,
             series,
+            fright_marks: FrightMarks::default(),
             trails: BTreeMap::new(),
             selected: None,
             history: VecDeque::new(),
             explanation: None,
+            account: None,
             stale: false,
         })
     }
@@ -89,6 +98,7 @@ impl PaneRun {
         if self.selected != id {
             self.selected = id;
             self.explanation = None;
+        self.account = None;
             self.history.clear();
             self.stale |= id.is_some() && self.is_small();
         }
@@ -144,8 +154,10 @@ impl PaneRun {
     fn forget_the_future(&mut self) {
         let tick = self.now().tick();
         self.series.retain(|recorded| recorded <= tick);
+        self.fright_marks.forget_after(tick);
         self.stop = None;
         self.explanation = None;
+        self.account = None;
     }
 
     /// Why the selected creature did what it did in the last tick. Where that was not watched, or the
@@ -162,6 +174,13 @@ impl PaneRun {
         self.explanation.clone()
     }
 
+    /// The same in words. There are none before the first tick, since nothing has been chosen yet.
+    pub(super) fn account(&mut self) -> Option<AccountResult> {
+        let id = self.selected.filter(|_| self.now().tick() > 0)?;
+        let now = self.timeline.now();
+        Some(self.account.get_or_insert_with(|| Account::of(now, id).map(Arc::new)).clone())
+    }
+
     fn is_small(&self) -> bool {
         self.now().populations().map(|members| members.len()).sum::<usize>() <= FEW
     }
@@ -174,6 +193,7 @@ impl PaneRun {
         self.trails.clear();
         self.history.clear();
         self.explanation = None;
+        self.account = None;
         self.stale = false;
         self.timeline.rewind(tick)
     }
@@ -185,7 +205,9 @@ impl PaneRun {
             None => self.timeline.step().map(|()| None)?,
         };
         let now = self.timeline.now();
+        self.account = None;
         self.series.record(now);
+        self.fright_marks.record(now);
         if let Some(reason) = now.ending() {
             self.stop = Some(Stop { tick: now.tick(), reason });
         }

@@ -16,6 +16,7 @@ pub(crate) struct PaneScene<'a> {
     pub(crate) pane_count: usize,
     pub(crate) trails: bool,
     pub(crate) air: bool,
+    pub(crate) frights: bool,
 }
 
 impl PaneScene<'_> {

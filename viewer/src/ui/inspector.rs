@@ -2,7 +2,7 @@
 
 use super::panels::{self, PanelContext};
 use super::theme::{ACCENT, ALARM, BODY, COOL, FAINT, INK, LARGE, PANES, WELL, faint, label};
-use super::{history, keys};
+use super::{account, history, keys};
 use crate::edit::Cursor;
 use crate::run::RunFrame;
 use crate::scene::{Follow, Palette};
@@ -38,7 +38,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let catalog = Arc::clone(&session.document.catalog);
     let mut context = PanelContext { scenario: Cursor::new(&pane.plan, &catalog), edit: None };
     let mut clicked_time = None;
+    let mut clicked_cause = None;
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
+        clicked_cause = selection.account.as_ref().and_then(|account| account::show(ui, account));
         clicked_time = history::show(ui, &selection.history, &affects, &actions);
         let explanation = match &selection.explanation {
             Some(Ok(explanation)) => explanation,
@@ -62,8 +64,12 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         });
     });
     session.queue_edit(context.edit);
-    if let Some(time) = clicked_time {
-        session.player.step((f64::from(time) / frame.dt).round() - session.player.playhead.ceil());
+    if let Some(cause) = clicked_cause {
+        session.view.selected = Some(cause.id);
+    }
+    let time_of_cause = clicked_cause.map(|cause| cause.step as f64 * pane_frame.plan.dt());
+    if let Some(time) = time_of_cause.or(clicked_time.map(f64::from)) {
+        session.player.step((time / frame.dt).round() - session.player.playhead.ceil());
     }
 }
 

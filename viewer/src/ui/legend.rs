@@ -1,5 +1,6 @@
 //! The edges of a pane: what its colours mean, its scale, and its weather.
 
+use super::frights;
 use super::numbers::format_number;
 use super::theme::{FAINT, INK, SCRIM, SMALL, arrow, stroke, tag};
 use crate::run::LabelCount;
@@ -70,13 +71,15 @@ fn signal_entries(scene: &PaneScene<'_>, colour_signal: &str) -> Vec<LegendEntry
     entries
 }
 
-/// Scents, encounters, and species that are told apart by colour.
+/// Scents, frights, encounters, and species that are told apart by colour.
 fn other_entries(scene: &PaneScene<'_>) -> Vec<LegendEntry> {
     let mut entries = Vec::new();
     for (field, colour) in scents(scene.pane).filter(|(field, _)| scene.air && field.peak > 0.0) {
         let ramp = [0.15, 0.4, 0.65, 0.9].map(|strength| colour.gamma_multiply(strength));
         entries.push(LegendEntry::new(Swatch::Ramp(ramp.into()), &field.name));
     }
+    let frights = frights::legend(scene).into_iter();
+    entries.extend(frights.map(|(colour, name)| LegendEntry::new(Swatch::Ring(colour), name)));
     let populations = || scene.pane.plan.populations().iter();
     if populations().any(|population| population.signal("partner").is_some()) {
         entries.push(LegendEntry::new(Swatch::Ring(COOPERATING), "cooperating"));

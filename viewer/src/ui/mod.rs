@@ -1,8 +1,10 @@
 //! The interface, in egui. It needs no window: the worlds go to a [`DrawList`], to be drawn under it.
 
+mod account;
 mod axes;
 mod dialogs;
 mod frame;
+mod frights;
 pub(crate) mod gallery;
 mod history;
 mod inspector;

@@ -1,5 +1,6 @@
 //! What is written on a world: names, the selected creature and its pulls, and who is out of sight.
 
+use super::frights;
 use super::panels::arrow_colour;
 use super::theme::{ACCENT, BODY, INK, SCRIM, SMALL, arrow, stroke, tag};
 use crate::run::{Creature, SelectedCreature};
@@ -9,6 +10,7 @@ use limbic_core::Form;
 
 pub(super) fn show(painter: &Painter, scene: &PaneScene<'_>) {
     places(painter, scene);
+    frights::show(painter, scene);
     offscreen_markers(painter, scene);
     if let Some(selection) = &scene.pane.selection {
         mark_selection(painter, scene, selection);

@@ -52,6 +52,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, draw_list: &mut DrawList)
             pane_count,
             trails: view.trails,
             air: view.air,
+            frights: view.frights,
         };
         draw_list.draw(&painter, &scene);
         overlay::show(&painter, &scene);

@@ -3,7 +3,7 @@
 use super::axes::Axes;
 use super::keys::toggle_play;
 use super::numbers::format_time;
-use super::theme::{ACCENT, COOL, INK, PANEL, PANES, RULE, WELL, faint, stroke};
+use super::theme::{ACCENT, ALARM, COOL, INK, PANEL, PANES, RULE, WELL, faint, stroke};
 use crate::edit::MAX_PANES;
 use crate::run::SPEEDS;
 use crate::session::Session;
@@ -98,13 +98,17 @@ fn scrubber(ui: &mut Ui, session: &mut Session) {
     {
         painter.rect_filled(Rect::from_two_pos(place(0.0), place(reach)).expand(3.0), 3, colour);
     }
-    for (pane, colour) in frame.panes.iter().zip(PANES) {
-        let mut marks: Vec<_> =
-            pane.interventions.iter().map(|time| place((time / frame.dt) as f32).round()).collect();
+    let mark = |times: &[f64], heights: [f32; 2], line| {
+        let mut marks: Vec<_> = times.iter().map(|time| place((time / frame.dt) as f32).round()).collect();
         marks.dedup();
         for mark in marks {
-            painter
-                .line_segment([mark - vec2(0.0, 10.0), mark - vec2(0.0, 5.0)], stroke(2.0, colour));
+            painter.line_segment(heights.map(|height| mark - vec2(0.0, height)), line);
+        }
+    };
+    for (pane, colour) in frame.panes.iter().zip(PANES) {
+        mark(&pane.interventions, [10.0, 5.0], stroke(2.0, colour));
+        if session.view.frights && pane.id == session.document.pane(session.view.focus).id {
+            mark(&pane.fright_times, [-5.0, -10.0], stroke(1.0, ALARM));
         }
     }
     painter.circle(place(session.player.playhead as f32), 6.5, INK, stroke(1.5, PANEL));

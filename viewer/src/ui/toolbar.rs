@@ -59,6 +59,10 @@ fn view_toggles(ui: &mut Ui, session: &mut Session) {
     }
     toggle(ui, &mut view.trails, "Trails");
     toggle(ui, &mut view.air, "Air").on_hover_text("Scent and wind");
+    let mut populations = session.document.panes().iter().flat_map(|pane| pane.plan.populations());
+    if populations.any(|population| population.fright_level().is_some()) {
+        toggle(ui, &mut view.frights, "Frights").on_hover_text("Who frightens whom");
+    }
     toggle(ui, &mut view.plots, "Plots");
     ui.separator();
     toggle(ui, &mut view.tuning, "Tune").on_hover_text("A slider for every parameter (T)");

@@ -16,6 +16,8 @@ pub(crate) struct FearPaths {
     pub(crate) senses: Vec<Sense>,
     /// The indices of the senses' stages and of all between them and `fear`, in the order in which they run.
     pub(crate) stages: Vec<usize>,
+    /// Whether some of those run after `fear` is written, as a rule does, and so reach it a tick late.
+    pub(crate) lags: bool,
     /// The columns that those write or keep, less those of the background sensors.
     pub(crate) kept: Vec<usize>,
     /// The other columns that they are given.
@@ -98,7 +100,8 @@ impl FearPaths {
             _ => None,
         });
         let given = given.collect::<BTreeSet<_>>().into_iter().collect();
-        Some(Self { fear, level, senses, stages, kept, given })
+        let lags = on_path().any(|stage| stage.columns.start > fear);
+        Some(Self { fear, level, senses, stages, lags, kept, given })
     }
 
     /// A bit for each sense that is, or is not, of the background.
@@ -108,9 +111,9 @@ impl FearPaths {
         chosen.fold(0, |set, (number, _)| set | 1 << number)
     }
 
-    /// Where `fear` is among the [`kept`](Self::kept) columns. It is there if there is any sense.
-    pub(crate) fn kept_fear(&self) -> usize {
-        self.kept.iter().position(|column| *column == self.fear).unwrap_or_default()
+    /// Where a column is among the [`kept`](Self::kept) ones, if it is.
+    pub(crate) fn kept_at(&self, column: usize) -> Option<usize> {
+        self.kept.iter().position(|kept| *kept == column)
     }
 }
 

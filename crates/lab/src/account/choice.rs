@@ -26,7 +26,7 @@ pub(super) fn why(subject: &Subject<'_>, action: Option<&String>, reasons: &Reas
             states(subject, enough)
         ),
         Some(Grounds::Nothing) => format!(
-            "{chooses}, though nothing drives it to. It would keep to that for {} with every signal at 0.",
+            "{chooses} with nothing to drive it: it would keep to that for {} with every signal at 0.",
             seconds(reasons.seconds)
         ),
         Some(_) => format!("{chooses}. No signal on its own accounts for that."),
@@ -35,22 +35,29 @@ pub(super) fn why(subject: &Subject<'_>, action: Option<&String>, reasons: &Reas
 
 pub(super) fn why_not(subject: &Subject<'_>, reasons: &Reasons) -> Vec<String> {
     let within = seconds(reasons.seconds);
-    let answer = |Alternative { action, is_coming, ways, .. }: &Alternative| {
+    let mut answers = Vec::new();
+    let mut out_of_reach = Vec::new();
+    for Alternative { action, is_coming, ways, .. } in &reasons.alternatives {
         let way = |changes: &Vec<SignalValue>| {
             let changes: Vec<_> = changes.iter().map(|change| supposed(subject, change)).collect();
             format!("if {}", listed(&changes, "and"))
         };
         let ways: Vec<_> = ways.iter().map(way).collect();
-        let answer = if *is_coming {
-            format!("It will choose that within {within}, if what it senses stays the same.")
+        if *is_coming {
+            answers.push(format!("Why not `{action}`? It will, within {within}, if what it senses stays the same."));
         } else if ways.is_empty() {
-            format!("No change to one or two of its signals was found to bring that about within {within}.")
+            out_of_reach.push(format!("`{action}`"));
         } else {
-            format!("It would, {}.", ways.join(", or "))
-        };
-        format!("Why not `{action}`? {answer}")
-    };
-    reasons.alternatives.iter().map(answer).collect()
+            answers.push(format!("Why not `{action}`? It would, {}.", ways.join(", or ")));
+        }
+    }
+    if !out_of_reach.is_empty() {
+        answers.push(format!(
+            "Why not {}? No change to one or two of its signals was found to bring that about within {within}.",
+            listed(&out_of_reach, "or")
+        ));
+    }
+    answers
 }
 
 /// Such as "it is afraid and its `hunger` is 0.8".

@@ -71,8 +71,8 @@ fn beginning(subject: &Subject<'_>, fright: &Fright) -> Option<Sentence> {
     let first = &*fright.first;
     (fright.depth > 1).then(|| Sentence {
         text: format!(
-            "The fright has been passed on {} times since {}, when {} took fright{}.",
-            fright.depth,
+            "The fright has been passed on {} since {}, when {} took fright{}.",
+            if fright.depth == 2 { "twice".to_owned() } else { format!("{} times", fright.depth) },
             seconds(first.time),
             creature(&first.population, first.id),
             reason(subject, first)

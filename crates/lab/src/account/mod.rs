@@ -13,7 +13,7 @@ use serde::Serialize;
 pub struct Account {
     /// Why it has chosen its action, and why it is afraid if it is.
     pub why: Vec<Sentence>,
-    /// One for each of its other actions, which says what would have to change.
+    /// What would have to change for it to choose each of its other actions.
     pub why_not: Vec<String>,
 }
 

@@ -173,21 +173,22 @@ impl TracedBatch {
             if active != 0 && matches!(status, Status::Calm) {
                 *status = Status::Stirred(Box::new(Twins::new(paths, stepped.before, row)));
             }
-            let takes_fright = *fear >= paths.level;
-            if takes_fright {
+            if *fear >= paths.level {
                 startled.push(row);
             }
-            let Status::Stirred(twins) = status else { continue };
-            for sense in twins.add_senses(active, paths, stepped.before, row) {
-                // What it picks up now may be gone by the time that it takes fright.
-                if !takes_fright && !paths.senses[sense].smells() {
-                    twins.remember(sources::find(rehearsal, sense, stepped, row, scratch).cause);
-                }
+            if let Status::Stirred(twins) = status {
+                twins.add_senses(active, paths, stepped.before, row);
+                stirred.push((row, &mut **twins));
             }
-            stirred.push((row, &mut **twins));
+        }
+        let outcome = twins::step(rehearsal, &mut stirred, stepped, scratch);
+        for (row, twins) in stirred.into_iter().filter(|(row, _)| fears[*row] < paths.level) {
+            for sense in twins.newly_picking_up(paths, stepped.after, row) {
+                twins.remember(sources::find(rehearsal, sense, stepped, row, scratch).cause);
+            }
         }
         // A model that fails in a world that never was has done the run no harm.
-        if twins::step(rehearsal, &mut stirred, stepped, scratch).is_err() {
+        if outcome.is_err() {
             self.drop_twins();
         }
 
@@ -218,7 +219,7 @@ fn findings(
     let mut findings = Vec::with_capacity(causes.len());
     for (sense, is_enough) in causes {
         let mut finding = sources::find(rehearsal, sense, stepped, row, scratch);
-        if finding.cause.channel.is_none() {
+        if finding.cause.channel.is_none() || rehearsal.paths.lags {
             finding.cause = twins.remembered(&finding.cause.sense).unwrap_or(finding.cause);
         }
         finding.cause.is_enough = is_enough;

@@ -34,8 +34,10 @@ pub(super) struct Twins {
     usual_fear: f32,
     /// For how many seconds the senses have reported nothing.
     quiet: f32,
-    /// What some of the senses picked up when they began to report.
-    first_found: Vec<Cause>,
+    /// A bit for each of `senses` that picked something up in the last tick.
+    picking_up: u8,
+    /// What some of the senses picked up when they last began to. It may be gone by the time of a fright.
+    found: Vec<Cause>,
 }
 
 impl Twins {
@@ -45,7 +47,8 @@ impl Twins {
             states: SmallVec::new(),
             usual_fear: before.columns[paths.fear][row],
             quiet: 0.0,
-            first_found: Vec::new(),
+            picking_up: 0,
+ found: Vec::new(),
         }
     }
 
@@ -67,15 +70,14 @@ impl Twins {
         self.lacking(self.count())
     }
 
-    /// Begins to follow each sense of a set that is new, and returns those.
+    /// Begins to follow each sense of a set that is new.
     pub(super) fn add_senses(
         &mut self,
         set: u32,
         paths: &FearPaths,
         before: &Chunk,
         row: usize,
-    ) -> Few<usize> {
-        let mut added = Few::new();
+    ) {
         let mut new = set & !self.senses();
         while new != 0 && self.senses.len() < MOST_SENSES {
             let sense = new.trailing_zeros();
@@ -87,21 +89,39 @@ impl Twins {
                 self.states.push(self.states[index]);
             }
             self.senses.push(sense as u8);
-            added.push(sense as usize);
         }
-        added
+    }
+
+    /// The senses, other than of smell, that have begun in this tick to report more than they do in an empty world.
+    /// Where fear lags, those that still do so are included, since the last tick's source is then the one that counts.
+    pub(super) fn newly_picking_up(&mut self, paths: &FearPaths, after: &Chunk, row: usize) -> Few<usize> {
+        let earlier = std::mem::take(&mut self.picking_up);
+        let mut new = Few::new();
+        for (bit, number) in self.senses.iter().enumerate() {
+            let sense = &paths.senses[usize::from(*number)];
+            let without = &self.states[((1 << bit) - 1) * paths.kept.len()..];
+            let differs = |column: &usize| {
+                paths.kept_at(*column).is_some_and(|at| without[at] != after.columns[*column][row])
+            };
+            if !sense.smells() && sense.signals.iter().any(differs) {
+                self.picking_up |= 1 << bit;
+                new.extend((paths.lags || earlier & 1 << bit == 0).then_some(usize::from(*number)));
+            }
+        }
+        new
     }
 
     pub(super) fn remember(&mut self, cause: Cause) {
-        self.first_found.push(cause);
+        self.found.retain(|earlier| earlier.sense != cause.sense);
+        self.found.push(cause);
     }
 
     pub(super) fn remembered(&self, sense: &str) -> Option<Cause> {
-        self.first_found.iter().find(|cause| &*cause.sense == sense).cloned()
+        self.found.iter().find(|cause| &*cause.sense == sense).cloned()
     }
 
     pub(super) fn footprint(&self) -> usize {
-        size_of::<Self>() + 4 * self.states.len() + 2 * size_of_val(&self.first_found[..])
+        size_of::<Self>() + 4 * self.states.len() + 2 * size_of_val(&self.found[..])
     }
 
     /// The senses that caused the fear which the creature has just reached, the strongest first, each with whether
@@ -112,11 +132,11 @@ impl Twins {
         stepped: Stepped<'_>,
         row: usize,
     ) -> Few<(usize, bool)> {
-        if self.senses.is_empty() {
+        let Some(kept_fear) = paths.kept_at(paths.fear).filter(|_| !self.senses.is_empty()) else {
             return Few::new();
-        }
+        };
         let own_fear = stepped.after.columns[paths.fear][row];
-        let of_twins = self.states[paths.kept_fear()..].iter().step_by(paths.kept.len());
+        let of_twins = self.states[kept_fear..].iter().step_by(paths.kept.len());
         let fears: Few<f32> = [own_fear].into_iter().chain(of_twins.copied()).collect();
         let shares = shapley_values(&fears);
         let unexplained = (fears[self.count()] - self.usual_fear).max(0.0);
