@@ -143,7 +143,10 @@ impl Checkpoint {
             return Ok(Extras::default());
         }
         let words = self.stores.last().and_then(|store| store.first());
-        let extras = words.and_then(|words| postcard::from_bytes(bytemuck::cast_slice(words)).ok());
+        let extras = words.and_then(|words| {
+            // A save that ends before the tracer has none, which one more zero says.
+            postcard::from_bytes(&[bytemuck::cast_slice(words), &[0][..]].concat()).ok()
+        });
         extras.ok_or_else(|| CheckpointError::Damaged(IN_MEMORY.into()))
     }
 

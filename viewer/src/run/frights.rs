@@ -33,7 +33,9 @@ impl FrightArrow {
                 || (selected == Some(fright.onset.id) && fright.ended.is_none())
         };
         let mut shown: Vec<&Fright> = simulation.frights().filter(is_shown).collect();
-        shown.sort_unstable_by_key(|one| (selected == Some(one.onset.id), one.onset.step, one.onset.id));
+        shown.sort_unstable_by_key(|one| {
+            (selected == Some(one.onset.id), one.onset.step, one.onset.id)
+        });
         let latest = &shown[shown.len().saturating_sub(MOST_ARROWS)..];
         latest.iter().filter_map(|fright| Self::of(fright, simulation, selected)).collect()
     }

@@ -98,7 +98,7 @@ impl PaneRun {
         if self.selected != id {
             self.selected = id;
             self.explanation = None;
-        self.account = None;
+            self.account = None;
             self.history.clear();
             self.stale |= id.is_some() && self.is_small();
         }

@@ -71,3 +71,31 @@ fn the_question_mark_lists_the_keys() {
     harness.press(Key::Escape);
     assert!(harness.session.dialog.is_none());
 }
+
+#[test]
+fn frights_are_drawn_and_marked_and_a_click_on_a_cause_goes_to_it() {
+    let options = SessionOptions { at: 355, select: Some(0), ..options("sheep", &[]) };
+    let mut harness = Harness::new(&options);
+    let pane = |harness: &Harness| Arc::clone(&harness.session.player.frame);
+    let frame = pane(&harness);
+    assert!(
+        frame.panes[0].frights.iter().any(|arrow| arrow.is_of_selected && arrow.from.is_some())
+    );
+    let account = frame.panes[0].selection.as_ref().unwrap().account.clone().unwrap().unwrap();
+    let cause = account.why[1].cause.unwrap();
+    assert!(frame.panes[0].fright_times.contains(&(cause.step as f64 * 0.1)));
+
+    // The second sentence is somewhere near the top of the inspector.
+    let left = harness.draw_list.panes[0].eye.rect.right() + 60.0;
+    for height in (110_u16..200).step_by(6).map(f32::from) {
+        if harness.session.view.selected == Some(0) {
+            harness.drag(&[Pos2::new(left, height)]);
+        }
+    }
+    assert_eq!((harness.session.view.selected, pane(&harness).tick), (Some(cause.id), cause.step));
+    let arrows = &pane(&harness).panes[0].frights;
+    assert!(
+        arrows.iter().any(|arrow| arrow.is_of_selected && arrow.age == 0.0),
+        "rewinding keeps the tracing"
+    );
+}

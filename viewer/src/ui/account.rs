@@ -14,7 +14,10 @@ pub(super) fn show(ui: &mut Ui, account: &AccountResult) -> Option<Moment> {
     let account = match account {
         Ok(account) => account,
         Err(error) => {
-            ui.colored_label(ALARM, format!("The run goes on, but rehearsing this choice failed:\n{error}"));
+            ui.colored_label(
+                ALARM,
+                format!("The run goes on, but rehearsing this choice failed:\n{error}"),
+            );
             return None;
         }
     };
@@ -47,7 +50,11 @@ pub(super) fn show(ui: &mut Ui, account: &AccountResult) -> Option<Moment> {
 fn with_names(sentence: &str, colour: Color32) -> LayoutJob {
     let mut job = LayoutJob::default();
     for (index, part) in sentence.split('`').enumerate() {
-        job.append(part, 0.0, TextFormat::simple(BODY, if index % 2 == 1 { ACCENT } else { colour }));
+        job.append(
+            part,
+            0.0,
+            TextFormat::simple(BODY, if index % 2 == 1 { ACCENT } else { colour }),
+        );
     }
     job
 }

@@ -16,7 +16,7 @@ const CHANNELS: [(Option<Channel>, Color32, &str); 4] = [
     (Some(Channel::Sight), rgb(0xff5a4d), "by sight"),
     (Some(Channel::Scent), rgb(0xf0c2ff), "by scent"),
     (Some(Channel::Neighbour), rgb(0x6fd3ff), "from a neighbour"),
-    (None, INK, "with no outside cause"),
+    (None, INK, "with no sensed cause"),
 ];
 
 pub(super) fn show(painter: &Painter, scene: &PaneScene<'_>) {
@@ -24,14 +24,21 @@ pub(super) fn show(painter: &Painter, scene: &PaneScene<'_>) {
         let position = fright.to - fright.velocity * scene.lag;
         let Some((to, _)) = scene.eye.project(position) else { continue };
         // A paused frame shows a fright that has only just begun in full.
-        let age = if scene.lag == 0.0 { fright.age.max(FLIGHT) } else { (fright.age - scene.lag).max(0.0) };
+        let age = if scene.lag == 0.0 {
+            fright.age.max(FLIGHT)
+        } else {
+            (fright.age - scene.lag).max(0.0)
+        };
         let left = 1.0 - age / FrightArrow::SECONDS;
         let opacity = if fright.is_of_selected { 1.0 } else { (2.0 * left).clamp(0.0, 1.0) };
-        let (_, colour, _) = CHANNELS.iter().find(|(one, ..)| *one == fright.channel).unwrap_or(&CHANNELS[3]);
+        let (_, colour, _) =
+            CHANNELS.iter().find(|(one, ..)| *one == fright.channel).unwrap_or(&CHANNELS[3]);
         let ring = colour.gamma_multiply(left.clamp(0.0, 1.0).powi(2));
         painter.circle_stroke(to, GAP + 2.0 + 6.0 * age, stroke(1.5, ring));
 
-        let Some((from, _)) = fright.from.and_then(|from| scene.eye.project(from)) else { continue };
+        let Some((from, _)) = fright.from.and_then(|from| scene.eye.project(from)) else {
+            continue;
+        };
         let gap = (to - from).normalized() * GAP.min(from.distance(to) / 5.0);
         let reach = (to - from - 2.0 * gap) * (age / FLIGHT).min(1.0);
         if reach.length() > 1.0 {

@@ -186,7 +186,16 @@ impl Card {
                 let eye = view.camera.closer(1.15).eye(picture, pane, lag);
                 draw_list.draw(
                     &painter,
-                    &PaneScene { pane, eye, palette, lag, pane_count: 3, trails: true, air: true, frights: false },
+                    &PaneScene {
+                        pane,
+                        eye,
+                        palette,
+                        lag,
+                        pane_count: 3,
+                        trails: true,
+                        air: true,
+                        frights: false,
+                    },
                 );
                 pane.plan.description().to_owned()
             }

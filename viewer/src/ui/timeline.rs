@@ -99,7 +99,8 @@ fn scrubber(ui: &mut Ui, session: &mut Session) {
         painter.rect_filled(Rect::from_two_pos(place(0.0), place(reach)).expand(3.0), 3, colour);
     }
     let mark = |times: &[f64], heights: [f32; 2], line| {
-        let mut marks: Vec<_> = times.iter().map(|time| place((time / frame.dt) as f32).round()).collect();
+        let mut marks: Vec<_> =
+            times.iter().map(|time| place((time / frame.dt) as f32).round()).collect();
         marks.dedup();
         for mark in marks {
             painter.line_segment(heights.map(|height| mark - vec2(0.0, height)), line);

@@ -8,6 +8,7 @@ mod exports;
 mod herding;
 mod page;
 mod robustness;
+mod startle;
 mod swaps;
 
 pub(crate) use exports::python;
@@ -81,6 +82,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         Some(data) => {
             let drives = animals::run(&program, &data)?;
             corridor::run(&program, &data, options.write)?;
+            startle::run(&program, &data, options.write)?;
             bottleneck::run(&program, &data, options.write)?;
             herding::run(&program, &drives, options.write)?;
         }

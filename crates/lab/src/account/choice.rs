@@ -7,7 +7,11 @@ use limbic_engine::{Alternative, Grounds, Reasons, SignalValue};
 /// Any more reasons are only counted.
 const MOST_REASONS: usize = 4;
 
-pub(super) fn why(subject: &Subject<'_>, action: Option<&String>, reasons: &Reasons) -> Option<String> {
+pub(super) fn why(
+    subject: &Subject<'_>,
+    action: Option<&String>,
+    reasons: &Reasons,
+) -> Option<String> {
     let (name, action) = (subject.title(), action?);
     let chooses = format!("{name} chooses `{action}`");
     Some(match &reasons.grounds {
@@ -44,7 +48,9 @@ pub(super) fn why_not(subject: &Subject<'_>, reasons: &Reasons) -> Vec<String> {
         };
         let ways: Vec<_> = ways.iter().map(way).collect();
         if *is_coming {
-            answers.push(format!("Why not `{action}`? It will, within {within}, if what it senses stays the same."));
+            answers.push(format!(
+                "Why not `{action}`? It will, within {within}, if what it senses stays the same."
+            ));
         } else if ways.is_empty() {
             out_of_reach.push(format!("`{action}`"));
         } else {
@@ -96,5 +102,9 @@ fn value(subject: &Subject<'_>, signal: &str, value: f32) -> String {
     }
     let shown = Digits::significant(2, value.into()).show(value.into());
     let has_trailing_zeros = shown.contains('.') && !shown.contains('e');
-    if has_trailing_zeros { shown.trim_end_matches('0').trim_end_matches('.').to_owned() } else { shown }
+    if has_trailing_zeros {
+        shown.trim_end_matches('0').trim_end_matches('.').to_owned()
+    } else {
+        shown
+    }
 }

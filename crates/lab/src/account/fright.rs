@@ -23,7 +23,8 @@ fn main_cause(subject: &Subject<'_>, fright: &Fright) -> Sentence {
     let onset = &*fright.onset;
     let start = format!("It took fright at {}", seconds(onset.time));
     let Some(cause) = onset.causes.first() else {
-        return format!("{start}. No creature, scent or place that it sensed was the cause.").into();
+        return format!("{start}. No creature, scent or place that its sensors reported was the cause.")
+            .into();
     };
     let caught = fright.caught_from.as_deref();
     let text = match caught {
@@ -59,7 +60,9 @@ fn other_causes(subject: &Subject<'_>, onset: &Onset) -> Vec<Sentence> {
         let enough: Vec<_> = enough.map(|cause| format!("`{}`", cause.sense)).collect();
         sentences.push(Sentence::from(match enough.len() {
             0 => "No one of those causes would have been enough by then.".to_owned(),
-            count if count == onset.causes.len() => "Any one of those causes would have been enough.".to_owned(),
+            count if count == onset.causes.len() => {
+                "Any one of those causes would have been enough.".to_owned()
+            }
             _ => format!("Its {} alone would have been enough.", listed(&enough, "or")),
         }));
     }
@@ -88,7 +91,11 @@ fn what_it_missed(subject: &Subject<'_>, fright: &Fright, reasons: &Reasons) -> 
     let seen = cause.source.as_ref().filter(|_| cause.channel == Some(Channel::Sight))?;
     let verb = if uses_eyes(subject, &fright.first, cause) { "seen" } else { "sensed" };
     (is_silent && is_alike).then(|| {
-        format!("It has not {verb} {} itself: its `{}` has stayed at 0.", name(seen), cause.sense)
+        format!(
+            "It has not {verb} {} itself in this fright: its `{}` has stayed at 0.",
+            name(seen),
+            cause.sense
+        )
     })
 }
 
@@ -96,7 +103,7 @@ fn what_it_missed(subject: &Subject<'_>, fright: &Fright, reasons: &Reasons) -> 
 fn reason(subject: &Subject<'_>, onset: &Onset) -> String {
     match onset.causes.first() {
         Some(cause) => format!(" because it {}", perceived(subject, onset, cause, false)),
-        None => " with no outside cause".to_owned(),
+        None => " with no sensed cause".to_owned(),
     }
 }
 
@@ -105,12 +112,16 @@ fn perceived(subject: &Subject<'_>, onset: &Onset, cause: &Cause, is_caught: boo
     let odour = cause.odour.as_deref().unwrap_or_default();
     match (cause.channel, cause.source.as_ref().map(name)) {
         (Some(Channel::Scent), Some(source)) => format!("smelt the {odour} of {source}"),
-        (Some(Channel::Scent), None) => format!("smelt {odour} that could be traced to nobody else"),
+        (Some(Channel::Scent), None) => {
+            format!("smelt {odour} that could be traced to nobody else")
+        }
         (Some(Channel::Neighbour), Some(source)) if is_caught => format!("noticed {source}"),
         (Some(Channel::Neighbour), Some(source)) => format!("noticed the state of {source}"),
         (_, Some(source)) if uses_eyes(subject, onset, cause) => format!("saw {source}"),
         (_, Some(source)) => format!("sensed {source}"),
-        (_, None) => format!("sensed something by its `{}` that was no creature or place", cause.sense),
+        (_, None) => {
+            format!("sensed something by its `{}` that was no creature or place", cause.sense)
+        }
     }
 }
 

@@ -39,7 +39,8 @@ impl Account {
         let subject = Subject { simulation, population, id };
         let reasons = simulation.reasons(id)?;
         let action = population.actions().get(agent.action);
-        let mut why: Vec<_> = choice::why(&subject, action, &reasons).map(Sentence::from).into_iter().collect();
+        let mut why: Vec<_> =
+            choice::why(&subject, action, &reasons).map(Sentence::from).into_iter().collect();
         why.extend(fright::story(&subject, &reasons));
         Ok(Self { why, why_not: choice::why_not(&subject, &reasons) })
     }
@@ -82,7 +83,9 @@ fn creature(population: &str, id: u32) -> String {
 /// Such as "a, b and c".
 fn listed(parts: &[String], last_joint: &str) -> String {
     match parts {
-        [earlier @ .., last] if !earlier.is_empty() => format!("{} {last_joint} {last}", earlier.join(", ")),
+        [earlier @ .., last] if !earlier.is_empty() => {
+            format!("{} {last_joint} {last}", earlier.join(", "))
+        }
         _ => parts.concat(),
     }
 }

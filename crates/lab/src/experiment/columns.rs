@@ -195,9 +195,14 @@ impl Experiment {
         for scenario in plans.map(Plan::scenario) {
             let events = scenario["events"].as_object().into_iter().flat_map(Map::values);
             let tables = events.map(|event| &event["set"]).chain([scenario]);
-            known.extend(tables.filter_map(|table| table["places"].as_object()).flat_map(Map::keys));
+            known
+                .extend(tables.filter_map(|table| table["places"].as_object()).flat_map(Map::keys));
         }
-        if known.iter().any(|place| *place == name) { Ok(()) } else { Err(Problem::unknown("place", name, known)) }
+        if known.iter().any(|place| *place == name) {
+            Ok(())
+        } else {
+            Err(Problem::unknown("place", name, known))
+        }
     }
 
     /// Checks that some run measures the window.

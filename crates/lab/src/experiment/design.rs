@@ -2,7 +2,9 @@
 
 use super::spec::ExperimentSpec;
 use super::variants::Variants;
-use super::{Cell, DesignError, Experiment, FigureKind, FigureRequest, Options, Sweep, design_error};
+use super::{
+    Cell, DesignError, Experiment, FigureKind, FigureRequest, Options, Sweep, design_error,
+};
 use super::{Claim, claims};
 use crate::measures::{MeasureSchedule, leaves};
 use indexmap::IndexSet;
@@ -164,7 +166,8 @@ impl Experiment {
         let is_whole = self.options.claims.is_empty();
         for (index, name) in spec.headline.iter().enumerate().filter(|_| is_whole) {
             if let Some(classes) = self.splits.get(name) {
-                self.headline.extend(classes.iter().map(|(_, column)| self.columns[*column].stem.clone()));
+                self.headline
+                    .extend(classes.iter().map(|(_, column)| self.columns[*column].stem.clone()));
                 continue;
             }
             self.headline.push(name.clone());
@@ -182,7 +185,11 @@ impl Experiment {
                 .map_err(|problem| self.design_error(false, "labels", problem.under(&path)))?;
             self.labels.insert(path.join("."), label);
         }
-        self.requests.push(FigureRequest::standard(FigureKind::Trajectories, "trajectories", self.shown[0]));
+        self.requests.push(FigureRequest::standard(
+            FigureKind::Trajectories,
+            "trajectories",
+            self.shown[0],
+        ));
         for (name, figure) in spec.figures.iter().filter(|_| is_whole) {
             let request = FigureRequest::read(name, figure, self);
             self.requests.push(

@@ -1,7 +1,7 @@
 //! What a run keeps for the figures that show single agents.
 
-use super::request::{AgentChoice, FigureKind};
 use super::FrightMark;
+use super::request::{AgentChoice, FigureKind};
 use crate::measures::new_frights;
 use limbic_engine::{EventKind, Members, RunError, Simulation};
 use serde::{Deserialize, Serialize};
@@ -58,7 +58,9 @@ impl FigureData {
         if matches!(drawing, FigureKind::Cascade) {
             let room = Self::MOST_FRIGHTS - self.marks.len();
             let space = simulation.plan().space();
-            self.marks.extend(new_frights(simulation).take(room).map(|one| FrightMark::points(one, &space)));
+            self.marks.extend(
+                new_frights(simulation).take(room).map(|one| FrightMark::points(one, &space)),
+            );
             return Ok(());
         }
         if !is_last && !(simulation.tick() - 1).is_multiple_of(steps.div_ceil(MOST_PATH_POINTS)) {

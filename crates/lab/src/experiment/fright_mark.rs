@@ -22,7 +22,7 @@ pub struct FrightMark<'a> {
 }
 
 impl<'a> FrightMark<'a> {
-    pub const NO_CHANNEL: &'static str = "no outside cause";
+    pub const NO_CHANNEL: &'static str = "no sensed cause";
 
     pub(super) fn points(fright: &Fright, space: &Space) -> AgentPoints {
         let Fright { onset, first, caught_from, .. } = fright;

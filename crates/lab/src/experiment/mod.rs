@@ -205,7 +205,8 @@ impl Experiment {
     pub fn is_own_measure(&self, name: &str) -> bool {
         let mut classes = self.splits.values().flatten();
         self.base.experiment().get("measures").is_some_and(|measures| measures.get(name).is_some())
-            || classes.any(|(_, column)| self.columns.get(*column).is_some_and(|one| one.stem == name))
+            || classes
+                .any(|(_, column)| self.columns.get(*column).is_some_and(|one| one.stem == name))
     }
 
     /// What figures call a column's measure.

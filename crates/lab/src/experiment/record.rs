@@ -39,8 +39,10 @@ impl Experiment {
         let plan = &self.cells[cell].plan;
         let schedule = self.cells[cell].schedule;
         let mut simulation = Simulation::new(plan, self.seed(replicate))?;
-        let collector = |members| Collector::new(&members, &self.columns, schedule, plan.space(), self.link);
-        let mut collectors: Vec<_> = simulation.populations().map(collector).collect::<Result<_, _>>()?;
+        let collector =
+            |members| Collector::new(&members, &self.columns, schedule, plan.space(), self.link);
+        let mut collectors: Vec<_> =
+            simulation.populations().map(collector).collect::<Result<_, _>>()?;
         let needs_frights = collectors.iter().any(Collector::needs_frights);
         simulation.record_events(replicate < DRAWN_REPLICATES || needs_frights);
         simulation.trace_frights(needs_frights);

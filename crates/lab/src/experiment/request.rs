@@ -160,7 +160,8 @@ impl FigureReader<'_> {
     fn series(&mut self, entries: &[Value]) -> Result<FigureKind, Problem> {
         let mut columns = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
-            if let Some(classes) = entry.as_str().and_then(|name| self.experiment.splits.get(name)) {
+            if let Some(classes) = entry.as_str().and_then(|name| self.experiment.splits.get(name))
+            {
                 columns.extend(classes.iter().map(|(_, column)| *column));
                 continue;
             }

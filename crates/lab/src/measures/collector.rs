@@ -108,7 +108,8 @@ impl<'a> Collector<'a> {
                 continue;
             }
             if let Measure::Event { what, among } = measure {
-                let is_it = |tally: &EventTally<'_>| tally.measure == what && tally.conditions == among;
+                let is_it =
+                    |tally: &EventTally<'_>| tally.measure == what && tally.conditions == among;
                 let known = tallies.iter().position(is_it).unwrap_or(tallies.len());
                 if known == tallies.len() {
                     tallies.push(EventTally::new(what, among, members, &schedule)?);
@@ -180,7 +181,11 @@ impl<'a> Collector<'a> {
 
     /// Takes in the population after a tick. It must see every tick, since births, deaths and switches are
     /// counted between frames too.
-    pub(crate) fn observe(&mut self, simulation: &Simulation, members: &Members<'_>) -> Result<(), RunError> {
+    pub(crate) fn observe(
+        &mut self,
+        simulation: &Simulation,
+        members: &Members<'_>,
+    ) -> Result<(), RunError> {
         let tick = simulation.tick();
         self.agents.clear();
         self.agents.extend(members.agents());

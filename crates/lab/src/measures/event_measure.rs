@@ -46,7 +46,9 @@ impl EventMeasure {
     pub(super) fn named(name: &str) -> Result<Self, Problem> {
         let found = NAMED.into_iter().find(|(_, known, _)| *known == name);
         let names = NAMED.map(|(_, name, _)| name);
-        found.map(|(measure, ..)| measure).ok_or_else(|| Problem::unknown("measure of events", name, names))
+        found
+            .map(|(measure, ..)| measure)
+            .ok_or_else(|| Problem::unknown("measure of events", name, names))
     }
 
     /// Whether frights must be traced for it.

@@ -133,8 +133,11 @@ impl<'a> EventTally<'a> {
                 let form = place.map(|place| &simulation.areas()[place].form);
                 let space = simulation.plan().space();
                 let (mut inside, mut all) = (0.0, 0.0);
-                for (agent, _) in members.agents().zip(self.among.rows(members)?).filter(|(_, counts)| *counts) {
-                    inside += f64::from(form.is_some_and(|form| form.contains(&space, agent.position)));
+                for (agent, _) in
+                    members.agents().zip(self.among.rows(members)?).filter(|(_, counts)| *counts)
+                {
+                    inside +=
+                        f64::from(form.is_some_and(|form| form.contains(&space, agent.position)));
                     all += 1.0;
                 }
                 self.sums.add(tick, inside, all);
@@ -161,7 +164,12 @@ impl<'a> EventTally<'a> {
         Ok(())
     }
 
-    fn follow_bouts(&mut self, tick: u64, members: &Members<'_>, in_bout: Vec<bool>) -> Result<(), RunError> {
+    fn follow_bouts(
+        &mut self,
+        tick: u64,
+        members: &Members<'_>,
+        in_bout: Vec<bool>,
+    ) -> Result<(), RunError> {
         let among = self.among.rows(members)?;
         let is_rate = matches!(self.measure, EventMeasure::Bouts(_));
         if is_rate {
@@ -187,7 +195,11 @@ impl<'a> EventTally<'a> {
         rows.iter().filter(|counts| **counts).count() as f64 * self.dt / 60.0
     }
 
-    fn count_frights(&mut self, simulation: &Simulation, members: &Members<'_>) -> Result<(), RunError> {
+    fn count_frights(
+        &mut self,
+        simulation: &Simulation,
+        members: &Members<'_>,
+    ) -> Result<(), RunError> {
         let tick = simulation.tick();
         if *self.measure == EventMeasure::Frights {
             self.sums.add(tick, 0.0, self.minutes(&self.among.rows(members)?));
@@ -231,7 +243,9 @@ impl<'a> EventTally<'a> {
                 self.sums.add(onset.step, first.causes.is_empty().into(), 1.0);
             }
             EventMeasure::FrightDelay if *depth > 0 => self.sums.add(onset.step, delay, 1.0),
-            EventMeasure::WaveSpeed if *depth > 0 => self.sums.add(onset.step, distance.into(), delay),
+            EventMeasure::WaveSpeed if *depth > 0 => {
+                self.sums.add(onset.step, distance.into(), delay)
+            }
             _ => {}
         }
     }

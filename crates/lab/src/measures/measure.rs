@@ -138,7 +138,11 @@ impl Measure {
             Some(Self::of_signal(named.what, signal))
         };
         let of_events = || EventMeasure::named(name).ok().map(Self::from);
-        standard.map(|named| Self::Standard(named.what)).or_else(budget).or_else(of_signal).or_else(of_events)
+        standard
+            .map(|named| Self::Standard(named.what))
+            .or_else(budget)
+            .or_else(of_signal)
+            .or_else(of_events)
     }
 
     /// Why this population cannot be measured so, if it cannot.
@@ -195,7 +199,9 @@ impl Measure {
                 Standard::Polarisation | Standard::Rotation | Standard::LargestGroup,
             ) => [0.0, 1.0],
             Self::Event { what, .. } if what.is_share() => [0.0, 1.0],
-            Self::Standard(_) | Self::Event { .. } | Self::Signal { statistic: Statistic::Sd, .. } => [0.0, f64::MAX],
+            Self::Standard(_)
+            | Self::Event { .. }
+            | Self::Signal { statistic: Statistic::Sd, .. } => [0.0, f64::MAX],
             Self::Signal { signal, .. } => {
                 let range =
                     population.signal(signal).map_or(f32::MIN..=f32::MAX, |signal| signal.range());

@@ -54,7 +54,8 @@ impl Split {
             return Ok(None);
         }
         let spec: MeasureSpec = params::read(table)?;
-        let (signal, cuts) = cuts(spec.by.as_ref().unwrap_or(&Map::new())).map_err(|problem| problem.at("by"))?;
+        let (signal, cuts) =
+            cuts(spec.by.as_ref().unwrap_or(&Map::new())).map_err(|problem| problem.at("by"))?;
         let mut classes = Vec::new();
         for index in 0..=cuts.len() {
             let from = index.checked_sub(1).map(|before| cuts[before]);
@@ -67,11 +68,13 @@ impl Split {
 
 /// The signal to split by, and the values at which one class ends and the next begins.
 fn cuts(by: &Map<String, Value>) -> Result<(String, Vec<f32>), Problem> {
-    let example = "write `by = { age = [2, 5] }` for the classes under 2, from 2 to 5, and from 5 up";
+    let example =
+        "write `by = { age = [2, 5] }` for the classes under 2, from 2 to 5, and from 5 up";
     let [(path, value)] = &leaves(by, &[])[..] else {
         return Err(Problem::new("`by` takes one signal").help(example));
     };
-    let cuts: Vec<f32> = params::read(value).map_err(|problem| problem.help(example).under(path))?;
+    let cuts: Vec<f32> =
+        params::read(value).map_err(|problem| problem.help(example).under(path))?;
     if !(1..=MOST_CUTS).contains(&cuts.len()) || !cuts.is_sorted_by(|a, b| a < b) {
         let fault = format!("this is not a rising list of 1 to {MOST_CUTS} numbers");
         return Err(Problem::new(fault).help(example).under(path));
@@ -89,10 +92,18 @@ impl MeasureSpec {
         };
         let mut asked = Vec::new();
         let statistics = [Statistic::Mean, Statistic::Sd, Statistic::Min, Statistic::Max];
-        for (statistic, signal) in statistics.into_iter().zip([&self.mean, &self.sd, &self.min, &self.max]) {
-            asked.extend(signal.clone().map(|signal| Measure::Signal { statistic, signal, among: among.clone() }));
+        for (statistic, signal) in
+            statistics.into_iter().zip([&self.mean, &self.sd, &self.min, &self.max])
+        {
+            asked.extend(signal.clone().map(|signal| Measure::Signal {
+                statistic,
+                signal,
+                among: among.clone(),
+            }));
         }
-        asked.extend(conditions("share", &self.share)?.map(|of| Measure::Share { of, among: among.clone() }));
+        asked.extend(
+            conditions("share", &self.share)?.map(|of| Measure::Share { of, among: among.clone() }),
+        );
         let named = self.of.as_deref().map(EventMeasure::named).transpose();
         let events = [
             named.map_err(|problem| problem.at("of"))?,
@@ -100,7 +111,9 @@ impl MeasureSpec {
             conditions("bout_length", &self.bout_length)?.map(EventMeasure::BoutLength),
             self.time_in.clone().map(EventMeasure::TimeIn),
         ];
-        asked.extend(events.into_iter().flatten().map(|what| Measure::Event { what, among: among.clone() }));
+        asked.extend(
+            events.into_iter().flatten().map(|what| Measure::Event { what, among: among.clone() }),
+        );
         match asked.pop() {
             Some(only) if asked.is_empty() => Ok(only),
             _ => Err(Problem::new(

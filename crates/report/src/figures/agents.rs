@@ -24,7 +24,11 @@ pub(super) struct GroupData<'a> {
 
 impl<'a> GroupData<'a> {
     /// From the first of the replicates that finished in the most cells.
-    pub(super) fn of(results: &'a Results<'_>, group: &'a CellGroup, request: usize) -> Option<Self> {
+    pub(super) fn of(
+        results: &'a Results<'_>,
+        group: &'a CellGroup,
+        request: usize,
+    ) -> Option<Self> {
         let data = |entry: &GroupCell, replicate: usize| {
             results.records(entry.cell).nth(replicate)??.figure_data.get(request)
         };

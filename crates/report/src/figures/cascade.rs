@@ -29,7 +29,8 @@ pub(crate) fn cascades(results: &Results<'_>, group: &CellGroup) -> Option<[SvgF
         start.iter().flat_map(scenery).chain(layers(arrows.collect())).collect()
     });
     let waves = data.panels(|_, marks| {
-        let arrows = largest(marks).into_iter().map(|one| (one, [one.source_progress, one.progress]));
+        let arrows =
+            largest(marks).into_iter().map(|one| (one, [one.source_progress, one.progress]));
         layers(arrows.collect())
     });
     let which = format!(
@@ -56,7 +57,11 @@ pub(crate) fn cascades(results: &Results<'_>, group: &CellGroup) -> Option<[SvgF
         legend: wave_legend,
     };
     Some([
-        SvgFigure::new(format!("cascade map {}", group.point), map_caption, &from_above(maps, map_legend, "m")),
+        SvgFigure::new(
+            format!("cascade map {}", group.point),
+            map_caption,
+            &from_above(maps, map_legend, "m"),
+        ),
         SvgFigure::new(format!("cascade spread {}", group.point), wave_caption, &wave),
     ])
 }
@@ -85,7 +90,8 @@ fn layers(frights: Vec<(FrightMark<'_>, [[f32; 2]; 2])>) -> Vec<PlotLayer> {
         known.map_or(SeriesStyle::BLACK, |(_, style)| SeriesStyle(*style))
     };
     let with_length = frights.iter().filter(|(_, [from, to])| from != to);
-    let arrows = with_length.map(|(one, ends)| PlotLayer::Arrow(ends.each_ref().map(widen), style(one)));
+    let arrows =
+        with_length.map(|(one, ends)| PlotLayer::Arrow(ends.each_ref().map(widen), style(one)));
     let markers = frights.iter().map(|(one, [_, at])| {
         PlotLayer::Marker(widen(at), style(one), format!("{}, at {:.2} s", one.channel, one.time()))
     });

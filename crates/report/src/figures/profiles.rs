@@ -84,21 +84,31 @@ pub(super) fn several_series(
 
 /// A population's survival curves: one figure of them all, and one for each way in which the scenario splits them.
 /// There are none if nobody died.
-pub(crate) fn survival(results: &Results<'_>, group: &CellGroup, population: usize) -> Vec<SvgFigure> {
+pub(crate) fn survival(
+    results: &Results<'_>,
+    group: &CellGroup,
+    population: usize,
+) -> Vec<SvgFigure> {
     let experiment = results.experiment;
     let name = &experiment.populations[population];
     let has_deaths = |column: usize| {
-        let is_survival = experiment.columns[column].measure.as_event() == Some(&EventMeasure::Survival);
+        let is_survival =
+            experiment.columns[column].measure.as_event() == Some(&EventMeasure::Survival);
         is_survival && !matches!(results.constant(population, column), Some(None | Some(1.0)))
     };
-    let method = format!("{}: the mean of the runs' Kaplan–Meier curves, with a 95% interval.", group.at());
+    let method =
+        format!("{}: the mean of the runs' Kaplan–Meier curves, with a 95% interval.", group.at());
     let mut figures = Vec::new();
     let of_all = Measure::from(EventMeasure::Survival);
     let whole = experiment.columns.iter().position(|column| column.measure == of_all);
     if let Some(column) = whole.filter(|column| has_deaths(*column)) {
         let caption = format!("The survival of {name}{method}");
         let figure = time_series(results, group, population, column);
-        figures.extend(figure.map(|one| SvgFigure { name: format!("{name} survival curves"), caption, ..one }));
+        figures.extend(figure.map(|one| SvgFigure {
+            name: format!("{name} survival curves"),
+            caption,
+            ..one
+        }));
     }
     for (split, classes) in &experiment.splits {
         let columns: Vec<_> = classes.iter().map(|(_, column)| *column).collect();

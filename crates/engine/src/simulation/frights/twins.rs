@@ -48,7 +48,7 @@ impl Twins {
             usual_fear: before.columns[paths.fear][row],
             quiet: 0.0,
             picking_up: 0,
- found: Vec::new(),
+            found: Vec::new(),
         }
     }
 
@@ -71,13 +71,7 @@ impl Twins {
     }
 
     /// Begins to follow each sense of a set that is new.
-    pub(super) fn add_senses(
-        &mut self,
-        set: u32,
-        paths: &FearPaths,
-        before: &Chunk,
-        row: usize,
-    ) {
+    pub(super) fn add_senses(&mut self, set: u32, paths: &FearPaths, before: &Chunk, row: usize) {
         let mut new = set & !self.senses();
         while new != 0 && self.senses.len() < MOST_SENSES {
             let sense = new.trailing_zeros();
@@ -94,7 +88,12 @@ impl Twins {
 
     /// The senses, other than of smell, that have begun in this tick to report more than they do in an empty world.
     /// Where fear lags, those that still do so are included, since the last tick's source is then the one that counts.
-    pub(super) fn newly_picking_up(&mut self, paths: &FearPaths, after: &Chunk, row: usize) -> Few<usize> {
+    pub(super) fn newly_picking_up(
+        &mut self,
+        paths: &FearPaths,
+        after: &Chunk,
+        row: usize,
+    ) -> Few<usize> {
         let earlier = std::mem::take(&mut self.picking_up);
         let mut new = Few::new();
         for (bit, number) in self.senses.iter().enumerate() {
