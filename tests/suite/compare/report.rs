@@ -145,7 +145,11 @@ fn the_report_opens_with_what_differs_and_maps_places_and_deaths() {
     );
     assert!(!opening.contains("Deaths") && opening.matches("<figure>").count() == 2);
     let unfolded = report.split("<details>").next().unwrap();
-    assert_eq!(unfolded.matches("<figure>").count(), 3);
+    assert_eq!(
+        unfolded.matches("<figure>").count(),
+        4,
+        "those two, the map and the survival curves"
+    );
 
     let figures = figures(&desk, "o");
     assert!(figures["walkers-briskness.svg"].contains(">briskness<"));

@@ -13,14 +13,17 @@ fn under_every_affect_model_a_fright_is_traced_along_the_row_by_its_channel() {
             let mut run = row(&[sets, &[&affect]]);
             put(&mut run, OTHER_FOX, -2.9, 0.0);
             put(&mut run, FOX, -0.6, 0.0);
-            run.until(15.0);
+            // Under `pad` they get used to it, and then frighten each other again.
+            while run.fright(2).is_none() && run.time() < 15.0 {
+                run.step().unwrap();
+            }
             let expected = [(FOX, Channel::Sight, 0), (0, channel, 1), (1, channel, 2)];
             let expected =
                 expected.map(|(id, channel, depth)| Some((Some(id), Some(channel), depth)));
             assert_eq!([0, 1, 2].map(|id| traced(&run, id)), expected, "{affect}");
             assert_eq!(run.fright(2).unwrap().first.id, 0, "{affect}");
         }
-        let mut deaf = row(&[&[&affect]]);
+        let mut deaf = row(&[&[&affect, BY_NEIGHBOUR[0]]]);
         put(&mut deaf, FOX, -0.6, 0.0);
         assert!(deaf.until(15.0).fright(0).is_some() && deaf.fright(1).is_none(), "{affect}");
     }
@@ -167,7 +170,7 @@ fn a_third_partys_delayed_fear_is_traced_to_a_glimpse_that_is_long_over() {
 #[test]
 fn with_no_whims_every_startle_of_the_fish_goes_back_to_the_one_that_was_forced() {
     let eager =
-        "populations.fish.traits.response={ of = 'startling', points = [[0.1, 15], [0.11, 0]] }";
+        "populations.fish.traits.response={ of = 'startling', points = [[0.2, 8], [0.21, 0]] }";
     let school = recipe("startle", &["populations.fish.traits.whim=0", eager]);
     let mut run = start(&school.variant(Some("alarmed")), 1);
     run.trace_frights(true);

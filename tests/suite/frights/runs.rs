@@ -48,6 +48,7 @@ fn frights_alternate_with_calm_at_their_levels_as_rows_are_sorted_and_on_any_thr
         "world.size=[160, 160]",
         "populations.sheep.affect.emotions.fear.fall=0.3",
         "environments.air.lifetime=1",
+        "populations.wolf.count=12",
     ];
     let mut run = traced_run("stampede", Some("small"), &sets);
     let mut on_one_thread = run.clone();

@@ -51,7 +51,7 @@ enum Part {
     Robustness,
     /// Every affect model with every selector, at every scenario's job
     Swaps,
-    /// The measures of real tracks, and `herding`, `corridor` and `bottleneck` against them
+    /// The measures of real tracks, and `herding`, `startle`, `corridor` and `bottleneck` against them
     Animals,
     /// Exports, read by Khronos's validator, pyarrow and PedPy. It needs npm and Python
     Exports,

@@ -47,7 +47,8 @@ fn read(file: &Path) -> Result<Vec<Startle>> {
     let mut startles = BTreeMap::new();
     for row in csv::Reader::from_path(file)?.deserialize() {
         let row: BTreeMap<String, String> = row?;
-        let cell = |name: &str| row.get(name).cloned().with_context(|| format!("there is no `{name}`"));
+        let cell =
+            |name: &str| row.get(name).cloned().with_context(|| format!("there is no `{name}`"));
         let is_alarmed = cell("alarmed")? == "1";
         let key = (cell("school")?, cell("startle")?, is_alarmed);
         let new = Startle { is_alarmed, nearest: f64::MAX, is_passed_on: false };

@@ -23,8 +23,10 @@ fn main_cause(subject: &Subject<'_>, fright: &Fright) -> Sentence {
     let onset = &*fright.onset;
     let start = format!("It took fright at {}", seconds(onset.time));
     let Some(cause) = onset.causes.first() else {
-        return format!("{start}. No creature, scent or place that its sensors reported was the cause.")
-            .into();
+        return format!(
+            "{start}. No creature, scent or place that its sensors reported was the cause."
+        )
+        .into();
     };
     let caught = fright.caught_from.as_deref();
     let text = match caught {

@@ -13,6 +13,8 @@ const HASTY: f64 = 1.5;
 /// It is wedged once it has faced a solid or been drawn into one for this many seconds, without moving `HEADWAY` metres.
 const WEDGED: f64 = 15.0;
 const HEADWAY: f32 = 0.3;
+/// For a creature shorter than this many metres, all these distances shrink with it.
+const SMALL: f32 = 0.25;
 /// An agent whose cues are all weaker than this is where it wants to be.
 const WEAK: f32 = 0.05;
 const STRONG: f32 = 0.9;
@@ -85,15 +87,18 @@ impl AgentHistory {
         if let Some(solids) = observation.solids.filter(|_| !population.actions().is_empty()) {
             let cues: Vec<Vec3> = cues.filter(|cue| cue.length() > WEAK).collect();
             let strong = || cues.iter().filter(|cue| cue.length() > STRONG);
+            let length = population.look().length.unwrap_or(1.0);
+            let scale = (length / SMALL).min(1.0);
             let mut blocked =
-                strong().any(|cue| solids.blocks(agent.position, cue.normalize() * AHEAD));
-            let reach = population.look().length.unwrap_or(1.0).max(0.5);
+                strong().any(|cue| solids.blocks(agent.position, cue.normalize() * AHEAD * scale));
+            let reach = length.max(0.5) * scale;
             solids.surfaces(agent.position, reach, |surface| {
                 // Beside a solid, it may be another body that stops the way.
                 blocked |= surface.normal.dot(agent.heading) < -0.5
                     || (surface.distance < 0.5 * reach && strong().next().is_some());
             });
-            self.press((blocked && !cues.is_empty()).then_some(agent.position), observation.time);
+            let blocked_at = (blocked && !cues.is_empty()).then_some(agent.position);
+            self.press(blocked_at, observation.time, HEADWAY * scale);
         }
     }
 
@@ -113,9 +118,9 @@ impl AgentHistory {
         }
     }
 
-    fn press(&mut self, blocked_at: Option<Vec3>, time: f64) {
+    fn press(&mut self, blocked_at: Option<Vec3>, time: f64, headway: f32) {
         self.pressing = blocked_at.map(|at| {
-            let still = self.pressing.filter(|period| period.what.distance(at) < HEADWAY);
+            let still = self.pressing.filter(|period| period.what.distance(at) < headway);
             still.unwrap_or(Period { what: at, since: time })
         });
         self.wedged = self.wedged.or(self.pressing.filter(|period| time - period.since >= WEDGED));
@@ -188,7 +193,7 @@ mod tests {
         let wedged = |pace: f32| {
             let mut history = AgentHistory::new(0.0);
             for t in 0..30u8 {
-                history.press(Some(Vec3::X * pace * f32::from(t)), t.into());
+                history.press(Some(Vec3::X * pace * f32::from(t)), t.into(), HEADWAY);
             }
             history.wedged.is_some()
         };
