@@ -66,6 +66,37 @@ fn a_fox_behind_a_wall_is_not_blamed_though_it_is_the_nearer() {
 }
 
 #[test]
+fn a_fox_that_is_merely_in_view_is_not_blamed_for_the_work_of_one_that_has_gone() {
+    let affects = [
+        // The fear follows a trace of the threat, and so goes on rising after the fox has gone.
+        "{ model = 'amygdala', senses.trace = { input = 'threat', fall = 5 }, emotions.fear = { input = 'amygdala.trace', rise = 2 } }",
+        "{ model = 'amygdala', emotions.fear = { input = 'stress', rise = 0 } }",
+    ];
+    let stress = "populations.hens.rules.stress={ model = 'stock', start = 0, rate = { of = 'threat', range = [0, 0.7] } }";
+    for affect in affects.map(|affect| format!("populations.hens.affect={affect}")) {
+        let mut run = row(&[&[&affect, stress]]);
+        put(&mut run, OTHER_FOX, 0.0, 2.97);
+        put(run.until(3.0), FOX, -0.6, 0.0);
+        put(run.until(3.4), FOX, -30.0, 0.0);
+        assert_eq!(traced(&run, 0), None, "{affect}");
+        assert_eq!(
+            traced(run.until(20.0), 0),
+            Some((Some(FOX), Some(Channel::Sight), 0)),
+            "{affect}"
+        );
+    }
+}
+
+#[test]
+fn a_fox_that_comes_close_is_blamed_though_another_has_long_been_in_view() {
+    let mut run =
+        row(&[&["populations.hens.affect={ model = 'amygdala', emotions.fear.input = 'threat' }"]]);
+    put(&mut run, OTHER_FOX, 0.0, 2.7);
+    put(run.until(60.0), FOX, -0.6, 0.0);
+    assert_eq!(traced(run.until(62.0), 0), Some((Some(FOX), Some(Channel::Sight), 0)));
+}
+
+#[test]
 fn a_place_can_be_the_source_even_beside_creatures_in_one_sensor() {
     let sets = [
         "places.fire={ at = [8, 1], radius = 0.5 }",

@@ -80,7 +80,28 @@ fn the_story_of_a_chain_names_each_link_and_leads_to_it() {
 
     put(&mut run, OTHER_FOX, 9.0, 0.0);
     put(run.until(8.1), OTHER_FOX, 30.0, 0.0);
-    assert!(!words(run.until(8.5), 2).contains("has not seen"), "it has now glimpsed a fox");
+    assert!(!words(run.until(8.5), 2).contains("has not picked up"), "it has now glimpsed a fox");
+}
+
+#[test]
+fn a_fright_that_outlives_its_cause_says_what_keeps_it_up() {
+    let cat = "populations.hens.traits.alarm={ of = 'time', step = 5 }";
+    let mut run = row(&[&[cat]]);
+    put(&mut run, FOX, -0.6, 0.0);
+    assert!(words(run.until(3.0), 0).contains("It stays afraid because its `threat` is 0.8."));
+    put(&mut run, FOX, -30.0, 0.0);
+    assert!(!words(run.until(4.0), 0).contains("stays afraid"));
+    let said = words(run.until(30.0), 0);
+    assert!(
+        said.contains("saw fox 3") && said.contains("It stays afraid because its `alarm` is 1."),
+        "{said}"
+    );
+}
+
+#[test]
+fn where_it_stands_can_be_a_reason() {
+    let run = row(&[&["populations.hens.actions.flee.motive={ of = 'position.x', step = 5 }"]]);
+    assert!(words(&run, 2).starts_with("Hen 2 chooses `flee` because its `position.x` is 8."));
 }
 
 #[test]

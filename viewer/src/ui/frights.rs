@@ -1,6 +1,6 @@
 //! Drawing each fright as it passes: an arrow from its source, and a ring that opens round the creature.
 
-use super::theme::{INK, arrow, stroke};
+use super::theme::{arrow, stroke};
 use crate::run::FrightArrow;
 use crate::scene::{PaneScene, rgb};
 use egui::{Color32, Painter, Shape};
@@ -16,7 +16,7 @@ const CHANNELS: [(Option<Channel>, Color32, &str); 4] = [
     (Some(Channel::Sight), rgb(0xff5a4d), "by sight"),
     (Some(Channel::Scent), rgb(0xf0c2ff), "by scent"),
     (Some(Channel::Neighbour), rgb(0x6fd3ff), "from a neighbour"),
-    (None, INK, "with no sensed cause"),
+    (None, rgb(0xffa53d), "with no sensed cause"),
 ];
 
 pub(super) fn show(painter: &Painter, scene: &PaneScene<'_>) {

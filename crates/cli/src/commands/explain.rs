@@ -69,6 +69,9 @@ pub(crate) fn explain(args: &ExplainArgs, catalog: &Catalog) -> Result<(), Failu
         "Agent {} of {population}, in step {} ({time} s) with seed {seed}.",
         args.agent, args.at
     );
+    if !is_alive {
+        page += "\nIt died in this step, so ask for its reasons in the step before.";
+    }
     if let Some(affect) = affect {
         page += &format!("\nIts affect is {affect}.");
     }

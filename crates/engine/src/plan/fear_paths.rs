@@ -3,6 +3,7 @@
 use super::{Population, Source, Stage, Storage};
 use limbic_core::host::Role;
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// A set of senses is kept in 32 bits. Any further ones are not traced.
@@ -11,6 +12,8 @@ const MOST_SENSES: usize = 32;
 pub(crate) struct FearPaths {
     /// The column of `fear`.
     pub(crate) fear: usize,
+    /// All the columns of the model that writes it.
+    pub(crate) feeling: Range<usize>,
     /// The fear at which a creature takes fright.
     pub(crate) level: f32,
     pub(crate) senses: Vec<Sense>,
@@ -18,7 +21,7 @@ pub(crate) struct FearPaths {
     pub(crate) stages: Vec<usize>,
     /// Whether some of those run after `fear` is written, as a rule does, and so reach it a tick late.
     pub(crate) lags: bool,
-    /// The columns that those write or keep, less those of the background sensors.
+    /// In order, the columns that those write or keep, less those of the background sensors.
     pub(crate) kept: Vec<usize>,
     /// The other columns that they are given.
     pub(crate) given: Vec<usize>,
@@ -35,6 +38,8 @@ pub(crate) struct Sense {
     /// Whether it reports something that is nearly always there, such as the flock or the grass. Following such a
     /// sense all the time would double the work of every mind.
     pub(crate) is_background: bool,
+    /// Whether its sources are followed from tick to tick. Those of any other are looked for at the fright.
+    pub(crate) has_leads: bool,
 }
 
 /// A field that a sense samples.
@@ -58,7 +63,7 @@ impl FearPaths {
         odours: &[String],
     ) -> Option<Self> {
         let fear = population.signal("fear").filter(|fear| fear.labels().is_empty())?.column()?;
-        population.writer(fear)?;
+        let feeling = population.writer(fear)?.columns.clone();
         let upstream = upstream_of(population, fear);
         let is_read = |column: &usize| {
             let mut readers = upstream.iter().map(|index| population.stage(*index));
@@ -80,8 +85,10 @@ impl FearPaths {
                 signals: own.filter(|column| is_affect || is_read(column)).collect(),
                 fields: fields.collect(),
                 is_background: false,
+                has_leads: false,
             };
             sense.is_background = !sense.smells() && sees_only_background(stage, own_index);
+            sense.has_leads = !(sense.smells() || sense.is_background || is_affect);
             senses.push(sense);
         }
         senses.truncate(MOST_SENSES);
@@ -101,7 +108,7 @@ impl FearPaths {
         });
         let given = given.collect::<BTreeSet<_>>().into_iter().collect();
         let lags = on_path().any(|stage| stage.columns.start > fear);
-        Some(Self { fear, level, senses, stages, lags, kept, given })
+        Some(Self { fear, feeling, level, senses, stages, lags, kept, given })
     }
 
     /// A bit for each sense that is, or is not, of the background.
@@ -113,7 +120,7 @@ impl FearPaths {
 
     /// Where a column is among the [`kept`](Self::kept) ones, if it is.
     pub(crate) fn kept_at(&self, column: usize) -> Option<usize> {
-        self.kept.iter().position(|kept| *kept == column)
+        self.kept.binary_search(&column).ok()
     }
 }
 

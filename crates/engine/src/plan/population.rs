@@ -348,6 +348,11 @@ impl Population {
             signals,
         };
         population.fear_paths = FearPaths::of(&population, index, written.fright, &context.odours);
+        let most = population.signal("fear").map_or(f32::MAX, |fear| *fear.range().end());
+        if population.fear_paths.is_some() && written.fright > most.max(spec::usual_fright()) {
+            let problem = Problem::new(format!("`fear` never rises above {most}"));
+            return Err(here(problem.help("give a level that it can reach").at("fright")));
+        }
         Ok(population)
     }
 }

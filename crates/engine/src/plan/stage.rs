@@ -20,6 +20,8 @@ pub(crate) struct Stage {
     pub(crate) columns: Range<usize>,
     /// The signals that it asked for, which leaves out the body that every model is given.
     pub(crate) reads: Vec<Storage>,
+    /// Those of them that are single numbers.
+    pub(crate) numbers: Vec<Storage>,
     /// The columns to pass, in order.
     pub(crate) sources: Vec<Source>,
     /// What to put in each of the thread's working columns before the call.

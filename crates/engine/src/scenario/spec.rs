@@ -395,6 +395,6 @@ impl Scenario {
     }
 }
 
-fn usual_fright() -> f32 {
+pub(crate) fn usual_fright() -> f32 {
     0.3
 }

@@ -43,7 +43,8 @@ impl Simulation {
         };
         let mut next = Self::from_state(given_plan, plan, self.seed, state);
         next.log = self.log.clone();
-        next.tracer = self.tracer.as_ref().map(|tracer| Box::new(tracer.under_another_plan()));
+        next.tracer =
+            self.tracer.as_ref().map(|tracer| Box::new(tracer.under_another_plan(self.time())));
         next.pacing = self.pacing.clone();
         next.state.control.carry_over(self, plan, next.compiled_index);
         next.show_scenery_to_models()?;

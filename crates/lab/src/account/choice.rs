@@ -67,7 +67,7 @@ pub(super) fn why_not(subject: &Subject<'_>, reasons: &Reasons) -> Vec<String> {
 }
 
 /// Such as "it is afraid and its `hunger` is 0.8".
-fn states(subject: &Subject<'_>, signals: &[SignalValue]) -> String {
+pub(super) fn states(subject: &Subject<'_>, signals: &[SignalValue]) -> String {
     let state = |SignalValue { signal, now, .. }: &SignalValue| match signal.as_str() {
         "fear" if subject.is_afraid() => "it is afraid".to_owned(),
         "affect" => format!("it feels {}", value(subject, signal, *now)),

@@ -1,6 +1,6 @@
 //! The sentences on how a creature took fright.
 
-use super::{Moment, Sentence, Subject, creature, listed, seconds};
+use super::{Moment, Sentence, Subject, choice, creature, listed, seconds};
 use crate::text::counted;
 use limbic_engine::{Cause, Channel, Fright, Onset, Reasons, Source};
 
@@ -16,6 +16,10 @@ pub(super) fn story(subject: &Subject<'_>, reasons: &Reasons) -> Vec<Sentence> {
     story.extend(other_causes(subject, &fright.onset));
     story.extend(beginning(subject, fright));
     story.extend(what_it_missed(subject, fright, reasons).map(Sentence::from));
+    if !reasons.keeps_it_afraid.is_empty() {
+        let states = choice::states(subject, &reasons.keeps_it_afraid);
+        story.push(format!("It stays afraid because {states}.").into());
+    }
     story
 }
 
@@ -91,12 +95,11 @@ fn what_it_missed(subject: &Subject<'_>, fright: &Fright, reasons: &Reasons) -> 
     let is_silent = reasons.silent_senses.iter().any(|sense| **sense == *cause.sense);
     let is_alike = *fright.first.population == *subject.population.name();
     let seen = cause.source.as_ref().filter(|_| cause.channel == Some(Channel::Sight))?;
-    let verb = if uses_eyes(subject, &fright.first, cause) { "seen" } else { "sensed" };
     (is_silent && is_alike).then(|| {
         format!(
-            "It has not {verb} {} itself in this fright: its `{}` has stayed at 0.",
-            name(seen),
-            cause.sense
+            "Its own `{}` has not picked up {} at any time in this fright.",
+            cause.sense,
+            name(seen)
         )
     })
 }

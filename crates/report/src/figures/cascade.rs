@@ -13,7 +13,7 @@ use limbic_lab::experiment::{AgentPoints, FigureData, FigureKind, FrightMark};
 
 /// Each with the index of its style.
 const CHANNELS: [(&str, usize); 4] =
-    [("sight", 1), ("scent", 2), ("neighbour", 0), (FrightMark::NO_CHANNEL, 6)];
+    [("sight", 1), ("scent", 4), ("neighbour", 0), (FrightMark::NO_CHANNEL, 6)];
 
 /// A map of the cascade, and its spread over time. There are none unless some fright was passed on.
 pub(crate) fn cascades(results: &Results<'_>, group: &CellGroup) -> Option<[SvgFigure; 2]> {

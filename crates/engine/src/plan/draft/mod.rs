@@ -97,6 +97,7 @@ impl Draft {
             instance,
             scenery_reader: None,
             reads: Vec::new(),
+            numbers: Vec::new(),
             sources: Vec::new(),
             supplies: Vec::new(),
             checks: Vec::new(),

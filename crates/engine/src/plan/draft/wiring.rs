@@ -82,6 +82,7 @@ impl Draft {
     ) -> Result<Stage, Problem> {
         self.wire_body(signals, context)?;
         self.stage.reads.clear();
+        self.stage.numbers.clear();
         let slots = std::mem::take(&mut self.declaration.slots);
         for (slot, claimed) in slots.iter().zip(std::mem::take(&mut self.claimed)) {
             match (slot, claimed) {
@@ -161,6 +162,7 @@ impl Draft {
             storage => storage,
         };
         self.stage.reads.push(storage);
+        self.stage.numbers.extend((!vector).then_some(storage));
         self.pass(storage, vector, signals);
         Ok(())
     }

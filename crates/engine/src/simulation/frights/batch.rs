@@ -182,10 +182,9 @@ impl TracedBatch {
             }
         }
         let outcome = twins::step(rehearsal, &mut stirred, stepped, scratch);
-        for (row, twins) in stirred.into_iter().filter(|(row, _)| fears[*row] < paths.level) {
-            for sense in twins.newly_picking_up(paths, stepped.after, row) {
-                twins.remember(sources::find(rehearsal, sense, stepped, row, scratch).cause);
-            }
+        for (row, twins) in stirred {
+            let find = |sense| sources::find(rehearsal, sense, stepped, row, scratch).cause;
+            twins.follow_leads(rehearsal, stepped.after, row, find);
         }
         // A model that fails in a world that never was has done the run no harm.
         if outcome.is_err() {
@@ -218,10 +217,10 @@ fn findings(
     let causes = twins.causes(rehearsal.paths, stepped, row);
     let mut findings = Vec::with_capacity(causes.len());
     for (sense, is_enough) in causes {
-        let mut finding = sources::find(rehearsal, sense, stepped, row, scratch);
-        if finding.cause.channel.is_none() || rehearsal.paths.lags {
-            finding.cause = twins.remembered(&finding.cause.sense).unwrap_or(finding.cause);
-        }
+        let mut finding = match twins.best_lead(sense) {
+            Some(cause) => Finding { cause: cause.clone(), whiff: None },
+            None => sources::find(rehearsal, sense, stepped, row, scratch),
+        };
         finding.cause.is_enough = is_enough;
         findings.push(finding);
     }

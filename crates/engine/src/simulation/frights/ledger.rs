@@ -17,6 +17,8 @@ const INTERVAL: f64 = 0.5;
 pub(super) struct ScentLedger {
     /// The oldest first. That one has something on it.
     pub(super) pages: VecDeque<Page>,
+    /// Until this time, the air may hold scent from before the ledger was begun.
+    pub(super) incomplete_until: f64,
     /// For each odour and each population, where each row's latest puff is on the last page. Rows can move, so it is
     /// only a hint.
     latest: Vec<Vec<Vec<u32>>>,
@@ -75,6 +77,11 @@ impl Puff {
 }
 
 impl ScentLedger {
+    /// One that begins at this time.
+    pub(super) fn beginning_at(time: f64) -> Self {
+        Self { incomplete_until: if time > 0.0 { time + MEMORY } else { 0.0 }, ..Self::default() }
+    }
+
     /// Adds the emissions that the environments have just been given.
     pub(super) fn record(&mut self, simulation: &Simulation) {
         if self.pages.is_empty() && simulation.emissions.iter().all(Vec::is_empty) {

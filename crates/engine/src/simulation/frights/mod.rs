@@ -5,6 +5,7 @@
 //! All of it works on copies, so it changes no result.
 
 mod batch;
+mod leads;
 mod ledger;
 mod record;
 mod scent;
@@ -40,8 +41,10 @@ pub(super) struct Tracer {
     scents: ScentLedger,
     /// The index of a compiled world, and its [models without places](Simulation::models_without_places).
     #[serde(skip)]
-    placeless: Option<(usize, Vec<Option<Arc<dyn Instance>>>)>,
+    placeless: Option<(usize, Models)>,
 }
+
+type Models = Vec<Option<Arc<dyn Instance>>>;
 
 /// All that is needed to rehearse the present tick for one population.
 #[derive(Clone, Copy)]
@@ -85,10 +88,15 @@ impl Tracer {
     }
 
     /// What still holds when the run goes on under another plan: who is afraid, and why.
-    pub(super) fn under_another_plan(&self) -> Self {
+    pub(super) fn under_another_plan(&self, time: f64) -> Self {
         let mut batches = self.batches.clone();
         batches.iter_mut().flatten().for_each(TracedBatch::drop_twins);
-        Self { batches, frights: self.frights.clone(), ..Self::default() }
+        Self {
+            batches,
+            frights: self.frights.clone(),
+            scents: ScentLedger::beginning_at(time),
+            placeless: None,
+        }
     }
 
     pub(super) fn footprint(&self) -> usize {
@@ -156,7 +164,8 @@ impl Simulation {
             return;
         }
         self.tracer = on.then(|| {
-            let mut tracer = Tracer::default();
+            let scents = ScentLedger::beginning_at(self.time());
+            let mut tracer = Tracer { scents, ..Tracer::default() };
             if self.tick() > 0 {
                 let tables = self.compiled().populations.iter().zip(&self.state.tables);
                 tracer.batches = tables.map(|(one, table)| TracedBatch::all(one, table)).collect();

@@ -101,6 +101,18 @@ impl Onset {
     }
 }
 
+impl Cause {
+    /// Whether two causes name the same creature, the same place, or both nothing.
+    pub(super) fn has_source_of(&self, other: &Self) -> bool {
+        match (&self.source, &other.source) {
+            (Some(Source::Creature { id, .. }), Some(Source::Creature { id: other, .. })) => {
+                id == other
+            }
+            (own, other) => own == other,
+        }
+    }
+}
+
 impl Channel {
     /// Its name in `events.csv`.
     pub fn name(self) -> &'static str {

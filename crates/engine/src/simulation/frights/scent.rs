@@ -105,7 +105,8 @@ pub(super) fn name_makers<'a>(
         for ((_, finding), account) in group.iter_mut().zip(accounts.unwrap_or_default()) {
             let shares = &account.shares;
             let first = shares.iter().max_by(|a, b| a.amount.total_cmp(&b.amount));
-            let Some(first) = first else { continue };
+            let is_sure = account.is_settled() || simulation.time() >= ledger.incomplete_until;
+            let Some(first) = first.filter(|_| is_sure) else { continue };
             let population = context.compiled.populations.get(first.population as usize);
             finding.cause.source = population.map(|population| Source::Creature {
                 id: first.id,

@@ -4,6 +4,7 @@
 //! So they show what that sense has done to its fear, however slowly the models respond.
 
 use super::batch::Stepped;
+use super::leads::{Gap, Leads};
 use super::{Cause, Rehearsal};
 use crate::plan::FearPaths;
 use crate::simulation::RunError;
@@ -21,6 +22,8 @@ const PATIENCE: f32 = 5.0;
 const LEAST_SHARE: f32 = 0.25;
 /// The half-life, in seconds, with which a fear that no sense caused comes to count as usual.
 const SETTLING: f32 = 2.0;
+/// The most that one column can count for, in how far a twin is from its creature.
+const MOST_APART: f32 = 100.0;
 
 type Few<T> = SmallVec<[T; 8]>;
 
@@ -34,10 +37,8 @@ pub(super) struct Twins {
     usual_fear: f32,
     /// For how many seconds the senses have reported nothing.
     quiet: f32,
-    /// A bit for each of `senses` that picked something up in the last tick.
-    picking_up: u8,
-    /// What some of the senses picked up when they last began to. It may be gone by the time of a fright.
-    found: Vec<Cause>,
+    /// For each of `senses` that is a sensor, other than a nose, its number and what it has picked up.
+    leads: Vec<(u8, Leads)>,
 }
 
 impl Twins {
@@ -47,8 +48,7 @@ impl Twins {
             states: SmallVec::new(),
             usual_fear: before.columns[paths.fear][row],
             quiet: 0.0,
-            picking_up: 0,
-            found: Vec::new(),
+            leads: Vec::new(),
         }
     }
 
@@ -83,44 +83,56 @@ impl Twins {
                 self.states.push(self.states[index]);
             }
             self.senses.push(sense as u8);
-        }
-    }
-
-    /// The senses, other than of smell, that have begun in this tick to report more than they do in an empty world.
-    /// Where fear lags, those that still do so are included, since the last tick's source is then the one that counts.
-    pub(super) fn newly_picking_up(
-        &mut self,
-        paths: &FearPaths,
-        after: &Chunk,
-        row: usize,
-    ) -> Few<usize> {
-        let earlier = std::mem::take(&mut self.picking_up);
-        let mut new = Few::new();
-        for (bit, number) in self.senses.iter().enumerate() {
-            let sense = &paths.senses[usize::from(*number)];
-            let without = &self.states[((1 << bit) - 1) * paths.kept.len()..];
-            let differs = |column: &usize| {
-                paths.kept_at(*column).is_some_and(|at| without[at] != after.columns[*column][row])
-            };
-            if !sense.smells() && sense.signals.iter().any(differs) {
-                self.picking_up |= 1 << bit;
-                new.extend((paths.lags || earlier & 1 << bit == 0).then_some(usize::from(*number)));
+            if paths.senses[sense as usize].has_leads {
+                self.leads.push((sense as u8, Leads::default()));
             }
         }
-        new
     }
 
-    pub(super) fn remember(&mut self, cause: Cause) {
-        self.found.retain(|earlier| earlier.sense != cause.sense);
-        self.found.push(cause);
+    /// Notes what the senses have picked up in the tick that the twins have just had. `find` gives a sense's source.
+    pub(super) fn follow_leads(
+        &mut self,
+        rehearsal: &Rehearsal<'_>,
+        after: &Chunk,
+        row: usize,
+        mut find: impl FnMut(usize) -> Cause,
+    ) {
+        let paths = rehearsal.paths;
+        let has_taken_fright = after.columns[paths.fear][row] >= paths.level;
+        for (sense, leads) in &mut self.leads {
+            let Some(bit) = self.senses.iter().position(|known| known == sense) else { continue };
+            let twin = &self.states[((1 << bit) - 1) * paths.kept.len()..];
+            // A model's memory may hold anything, so no one column may count for much.
+            let apart = |column: usize| match paths.kept_at(column) {
+                Some(at) => {
+                    let [own, twins] = [after.columns[column][row], twin[at]];
+                    if own.to_bits() == twins.to_bits() {
+                        0.0
+                    } else {
+                        (own - twins).abs().min(MOST_APART)
+                    }
+                }
+                None => 0.0,
+            };
+            let sense = usize::from(*sense);
+            let is_too_late = paths.lags && has_taken_fright;
+            let signals = paths.senses[sense].signals.iter().filter(|_| !is_too_late);
+            let gap = Gap {
+                sensed: signals.map(|column| apart(*column)).sum(),
+                felt: paths.feeling.clone().map(apart).sum(),
+            };
+            leads.follow(gap, rehearsal.dt(), paths.lags, || find(sense));
+        }
     }
 
-    pub(super) fn remembered(&self, sense: &str) -> Option<Cause> {
-        self.found.iter().find(|cause| &*cause.sense == sense).cloned()
+    /// What a sense has picked up that did most to the fear, if its leads have been followed.
+    pub(super) fn best_lead(&self, sense: usize) -> Option<&Cause> {
+        self.leads.iter().find(|(own, _)| usize::from(*own) == sense)?.1.best()
     }
 
     pub(super) fn footprint(&self) -> usize {
-        size_of::<Self>() + 4 * self.states.len() + 2 * size_of_val(&self.found[..])
+        let leads: usize = self.leads.iter().map(|(_, leads)| leads.footprint()).sum();
+        size_of::<Self>() + 4 * self.states.len() + leads
     }
 
     /// The senses that caused the fear which the creature has just reached, the strongest first, each with whether

@@ -8,6 +8,8 @@ use limbic_core::host::Role;
 
 /// Only this many signals are tried, those that the selector and the motives read first.
 const MOST_FACTORS: usize = 64;
+/// The signals that run from 0 to 1 whatever writes them.
+const SHARED: [&str; 5] = ["threat", "alarm", "hunger", "company", "fear"];
 /// What a signal of no stated range is tried at, besides some multiples of its own value.
 const LADDER: [f32; 8] = [2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0, -1.0];
 
@@ -19,6 +21,8 @@ pub(super) struct Factor<'a> {
     pub(super) is_direct: bool,
     /// Whether it is a trait that reads nothing, and so stays as it is for life.
     is_fixed: bool,
+    /// Whether an affect model writes it.
+    is_feeling: bool,
 }
 
 impl<'a> Factor<'a> {
@@ -32,7 +36,7 @@ impl<'a> Factor<'a> {
         for is_direct in [true, false] {
             let readers = population.mind.iter();
             let readers = readers.filter(|one| if is_direct { chooses(one) } else { feels(one) });
-            let mut pending: Vec<Storage> = readers.flat_map(|one| one.reads.clone()).collect();
+            let mut pending: Vec<Storage> = readers.flat_map(|one| one.numbers.clone()).collect();
             pending.reverse();
             while let Some(storage) = pending.pop() {
                 if visited.contains(&storage) {
@@ -41,17 +45,17 @@ impl<'a> Factor<'a> {
                 visited.push(storage);
                 let Some(signal) = population.signals.stored_at(storage) else { continue };
                 let writer = signal.column().and_then(|column| population.writer(column));
-                let is_of_body =
-                    signal.column().is_some_and(|column| column < population.signals.body.speed());
                 match writer {
-                    Some(writer) if is_derived(writer) => pending.extend(writer.reads.iter().rev()),
+                    Some(writer) if is_derived(writer) => {
+                        pending.extend(writer.numbers.iter().rev())
+                    }
                     Some(writer) if chooses(writer) || writer.role == Some(Role::Steering) => {}
                     Some(writer) if feels(writer) && !is_direct => {}
-                    _ if is_of_body => {}
                     _ => factors.push(Self {
                         signal,
                         now: look_ahead.value_of(signal)?,
                         is_direct,
+                        is_feeling: writer.is_some_and(feels),
                         is_fixed: writer
                             .is_some_and(|one| one.model.is_none() && one.reads.is_empty()),
                     }),
@@ -60,6 +64,11 @@ impl<'a> Factor<'a> {
         }
         factors.truncate(MOST_FACTORS);
         Ok(factors)
+    }
+
+    /// Whether it is neither a part of the feeling nor of the creature's character.
+    pub(super) fn is_circumstance(&self) -> bool {
+        !(self.is_feeling || self.is_fixed || self.is_label())
     }
 
     pub(super) fn is_label(&self) -> bool {
@@ -100,7 +109,8 @@ impl<'a> Factor<'a> {
     /// Its range, unless that is too wide to be one that it really covers.
     fn bounds(&self) -> Option<[f32; 2]> {
         let (low, high) = self.signal.range().into_inner();
-        (high - low <= 100.0).then_some([low, high])
+        let is_shared = SHARED.contains(&self.signal.name()) && (0.0..=1.0).contains(&self.now);
+        if high - low <= 100.0 { Some([low, high]) } else { is_shared.then_some([0.0, 1.0]) }
     }
 
     /// Those of some values that it could have, and does not.

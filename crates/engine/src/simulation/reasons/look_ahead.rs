@@ -21,8 +21,14 @@ pub(super) struct Setting<'a> {
     pub(super) value: f32,
 }
 
-/// For how many ticks each action was chosen.
-pub(super) type Tally = Vec<u32>;
+/// How one copy fared.
+#[derive(Clone)]
+pub(super) struct Outcome {
+    /// For how many ticks it chose each action.
+    pub(super) ticks: Vec<u32>,
+    /// Its fear at the end, or 0 if it has none.
+    pub(super) fear: f32,
+}
 
 pub(super) struct LookAhead<'a> {
     simulation: &'a Simulation,
@@ -66,25 +72,25 @@ impl<'a> LookAhead<'a> {
         &self,
         trials: &[Vec<Setting<'_>>],
         feels: bool,
-    ) -> Result<Vec<Tally>, RunError> {
+    ) -> Result<Vec<Outcome>, RunError> {
         let runs = |stage: &&Stage| match stage.role {
             Some(Role::Affect) => feels,
             Some(Role::Selector) => true,
             _ => is_derived(stage) || stage.is_among("actions"),
         };
         let stages: Vec<&Stage> = self.population.mind.iter().filter(runs).collect();
-        let mut tallies = Vec::new();
+        let mut outcomes = Vec::new();
         for trials in trials.chunks(BATCH) {
-            tallies.extend(self.run_batch(trials, &stages)?);
+            outcomes.extend(self.run_batch(trials, &stages)?);
         }
-        Ok(tallies)
+        Ok(outcomes)
     }
 
     fn run_batch(
         &self,
         trials: &[Vec<Setting<'_>>],
         stages: &[&Stage],
-    ) -> Result<Vec<Tally>, RunError> {
+    ) -> Result<Vec<Outcome>, RunError> {
         let Self { simulation, population, agent, .. } = *self;
         let table = &simulation.state.tables[agent.population];
         let mut copies = Chunk::new(table.width);
@@ -108,7 +114,11 @@ impl<'a> LookAhead<'a> {
         let untimed = Profile::default();
         let mut context =
             TickContext { stand_ins: &stand_ins, profile: &untimed, ..simulation.context() };
-        let mut tallies = vec![vec![0; population.actions().len()]; trials.len()];
+        let mut outcomes =
+            vec![
+                Outcome { ticks: vec![0; population.actions().len().max(1)], fear: 0.0 };
+                trials.len()
+            ];
         hold(&mut copies);
         for _ in 0..self.ticks {
             for stage in stages {
@@ -117,13 +127,17 @@ impl<'a> LookAhead<'a> {
                 hold(&mut copies);
             }
             let actions = copies.column(population.signals.body.action());
-            tallies
+            outcomes
                 .iter_mut()
                 .zip(actions)
-                .for_each(|(tally, action)| tally[*action as usize] += 1);
+                .for_each(|(outcome, action)| outcome.ticks[*action as usize] += 1);
             context.model_tick += 1;
         }
-        Ok(tallies)
+        if let Some(paths) = &population.fear_paths {
+            let fears = copies.column(paths.fear);
+            outcomes.iter_mut().zip(fears).for_each(|(outcome, fear)| outcome.fear = *fear);
+        }
+        Ok(outcomes)
     }
 
     fn row(&self) -> (&'a Chunk, usize) {

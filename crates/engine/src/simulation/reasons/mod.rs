@@ -8,7 +8,7 @@ mod look_ahead;
 
 use super::{ControlError, Simulation};
 use factors::Factor;
-use look_ahead::{LookAhead, Setting, Tally};
+use look_ahead::{LookAhead, Outcome, Setting};
 
 /// Pairs of changes are tried among this many signals.
 const MOST_PAIRED: usize = 12;
@@ -25,6 +25,8 @@ pub struct Reasons {
     pub alternatives: Vec<Alternative>,
     /// How many seconds were rehearsed.
     pub seconds: f64,
+    /// If it is frightened, each signal without which it would have less than half the fear after that time.
+    pub keeps_it_afraid: Vec<SignalValue>,
     /// If it is frightened, the senses that have reported nothing since before that began.
     pub silent_senses: Vec<String>,
 }
@@ -77,12 +79,18 @@ impl Simulation {
             grounds: None,
             alternatives: Vec::new(),
             seconds: f64::from(look_ahead.ticks) * self.in_force.dt(),
+            keeps_it_afraid: Vec::new(),
             silent_senses: self.silent_senses(population, id),
         };
+        let factors = Factor::all(&look_ahead)?;
         if population.actions().len() > 1 {
-            let factors = Factor::all(&look_ahead)?;
             reasons.grounds = Some(grounds(&look_ahead, &factors)?);
             reasons.alternatives = alternatives(&look_ahead, &factors)?;
+        }
+        if let Some(level) = population.fright_level()
+            && self.signal(id, "fear")? >= level / 2.0
+        {
+            reasons.keeps_it_afraid = keeps_it_afraid(&look_ahead, &factors, level)?;
         }
         Ok(reasons)
     }
@@ -98,8 +106,9 @@ fn grounds(look_ahead: &LookAhead<'_>, factors: &[Factor<'_>]) -> Result<Grounds
     let all_but = |kept: usize| [&numbers[..kept], &numbers[kept + 1..]].concat();
     trials.extend((0..numbers.len()).map(all_but));
 
-    let tallies = look_ahead.run(&trials, false)?;
-    let kept: Vec<u32> = tallies.iter().map(|tally| tally[look_ahead.action()]).collect();
+    let outcomes = look_ahead.run(&trials, false)?;
+    let kept: Vec<u32> =
+        outcomes.iter().map(|outcome| outcome.ticks[look_ahead.action()]).collect();
     let (as_it_is, without_any) = (kept[0], kept[1]);
     let (without_each, with_only_each) = kept[2..].split_at(removals.len());
     let gives_up = |kept: u32| 2 * kept <= as_it_is;
@@ -122,6 +131,23 @@ fn grounds(look_ahead: &LookAhead<'_>, factors: &[Factor<'_>]) -> Result<Grounds
     })
 }
 
+fn keeps_it_afraid(
+    look_ahead: &LookAhead<'_>,
+    factors: &[Factor<'_>],
+    level: f32,
+) -> Result<Vec<SignalValue>, ControlError> {
+    let circumstances = factors.iter().filter(|factor| factor.is_circumstance());
+    let mut trials = vec![Vec::new()];
+    trials.extend(circumstances.flat_map(Factor::removals).map(|removal| vec![removal]));
+    let outcomes = look_ahead.run(&trials, true)?;
+    let as_it_is = outcomes[0].fear;
+    let calming = trials
+        .iter()
+        .zip(&outcomes)
+        .filter(|(_, without)| as_it_is >= level / 2.0 && without.fear < as_it_is / 2.0);
+    Ok(calming.flat_map(|(trial, _)| trial).map(Setting::value).collect())
+}
+
 /// The feeling is free to follow here, so that a nearer wolf can be a way to flight.
 fn alternatives(
     look_ahead: &LookAhead<'_>,
@@ -129,13 +155,13 @@ fn alternatives(
 ) -> Result<Vec<Alternative>, ControlError> {
     let mut singles = vec![Vec::new()];
     singles.extend(factors.iter().flat_map(Factor::levels).map(|setting| vec![setting]));
-    let tallies = look_ahead.run(&singles, true)?;
-    let as_it_is = &tallies[0];
+    let outcomes = look_ahead.run(&singles, true)?;
+    let as_it_is = &outcomes[0].ticks;
     // An action counts as taken up if it gains a quarter of the time.
     let gain = look_ahead.ticks.div_ceil(4);
-    let ways_to = |action: usize, trials: &[Vec<Setting<'_>>], tallies: &[Tally]| {
-        let found = trials.iter().zip(tallies);
-        let found = found.filter(|(_, tally)| tally[action] >= as_it_is[action] + gain);
+    let ways_to = |action: usize, trials: &[Vec<Setting<'_>>], outcomes: &[Outcome]| {
+        let found = trials.iter().zip(outcomes);
+        let found = found.filter(|(_, outcome)| outcome.ticks[action] >= as_it_is[action] + gain);
         smallest(found.map(|(trial, _)| &trial[..]).collect())
     };
 
@@ -146,17 +172,17 @@ fn alternatives(
             continue;
         }
         let is_coming = as_it_is[action] >= gain;
-        let mut ways = if is_coming { Vec::new() } else { ways_to(action, &singles, &tallies) };
+        let mut ways = if is_coming { Vec::new() } else { ways_to(action, &singles, &outcomes) };
         if !is_coming && ways.is_empty() {
-            let (trials, tallies) = match &mut paired {
+            let (trials, outcomes) = match &mut paired {
                 Some(done) => done,
                 None => {
                     let trials = pairs(factors);
-                    let tallies = look_ahead.run(&trials, true)?;
-                    paired.insert((trials, tallies))
+                    let outcomes = look_ahead.run(&trials, true)?;
+                    paired.insert((trials, outcomes))
                 }
             };
-            ways = ways_to(action, trials, tallies);
+            ways = ways_to(action, trials, outcomes);
             ways.truncate(1);
         }
         alternatives.push(Alternative { action: name.clone(), is_coming, ways });
