@@ -32,7 +32,7 @@ const OTHER_FOX: u32 = 4;
 
 /// The hens give off alarm, and smell it.
 const BY_SCENT: [&str; 2] = [
-    r#"populations.hens.emits.alarm={ of = "fear", step = 0.3 }"#,
+    r#"populations.hens.emits.alarm={ of = "fear", step = 0.4 }"#,
     r#"populations.hens.sensors.alarm={ model = "nose", odour = "air.alarm" }"#,
 ];
 /// The hens notice a frightened hen next to them.

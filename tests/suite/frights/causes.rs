@@ -10,7 +10,7 @@ fn under_every_affect_model_a_fright_is_traced_along_the_row_by_its_channel() {
         for (sets, channel) in
             [(&BY_SCENT[..], Channel::Scent), (&BY_NEIGHBOUR, Channel::Neighbour)]
         {
-            let mut run = row(&[sets, &[&affect]]);
+            let mut run = row(&[sets, &[&affect, BY_NEIGHBOUR[0]]]);
             put(&mut run, OTHER_FOX, -2.9, 0.0);
             put(&mut run, FOX, -0.6, 0.0);
             // Under `pad` they get used to it, and then frighten each other again.
@@ -108,6 +108,39 @@ fn a_place_can_be_the_source_even_beside_creatures_in_one_sensor() {
     let source = |run: &Simulation, id| run.fright(id).unwrap().onset.causes[0].source.clone();
     assert_eq!(source(run.until(5.0), 2), Some(Source::Place("fire".into())));
     assert!(matches!(source(&run, 0), Some(Source::Creature { id: FOX, .. })));
+}
+
+#[test]
+fn a_place_behind_a_wall_is_not_blamed_though_it_is_the_nearer() {
+    let sets = [
+        "places={ pit = { at = [0, 1.2], radius = 0.2 }, fire = { at = [0, -1.8], radius = 0.2 } }",
+        "obstacles.wall={ at = [0, 0.6], size = [2, 0.2] }",
+        "populations.hens.sensors.threat.target=['pit', 'fire']",
+    ];
+    let source = row(&[&sets]).until(3.0).fright(0).unwrap().onset.causes[0].source.clone();
+    assert_eq!(source, Some(Source::Place("fire".into())));
+}
+
+#[test]
+fn a_slow_follower_is_in_the_cascade_of_a_leader_that_has_calmed_down() {
+    let slow = "populations.hens.affect={ model = 'amygdala', senses.trace = { input = 'alarm', fall = 9 }, emotions.fear = { input.max = ['threat', 'amygdala.trace'], rise = { of = 'position.x', linear = [0, 1], range = [0, 2] }, fall = 0 } }";
+    let mut run = row(&[&BY_NEIGHBOUR, &[slow]]);
+    put(&mut run, FOX, -0.6, 0.0);
+    put(run.until(1.5), FOX, -30.0, 0.0);
+    assert!(run.until(2.0).fright(0).unwrap().ended.is_some() && run.fright(1).is_none());
+    assert_eq!(traced(run.until(4.5), 1), Some((Some(0), Some(Channel::Neighbour), 1)));
+}
+
+#[test]
+fn a_predator_is_found_by_a_sensor_that_also_sees_the_flock() {
+    let sets = [
+        "populations.hens.sensors.threat.target=['foxes', 'hens']",
+        "populations.hens.rules.stress={ model = 'stock', start = 0, rate = 'threat' }",
+        "populations.hens.affect={ model = 'amygdala', emotions.fear.input = 'stress' }",
+    ];
+    let mut run = row(&[&sets]);
+    put(&mut run, FOX, -0.6, 0.0);
+    assert_eq!(traced(run.until(5.0), 0), Some((Some(FOX), Some(Channel::Sight), 0)));
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn tracing_that_begins_late_makes_up_no_fright() {
     put(&mut run, FOX, -0.6, 0.0);
     run.until(3.0).trace_frights(true);
     assert_eq!(news(&mut run, 10), []);
-    assert!(words(&run, 0).contains("already afraid"));
+    assert!(words(&run, 0).contains("was not traced"));
     run.remove(FOX).unwrap();
     assert_eq!(
         news(&mut run, 200).iter().map(|one| &one.kind).collect::<Vec<_>>(),

@@ -57,7 +57,7 @@ fn under_every_mind_the_change_that_answers_why_not_flee_makes_a_calm_hen_flee()
     for (mind, run) in each_mind() {
         let said = words(&run, 2);
         assert!(
-            said.starts_with("Hen 2 chooses `peck`") && !said.contains("afraid"),
+            said.starts_with("Hen 2 chooses `peck`") && !said.contains("is afraid"),
             "{mind}: {said}"
         );
         assert!(said.contains("Why not `flee`? It would, if "), "{mind}: {said}");
@@ -117,6 +117,7 @@ fn several_reasons_and_none_are_said_to_be_so() {
         "0.9",
         "0.1",
         "'dry'",
+        "{ of = 'wet', range = [1, 0] }",
         "{ min = ['dry', 'threat'] }",
     ];
     insta::assert_snapshot!(

@@ -2,7 +2,7 @@
 
 use super::progress;
 use crate::args::ScenarioArgs;
-use crate::failure::{Failure, print};
+use crate::failure::{Failure, print, tell};
 use crate::panels;
 use clap::{Args, value_parser};
 use limbic_core::host::Role;
@@ -57,7 +57,13 @@ pub(crate) fn explain(args: &ExplainArgs, catalog: &Catalog) -> Result<(), Failu
     // A creature that has died in this step has no reasons left to rehearse.
     let is_alive = simulation.agent(args.agent).is_ok();
     let account = is_alive.then(|| Account::of(&simulation, args.agent)).transpose();
-    let account = account.map_err(Failure::running)?.unwrap_or_default();
+    // A model may fail on a value that was made up for it, and its panels are still worth showing.
+    let account = account.inspect_err(|error| {
+        tell(format_args!(
+            "note: there are no reasons in words, since rehearsing the choice failed: {error}"
+        ))
+    });
+    let account = account.ok().flatten().unwrap_or_default();
     if args.json {
         let whole = WholeExplanation { explanation: &explanation, account: &account };
         return print(&serde_json::to_string_pretty(&whole).map_err(Failure::running)?);

@@ -1,6 +1,6 @@
 //! The ways by which what a creature perceives can reach its `fear`, found from what its models read and write.
 
-use super::{Population, Source, Stage, Storage};
+use super::{Population, Source, Stage, Storage, Watched};
 use limbic_core::host::Role;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -160,14 +160,17 @@ fn downstream_of(population: &Population, senses: &[Sense], among: &BTreeSet<usi
     }
 }
 
-/// Whether a stage looks at no place and at nobody's state, and sees either its own kind or nobody.
+/// Whether a stage looks at no place, at nobody's state, and at no creature but those of its own population.
 fn sees_only_background(stage: &Stage, own_index: usize) -> bool {
-    if !stage.places().is_empty() || stage.watches.iter().any(|one| one.reads_state()) {
-        return false;
-    }
     // A population that it looks at only for the size of its bodies is one that blocks the view.
-    let mut seen = stage.watches.iter().map(|one| &one.watch).filter(|one| one.signals.is_empty());
-    stage.watches.is_empty() || seen.any(|watch| watch.population == own_index)
+    let is_background = |watched: &Watched| {
+        let is_screen = !watched.watch.signals.is_empty();
+        !watched.reads_state() && (is_screen || watched.watch.population == own_index)
+    };
+    let has_own_kind = stage.watches.iter().any(|watched| watched.watch.population == own_index);
+    stage.places().is_empty()
+        && stage.watches.iter().all(is_background)
+        && (has_own_kind || stage.watches.is_empty())
 }
 
 /// The odour that makes a field, which is named `ENVIRONMENT.ODOUR`.

@@ -29,8 +29,19 @@ pub(super) fn why(
             "{chooses} for several reasons, any of which is enough: {}.",
             states(subject, enough)
         ),
+        Some(Grounds::EachLow(low)) => {
+            let state = |SignalValue { signal, now, .. }: &SignalValue| match signal.as_str() {
+                "fear" if !subject.is_afraid() => "it is not afraid".to_owned(),
+                _ => format!(
+                    "{} is no higher than {}",
+                    whose(subject, signal),
+                    value(subject, signal, *now)
+                ),
+            };
+            format!("{chooses} because {}.", first_few(low.iter().map(state).collect()))
+        }
         Some(Grounds::Nothing) => format!(
-            "{chooses} with nothing to drive it: it would keep to that for {} with every signal at 0.",
+            "{chooses} whatever its signals: it would keep to that for {} with all of them at 0, or with any one high.",
             seconds(reasons.seconds)
         ),
         Some(_) => format!("{chooses}. No signal on its own accounts for that."),
@@ -73,9 +84,13 @@ pub(super) fn states(subject: &Subject<'_>, signals: &[SignalValue]) -> String {
         "affect" => format!("it feels {}", value(subject, signal, *now)),
         _ => format!("{} is {}", whose(subject, signal), value(subject, signal, *now)),
     };
-    let mut states: Vec<_> = signals.iter().take(MOST_REASONS).map(state).collect();
-    if signals.len() > MOST_REASONS {
-        states.push(format!("{} more", signals.len() - MOST_REASONS));
+    first_few(signals.iter().map(state).collect())
+}
+
+fn first_few(mut states: Vec<String>) -> String {
+    if states.len() > MOST_REASONS {
+        let more = states.split_off(MOST_REASONS).len();
+        states.push(format!("so on for {more} more"));
     }
     listed(&states, "and")
 }

@@ -10,7 +10,7 @@ pub(super) fn story(subject: &Subject<'_>, reasons: &Reasons) -> Vec<Sentence> {
     }
     let fright = subject.simulation.fright(subject.id).filter(|fright| fright.ended.is_none());
     let Some(fright) = fright else {
-        return vec!["It was already afraid when the tracing of frights began.".to_owned().into()];
+        return vec!["How it took fright was not traced.".to_owned().into()];
     };
     let mut story = vec![main_cause(subject, fright)];
     story.extend(other_causes(subject, &fright.onset));

@@ -46,7 +46,14 @@ impl Experiment {
             self.add_own_measure(name, definition)
                 .map_err(|problem| self.design_error(false, "measures", problem.at(name)))?;
         }
-        for measure in EventMeasure::standard().map(Measure::from).filter(|_| is_whole) {
+        // Tracing takes time, which is not worth it unasked where fear has none of its usual stimuli.
+        let can_be_frightened = self.planned_populations(None).any(|kind| {
+            let has_stimulus = ["threat", "alarm"].iter().any(|name| kind.signal(name).is_some());
+            has_stimulus || self.base.scenario()["populations"][kind.name()].get("fright").is_some()
+        });
+        let wanted =
+            EventMeasure::standard().filter(|one| can_be_frightened || !one.is_of_frights());
+        for measure in wanted.map(Measure::from).filter(|_| is_whole) {
             let is_taken = self.is_own_measure(&measure.to_string());
             if !is_taken && self.applies(&measure, None).is_ok() {
                 self.column(measure, None);

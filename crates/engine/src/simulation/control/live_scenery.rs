@@ -1,9 +1,9 @@
 //! The scenery as edits have left it, and showing that to the models.
 
 use super::scenery::{AddedPlace, Edit};
-use crate::plan::{Obstacles, Places, Population};
+use crate::plan::{Obstacles, Places, Population, Stage};
 use crate::simulation::{RunError, Simulation};
-use limbic_core::host::{Instance, Role};
+use limbic_core::host::Instance;
 use limbic_core::{Area, Place, Solids};
 use std::sync::{Arc, OnceLock};
 
@@ -103,21 +103,20 @@ impl Simulation {
         Places::new(places)
     }
 
-    /// The sensors and affect models that name a place, configured as if every place had been removed. They are
-    /// in the order of [`LiveScenery::reconfigured`]. One that refuses is left out.
-    pub(in crate::simulation) fn models_without_places(&self) -> Vec<Option<Arc<dyn Instance>>> {
-        let own = self.compiled().places.list.iter();
-        let removed = own.map(|place| plain(Place { radius: REMOVED_RADIUS, ..place.clone() }));
-        let places = Places::new(removed);
-        let mut models = Vec::new();
-        for stage in self.compiled().stages() {
-            let Some(reader) = &stage.scenery_reader else { continue };
-            let is_sense = matches!(stage.role, Some(Role::Sensor | Role::Affect));
-            let is_needed = is_sense && !stage.places().is_empty();
-            let configured = is_needed.then(|| reader.configure(&stage.plugin, &places, &[]).ok());
-            models.push(configured.flatten().map(Arc::from));
-        }
-        models
+    /// A stage's model, configured as if every place but one, or every one, had been removed. There is none if it refuses.
+    pub(in crate::simulation) fn with_only_place(
+        &self,
+        stage: &Stage,
+        kept: Option<&str>,
+    ) -> Option<Arc<dyn Instance>> {
+        let places = self.compiled().places.list.iter().map(|place| {
+            let current =
+                kept.filter(|name| *name == place.name).and_then(|name| self.current_place(name));
+            current.unwrap_or_else(|| plain(Place { radius: REMOVED_RADIUS, ..place.clone() }))
+        });
+        let solids = if kept.is_some() { self.barriers() } else { &[] };
+        let reader = stage.scenery_reader.as_ref()?;
+        reader.configure(&stage.plugin, &Places::new(places), solids).ok().map(Arc::from)
     }
 
     /// Configures again those models, and only those, that read something which has changed.

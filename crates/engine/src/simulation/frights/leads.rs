@@ -6,7 +6,8 @@
 use super::Cause;
 use serde::{Deserialize, Serialize};
 
-/// The source is looked for again after this many seconds, or when the sense's signals change by this factor.
+/// The source is looked for again when the sense's signals change by a factor of `JUMP`, or after `STALE` seconds if
+/// they are adding to the fear.
 const STALE: f32 = 0.5;
 const JUMP: f32 = 2.0;
 /// Beyond this many sources, the one with least credit is forgotten.
@@ -19,6 +20,8 @@ pub(super) struct Gap {
     pub(super) sensed: f32,
     /// In its feeling.
     pub(super) felt: f32,
+    /// Whether the creature is the more afraid.
+    pub(super) is_more_afraid: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -43,7 +46,9 @@ impl Leads {
         self.age += dt;
         let has_jumped =
             gap.sensed > JUMP * self.sensed_then || JUMP * gap.sensed < self.sensed_then;
-        if gap.sensed > 0.0 && (lags || has_jumped || self.sensed == 0.0 || self.age >= STALE) {
+        let is_stale = gap.is_more_afraid && self.age >= STALE;
+        let has_changed = has_jumped || self.sensed == 0.0 || (lags && gap.sensed != self.sensed);
+        if gap.sensed > 0.0 && (has_changed || is_stale) {
             self.found(find());
             self.sensed_then = gap.sensed;
             self.age = 0.0;

@@ -4,6 +4,7 @@
 //! takes fright, their fear shows which senses caused it. The [sources] of those are then looked for.
 //! All of it works on copies, so it changes no result.
 
+mod bare_scenery;
 mod batch;
 mod leads;
 mod ledger;
@@ -21,9 +22,9 @@ use super::{Address, EventKind, Profile, RunError, Simulation};
 use crate::plan::{BodyColumns, FearPaths, Population};
 use crate::table::{Chunk, Table};
 use crate::threads;
+use bare_scenery::BareScenery;
 use batch::{News, Status, TracedBatch};
 use ledger::ScentLedger;
-use limbic_core::host::Instance;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -39,12 +40,9 @@ pub(super) struct Tracer {
     /// Each creature's latest fright, by id.
     frights: FxHashMap<u32, Fright>,
     scents: ScentLedger,
-    /// The index of a compiled world, and its [models without places](Simulation::models_without_places).
     #[serde(skip)]
-    placeless: Option<(usize, Models)>,
+    scenery: Option<BareScenery>,
 }
-
-type Models = Vec<Option<Arc<dyn Instance>>>;
 
 /// All that is needed to rehearse the present tick for one population.
 #[derive(Clone, Copy)]
@@ -59,6 +57,7 @@ struct Rehearsal<'a> {
     context: TickContext<'a>,
     /// The world with no creature, field or place in it.
     empty: TickContext<'a>,
+    scenery: &'a BareScenery,
     frights: &'a FxHashMap<u32, Fright>,
 }
 
@@ -73,16 +72,25 @@ impl Tracer {
         step: impl Fn(&mut Chunk, Watch<'_>) -> Result<(), RunError> + Sync,
     ) -> Result<(), RunError> {
         let population = &simulation.compiled().populations[index];
-        let Some(paths) = &population.fear_paths else {
+        let (Some(paths), Some(scenery)) = (&population.fear_paths, &self.scenery) else {
             return threads::try_for_each(chunks, |chunk| step(chunk, &mut |_, _| ()));
         };
         let untimed = Profile::default();
         let context = TickContext { profile: &untimed, ..simulation.context() };
-        let reconfigured = self.placeless.as_ref().map_or(&[][..], |(_, models)| models);
+        let reconfigured = &scenery.without_places;
         let empty = TickContext { stores: &[], crowds: &[], reconfigured, ..context };
         let frights = &self.frights;
-        let rehearsal =
-            Rehearsal { simulation, population, index, paths, overrides, context, empty, frights };
+        let rehearsal = Rehearsal {
+            simulation,
+            population,
+            index,
+            paths,
+            overrides,
+            context,
+            empty,
+            scenery,
+            frights,
+        };
         let mut pairs: Vec<_> = chunks.iter_mut().zip(&mut self.batches[index]).collect();
         threads::try_for_each(&mut pairs, |(chunk, batch)| batch.step(&rehearsal, chunk, &step))
     }
@@ -95,7 +103,7 @@ impl Tracer {
             batches,
             frights: self.frights.clone(),
             scents: ScentLedger::beginning_at(time),
-            placeless: None,
+            scenery: None,
         }
     }
 
@@ -141,9 +149,11 @@ impl Tracer {
     fn link(&self, onset: Onset) -> Fright {
         let is_catching = matches!(onset.channel(), Some(Channel::Scent | Channel::Neighbour));
         let earlier = onset.source().filter(|_| is_catching).and_then(|id| self.frights.get(&id));
-        // A scent lingers after its maker has calmed down, but a state is seen only while it lasts.
-        let lingers = if onset.channel() == Some(Channel::Scent) { MEMORY } else { 0.0 };
-        let earlier = earlier.filter(|one| one.ended.is_none_or(|end| onset.time - end < lingers));
+        // A scent lingers after its maker has calmed down, and a slow mind may respond only then.
+        let lingers = onset.channel() == Some(Channel::Scent)
+            || onset.causes.first().is_some_and(|cause| cause.showed_fright);
+        let has_lingered = |end: f64| lingers && onset.time - end < MEMORY;
+        let earlier = earlier.filter(|earlier| earlier.ended.is_none_or(has_lingered));
         let onset = Arc::new(onset);
         Fright {
             caught_from: earlier.map(|earlier| Arc::clone(&earlier.onset)),
@@ -206,9 +216,11 @@ impl Simulation {
             if self.tick().is_multiple_of((MEMORY / self.in_force.dt()).ceil() as u64) {
                 tracer.frights.retain(|_, one| one.ended.is_none_or(|end| time - end < MEMORY));
             }
-            if tracer.placeless.as_ref().is_none_or(|(world, _)| *world != self.compiled_index) {
-                tracer.placeless = Some((self.compiled_index, self.models_without_places()));
+            if !tracer.scenery.as_ref().is_some_and(|scenery| scenery.is_of_world(self)) {
                 tracer.scents.forget_probes();
+            }
+            if !tracer.scenery.as_ref().is_some_and(|scenery| scenery.is_current(self)) {
+                tracer.scenery = Some(BareScenery::of(self));
             }
             tracer.scents.record(self);
         });

@@ -55,6 +55,8 @@ pub struct Cause {
     pub others: usize,
     /// Whether the creature would have been frightened by then without the other senses.
     pub is_enough: bool,
+    /// Whether the source was frightened when its state was read.
+    pub(super) showed_fright: bool,
 }
 
 /// The way by which a cause reached a creature.

@@ -14,6 +14,8 @@ use smallvec::SmallVec;
 
 /// Only this many of each population are tried, the nearest.
 const MOST_SUSPECTS: usize = 48;
+/// Likewise for places.
+const MOST_PLACES: usize = 8;
 /// If nobody is within a sense's usual range, this many are tried from beyond it.
 const DISTANT_SUSPECTS: usize = 4;
 
@@ -74,6 +76,7 @@ pub(super) fn find(
         odour: None,
         others: 0,
         is_enough: false,
+        showed_fright: false,
     };
     let mut finding = Finding { cause, whiff: None };
     trial.search(&mut finding);
@@ -95,6 +98,7 @@ impl<'a> Trial<'a> {
             self.name_odour(field, finding);
             return Some(());
         }
+        self.load();
         let with_all = self.run_among(context, &suspects)?;
         let with_none = self.run(empty)?;
         // How far some signals have come along the way from those with nothing to those with everything.
@@ -131,13 +135,32 @@ impl<'a> Trial<'a> {
         {
             self.name_odour(field, finding);
         } else if of_places > of_creatures {
-            self.name_place(&mut finding.cause);
+            let mut best = (0.0, None);
+            for name in self.nearest_places() {
+                let only =
+                    self.rehearsal.scenery.with_only(self.rehearsal.simulation, self.stage, name);
+                let effect = progress(&self.run(TickContext { reconfigured: &only, ..empty })?);
+                if effect > best.0 {
+                    best = (effect, Some(Source::Place(name.clone())));
+                }
+            }
+            finding.cause.channel = Some(Channel::Sight);
+            finding.cause.source = best.1;
         } else if of_creatures > 0.0 {
-            let mut effects = Vec::new();
-            for left_out in 0..suspects.len() {
-                let rest = [&suspects[..left_out], &suspects[left_out + 1..]].concat();
-                let rest = if is_alone { 0.0 } else { progress(&self.run_among(context, &rest)?) };
-                effects.push(whole - rest);
+            let mut effects = vec![0.0; suspects.len()];
+            // A whole group that is not missed has no member that is, so groups are halved only while they matter.
+            let mut groups = vec![(0..suspects.len(), of_creatures)];
+            while let Some((group, effect)) = groups.pop() {
+                if group.len() == 1 {
+                    effects[group.start] = effect;
+                    continue;
+                }
+                let middle = group.start.midpoint(group.end);
+                for half in [group.start..middle, middle..group.end] {
+                    let rest = [&suspects[..half.start], &suspects[half.end..]].concat();
+                    let effect = whole - progress(&self.run_among(context, &rest)?);
+                    groups.extend((effect != 0.0).then_some((half, effect)));
+                }
             }
             // Where several would each do as much, none is missed. They are then tried one at a time.
             if effects.iter().all(|effect| *effect <= 0.0) {
@@ -196,7 +219,12 @@ impl<'a> Trial<'a> {
 
     /// The sense's signals after a step in this context.
     fn run(&mut self, context: TickContext<'_>) -> Option<Signals> {
-        self.load();
+        // Only the sense's own columns have been written since they were loaded.
+        let is_kept = self.rehearsal.paths.kept_at(self.stage.columns.start).is_some();
+        let from = if is_kept { self.stepped.before } else { self.stepped.after };
+        for column in self.stage.columns.clone() {
+            self.scratch.columns[column][0] = from.columns[column][self.row];
+        }
         context.run(self.stage, Phase::Step, self.rehearsal.population, self.scratch).ok()?;
         Some(self.sense.signals.iter().map(|column| self.scratch.columns[*column][0]).collect())
     }
@@ -228,17 +256,17 @@ impl<'a> Trial<'a> {
         finding.whiff = Some(Whiff { nose, position: self.position, field: field.storage, odour });
     }
 
-    /// Names the nearest of the places that the sense is told of.
-    fn name_place(&self, cause: &mut Cause) {
+    /// The nearest of the places that the sense is told of, the nearest first.
+    fn nearest_places(&self) -> Vec<&'a String> {
         let simulation = self.rehearsal.simulation;
         let (places, space) = (simulation.live_places(), simulation.in_force.space());
         let gaps = self.stage.places().iter().filter_map(|name| {
             let place = places.get(name)?;
             Some((space.offset(self.position, place.at).length() - place.radius, name))
         });
-        let nearest = gaps.min_by(|a, b| a.0.total_cmp(&b.0));
-        cause.channel = Some(Channel::Sight);
-        cause.source = nearest.map(|(_, name)| Source::Place(name.clone()));
+        let mut gaps: Vec<_> = gaps.collect();
+        gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
+        gaps.into_iter().take(MOST_PLACES).map(|(_, name)| name).collect()
     }
 
     /// Names the suspect with the greatest effect. Of those whose state was read, a frightened one comes first.
@@ -261,6 +289,7 @@ impl<'a> Trial<'a> {
         let is_neighbour =
             shows_fright(suspect) || (suspect.watched.reads_state() && population == *index);
         cause.channel = Some(if is_neighbour { Channel::Neighbour } else { Channel::Sight });
+        cause.showed_fright = shows_fright(suspect);
         cause.others = guilty.len() - 1;
         cause.source = Some(Source::Creature {
             id: suspect.neighbour.id,

@@ -103,23 +103,27 @@ impl Twins {
             let Some(bit) = self.senses.iter().position(|known| known == sense) else { continue };
             let twin = &self.states[((1 << bit) - 1) * paths.kept.len()..];
             // A model's memory may hold anything, so no one column may count for much.
-            let apart = |column: usize| match paths.kept_at(column) {
-                Some(at) => {
-                    let [own, twins] = [after.columns[column][row], twin[at]];
-                    if own.to_bits() == twins.to_bits() {
-                        0.0
-                    } else {
-                        (own - twins).abs().min(MOST_APART)
-                    }
+            let apart = |column: usize, twins: f32| {
+                let own = after.columns[column][row];
+                if own.to_bits() == twins.to_bits() {
+                    0.0
+                } else {
+                    (own - twins).abs().min(MOST_APART)
                 }
-                None => 0.0,
             };
+            let in_twin = |column: usize| &twin[paths.kept_at(column).unwrap_or(0)..];
             let sense = usize::from(*sense);
             let is_too_late = paths.lags && has_taken_fright;
             let signals = paths.senses[sense].signals.iter().filter(|_| !is_too_late);
             let gap = Gap {
-                sensed: signals.map(|column| apart(*column)).sum(),
-                felt: paths.feeling.clone().map(apart).sum(),
+                sensed: signals.map(|column| apart(*column, in_twin(*column)[0])).sum(),
+                felt: paths
+                    .feeling
+                    .clone()
+                    .zip(in_twin(paths.feeling.start))
+                    .map(|(column, twins)| apart(column, *twins))
+                    .sum(),
+                is_more_afraid: in_twin(paths.fear)[0] < after.columns[paths.fear][row],
             };
             leads.follow(gap, rehearsal.dt(), paths.lags, || find(sense));
         }
@@ -223,23 +227,22 @@ fn step_group(
     // For each twin, its creature's row and the senses that it lacks.
     let mut rows = [0_u8; BATCH];
     let mut lacking = [0; BATCH];
+    let mut states: Vec<&mut [f32]> = Vec::new();
     scratch.ids.clear();
-    for (row, twins) in group.iter() {
-        for twin in 0..twins.count() {
-            let at = scratch.ids.len();
+    for (row, twins) in group.iter_mut() {
+        for twin in 1..=twins.count() {
+            rows[scratch.ids.len()] = *row as u8;
+            lacking[scratch.ids.len()] = twins.lacking(twin);
             scratch.ids.push(stepped.after.ids[*row]);
-            rows[at] = *row as u8;
-            lacking[at] = twins.lacking(twin + 1);
-            for (column, value) in paths.kept.iter().zip(&twins.states[twin * width..]) {
-                scratch.columns[*column][at] = *value;
-            }
         }
+        states.extend(twins.states.chunks_exact_mut(width.max(1)));
     }
     let count = scratch.ids.len();
     if count == 0 {
         return Ok(());
     }
     let (rows, lacking) = (&rows[..count], &lacking[..count]);
+    each_value(paths, &mut states, scratch, |kept, in_batch| *in_batch = *kept);
     for column in &paths.given {
         for (value, row) in scratch.columns[*column].iter_mut().zip(rows) {
             *value = stepped.after.columns[*column][usize::from(*row)];
@@ -252,18 +255,34 @@ fn step_group(
         run_stage(rehearsal, *index, |twin| lacking[twin] & bit != 0, rows, stepped, scratch)?;
     }
 
+    each_value(paths, &mut states, scratch, |kept, in_batch| *kept = *in_batch);
+
     let settling = math::smoothing_factor(SETTLING, rehearsal.dt());
-    let mut at = 0;
+    let mut end = 0;
     for (_, twins) in group.iter_mut().filter(|(_, twins)| twins.count() > 0) {
-        for state in twins.states.chunks_exact_mut(width) {
-            for (value, column) in state.iter_mut().zip(&paths.kept) {
-                *value = scratch.columns[*column][at];
-            }
-            at += 1;
-        }
-        twins.usual_fear += (scratch.columns[paths.fear][at - 1] - twins.usual_fear) * settling;
+        end += twins.count();
+        twins.usual_fear += (scratch.columns[paths.fear][end - 1] - twins.usual_fear) * settling;
     }
     Ok(())
+}
+
+/// Visits each value that twins keep, with its place in their batch. Taking a few twins at a time keeps both in cache.
+fn each_value(
+    paths: &FearPaths,
+    states: &mut [&mut [f32]],
+    batch: &mut Chunk,
+    visit: impl Fn(&mut f32, &mut f32),
+) {
+    const FEW: usize = 16;
+    for (number, states) in states.chunks_mut(FEW).enumerate() {
+        for (at, column) in paths.kept.iter().enumerate() {
+            for (state, in_batch) in
+                states.iter_mut().zip(&mut batch.columns[*column][number * FEW..])
+            {
+                visit(&mut state[at], in_batch);
+            }
+        }
+    }
 }
 
 /// Runs one stage for a batch of twins. Those that `lack` it run it in an empty world.
@@ -294,20 +313,27 @@ fn run_stage(
         }
         return Ok(());
     }
+    let count = rows.len();
     let mut without = Vec::new();
     if any_lacks {
-        without = twins.columns[stage.columns.clone()].to_vec();
+        let own = || stage.columns.clone();
+        without.reserve(own().len() * count);
+        own().for_each(|column| without.extend_from_slice(twins.column(column)));
         empty.run(stage, Phase::Step, population, twins)?;
         if others().next().is_none() {
             return Ok(());
         }
-        without.swap_with_slice(&mut twins.columns[stage.columns.clone()]);
+        for (column, values) in own().zip(without.chunks_exact_mut(count)) {
+            values.swap_with_slice(twins.column_mut(column));
+        }
     }
     context.run(stage, Phase::Step, population, twins)?;
     overrides.after(stage, twins);
-    for (column, values) in stage.columns.clone().zip(&without) {
-        for twin in (0..rows.len()).filter(|twin| lacks(*twin)) {
-            twins.columns[column][twin] = values[twin];
+    let lacking: Vec<bool> = (0..count).map(lacks).collect();
+    for (column, values) in stage.columns.clone().zip(without.chunks_exact(count)) {
+        for ((own, without), lacks) in twins.column_mut(column).iter_mut().zip(values).zip(&lacking)
+        {
+            *own = if *lacks { *without } else { *own };
         }
     }
     Ok(())

@@ -39,7 +39,9 @@ pub enum Grounds {
     EachNeeded(Vec<SignalValue>),
     /// No one signal is needed, but it would give the action up without them all. Any one of these is enough.
     AnyEnough(Vec<SignalValue>),
-    /// It would keep to the action even if all the signals that its selector and motives read were 0.
+    /// It would keep to the action with every signal at 0, but would give it up if any one of these were high.
+    EachLow(Vec<SignalValue>),
+    /// It would keep to the action with every signal at 0, and with any one of them high.
     Nothing,
     /// None of those holds, as when it is about to change anyway.
     Unclear,
@@ -123,12 +125,29 @@ fn grounds(look_ahead: &LookAhead<'_>, factors: &[Factor<'_>]) -> Result<Grounds
     Ok(if !needed.is_empty() {
         Grounds::EachNeeded(needed)
     } else if without_any == look_ahead.ticks {
-        Grounds::Nothing
+        low_signals(look_ahead, factors, as_it_is)?
     } else if gives_up(without_any) && !enough.is_empty() {
         Grounds::AnyEnough(enough)
     } else {
         Grounds::Unclear
     })
+}
+
+/// The grounds of an action that needs no signal to be raised, and is kept up for `as_it_is` ticks.
+fn low_signals(
+    look_ahead: &LookAhead<'_>,
+    factors: &[Factor<'_>],
+    as_it_is: u32,
+) -> Result<Grounds, ControlError> {
+    let numbers = factors.iter().filter(|factor| factor.is_direct && !factor.is_label());
+    let raised = numbers.filter_map(|factor| factor.extremes().pop());
+    let raised = raised.filter(|setting| setting.value > setting.value().now);
+    let trials: Vec<_> = raised.map(|setting| vec![setting]).collect();
+    let outcomes = look_ahead.run(&trials, false)?;
+    let ended = trials.iter().zip(outcomes);
+    let ended = ended.filter(|(_, outcome)| 2 * outcome.ticks[look_ahead.action()] <= as_it_is);
+    let low: Vec<_> = ended.map(|(trial, _)| trial[0].value()).collect();
+    Ok(if low.is_empty() { Grounds::Nothing } else { Grounds::EachLow(low) })
 }
 
 fn keeps_it_afraid(
