@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
 /// Up to [`BATCH`] agents. Every batch of a table but the last is full.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Chunk {
     pub(crate) ids: Vec<u32>,
     pub(crate) columns: Box<[[f32; BATCH]]>,

@@ -20,6 +20,16 @@ pub(crate) fn for_each<T: Send>(jobs: impl Iterator<Item = T>, work: impl Fn(T) 
     jobs.for_each(work);
 }
 
+/// Does two jobs, at once if it can, and gives the result of the first.
+pub(crate) fn beside<T: Send>(main: impl FnOnce() -> T + Send, other: impl FnOnce() + Send) -> T {
+    #[cfg(feature = "threads")]
+    if count() > 1 {
+        return rayon::join(main, other).0;
+    }
+    other();
+    main()
+}
+
 /// Works on every item, and reports the failure in the earliest, whichever thread met it.
 pub(crate) fn try_for_each<T: Send, E: Send>(
     items: &mut [T],

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// A set of senses is kept in 32 bits. Any further ones are not traced.
-const MOST_SENSES: usize = 32;
+/// A set of senses is kept in 31 bits. Any further ones are not traced.
+const MOST_SENSES: usize = 31;
 
 pub(crate) struct FearPaths {
     /// The column of `fear`.

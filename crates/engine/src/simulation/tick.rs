@@ -2,7 +2,7 @@
 
 use super::call::TickContext;
 use super::control::Overrides;
-use super::{EventKind, RunError, Simulation, State, meetings, motion, publish, replay};
+use super::{EventKind, RunError, Simulation, meetings, motion, publish, replay};
 use crate::plan::{BodyColumns, CompiledWorld, Effect, Population, Stage};
 use crate::table::Chunk;
 use crate::threads;
@@ -64,9 +64,7 @@ impl Simulation {
         let compiled = &plan.worlds[self.compiled_index];
         self.publish(compiled);
         self.collect_emissions(compiled);
-        self.advance_environments(compiled)?;
-        self.prepare_tracing();
-        Ok(())
+        self.advance_environments(compiled)
     }
 
     fn carry_out_due_events(&mut self) -> Result<(), RunError> {
@@ -198,24 +196,29 @@ impl Simulation {
         }
     }
 
+    /// Environments run on one thread, so the tracer gets ready on another.
     fn advance_environments(&mut self, compiled: &CompiledWorld) -> Result<(), RunError> {
-        let context = TickContext {
-            seed: self.seed,
-            step: self.tick() + 1,
-            model_tick: self.model_tick(),
-            compiled,
-            reconfigured: &self.scenery.reconfigured,
-            world: None,
-            stores: &[],
-            crowds: &self.crowds,
-            stand_ins: &[],
-            profile: &self.profile,
+        let mut world = std::mem::take(&mut self.state.world);
+        let mut stores = std::mem::take(&mut self.state.stores);
+        let mut tracer = self.tracer.take();
+        let context = TickContext { world: None, ..self.context() };
+        let mut advance = || {
+            let mut each = compiled.environments.iter().zip(&mut stores);
+            each.try_for_each(|(stage, store)| {
+                context.advance(stage, &mut world, &self.emissions, store)
+            })
         };
-        let State { world, stores, .. } = &mut self.state;
-        for (stage, store) in compiled.environments.iter().zip(stores) {
-            context.advance(stage, world, &self.emissions, store)?;
+        let outcome = match &mut tracer {
+            Some(tracer) => threads::beside(advance, || tracer.prepare(self)),
+            None => advance(),
+        };
+        if let Some(tracer) = &mut tracer {
+            tracer.note_weather(&world);
         }
-        Ok(())
+        self.state.world = world;
+        self.state.stores = stores;
+        self.tracer = tracer;
+        outcome
     }
 }
 

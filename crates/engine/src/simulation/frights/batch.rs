@@ -14,40 +14,35 @@ use std::cell::RefCell;
 
 thread_local! {
     /// A batch as it was before its step, and one to rehearse in.
-    static COPIES: RefCell<[Chunk; 2]> = RefCell::new([Chunk::new(0), Chunk::new(0)]);
+    static COPIES: RefCell<[Chunk; 2]> = RefCell::default();
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) enum Status {
-    #[default]
-    Calm,
-    /// It is calm, but senses something or lately did.
+/// The bit of a status that says that the creature is afraid. Each bit below it is then set if that sense has reported
+/// something, in this fright or on the way to it. A calm creature's status is 0.
+const AFRAID: u32 = 1 << 31;
+
+/// What is kept of a creature while its row is being moved.
+pub(super) enum Moved {
+    Afraid(u32),
     Stirred(Box<Twins>),
-    Afraid {
-        /// A bit for each sense that has reported something, in this fright or on the way to it.
-        heard_from: u32,
-    },
 }
 
+#[derive(Clone)]
 pub(super) enum News {
     Frightened(Vec<Finding>),
     Calmed,
 }
 
-/// The status of each creature in one chunk.
-#[derive(Default, Serialize, Deserialize)]
+/// What is kept of the creatures in one chunk.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct TracedBatch {
     ids: Vec<u32>,
-    statuses: Vec<Status>,
+    statuses: Vec<u32>,
+    /// The rows of those that are calm, but sense something or lately did.
+    stirred: Vec<(usize, Twins)>,
     /// What has happened in this tick, by row.
     #[serde(skip)]
     news: Vec<(usize, News)>,
-}
-
-impl Clone for TracedBatch {
-    fn clone(&self) -> Self {
-        Self { ids: self.ids.clone(), statuses: self.statuses.clone(), news: Vec::new() }
-    }
 }
 
 /// One batch before its step, and just after its `fear` has been written. The first has only the kept columns.
@@ -61,17 +56,11 @@ impl TracedBatch {
     /// For a run that is under way, in which some may be afraid already.
     pub(super) fn all(population: &Population, table: &Table) -> Vec<Self> {
         let Some(paths) = &population.fear_paths else { return Vec::new() };
-        let status = |fear: &f32| {
-            if *fear >= paths.level {
-                Status::Afraid { heard_from: u32::MAX }
-            } else {
-                Status::Calm
-            }
-        };
+        let status = |fear: &f32| if *fear >= paths.level { u32::MAX } else { 0 };
         let of_chunk = |chunk: &Chunk| Self {
             ids: chunk.ids.clone(),
             statuses: chunk.column(paths.fear).iter().map(status).collect(),
-            news: Vec::new(),
+            ..Self::default()
         };
         table.chunks.iter().map(of_chunk).collect()
     }
@@ -80,27 +69,35 @@ impl TracedBatch {
         self.ids == chunk.ids && self.statuses.len() == self.ids.len()
     }
 
-    pub(super) fn status(&self, id: u32) -> Option<&Status> {
-        self.statuses.get(self.ids.iter().position(|own| *own == id)?)
+    /// If this creature is here and afraid, a bit for each sense that has reported something.
+    pub(super) fn heard_from(&self, id: u32) -> Option<u32> {
+        let status = self.statuses.get(self.ids.iter().position(|own| *own == id)?)?;
+        (*status != 0).then_some(*status)
     }
 
-    /// Gives up every status but the calm ones.
-    pub(super) fn empty_into(&mut self, statuses: &mut FxHashMap<u32, Status>) {
-        let all = self.ids.drain(..).zip(self.statuses.drain(..));
-        statuses.extend(all.filter(|(_, status)| !matches!(status, Status::Calm)));
+    pub(super) fn empty_into(&mut self, moved: &mut FxHashMap<u32, Moved>) {
+        for (row, twins) in self.stirred.drain(..) {
+            moved.extend(self.ids.get(row).map(|id| (*id, Moved::Stirred(Box::new(twins)))));
+        }
+        let afraid =
+            self.ids.drain(..).zip(self.statuses.drain(..)).filter(|(_, status)| *status != 0);
+        moved.extend(afraid.map(|(id, status)| (id, Moved::Afraid(status))));
     }
 
-    pub(super) fn refill(&mut self, chunk: &Chunk, status: impl FnMut(u32) -> Status) {
+    pub(super) fn refill(&mut self, chunk: &Chunk, moved: &mut FxHashMap<u32, Moved>) {
         self.ids.clone_from(&chunk.ids);
-        self.statuses.extend(chunk.ids.iter().copied().map(status));
+        self.statuses = vec![0; chunk.ids.len()];
+        for (row, id) in chunk.ids.iter().enumerate() {
+            match moved.remove(id) {
+                Some(Moved::Afraid(status)) => self.statuses[row] = status,
+                Some(Moved::Stirred(twins)) => self.stirred.push((row, *twins)),
+                None => {}
+            }
+        }
     }
 
     pub(super) fn drop_twins(&mut self) {
-        for status in &mut self.statuses {
-            if matches!(status, Status::Stirred(_)) {
-                *status = Status::Calm;
-            }
-        }
+        self.stirred.clear();
     }
 
     /// The news with its rows in the whole table, given the number of this chunk.
@@ -109,11 +106,7 @@ impl TracedBatch {
     }
 
     pub(super) fn footprint(&self) -> usize {
-        let twins = self.statuses.iter().map(|status| match status {
-            Status::Stirred(twins) => twins.footprint(),
-            _ => 0,
-        });
-        self.ids.len() * (4 + size_of::<Status>()) + twins.sum::<usize>()
+        8 * self.ids.len() + self.stirred.iter().map(|(_, twins)| twins.footprint()).sum::<usize>()
     }
 
     pub(super) fn step(
@@ -130,7 +123,7 @@ impl TracedBatch {
                     *before = Chunk::new(chunk.columns.len());
                     *scratch = Chunk::new(chunk.columns.len());
                 }
-                if self.statuses.iter().any(|status| !matches!(status, Status::Afraid { .. })) {
+                if self.statuses.contains(&0) {
                     for column in &paths.kept {
                         before.columns[*column] = chunk.columns[*column];
                     }
@@ -153,55 +146,73 @@ impl TracedBatch {
         let reporting = reporting(paths, stepped.after);
         let foreground = paths.sense_set(false);
 
-        let mut startled = Vec::new();
-        let mut stirred = Vec::new();
-        for (row, (status, fear)) in self.statuses.iter_mut().zip(fears).enumerate() {
-            if let Status::Afraid { heard_from } = status {
-                *heard_from |= reporting[row];
-                if *fear < paths.level / 2.0 {
-                    *status = Status::Calm;
-                    self.news.push((row, News::Calmed));
-                }
-                continue;
-            }
-            let active = reporting[row] & foreground;
-            if let Status::Stirred(twins) = status
-                && !(twins.fit(paths) && twins.stays(active != 0, rehearsal))
-            {
-                *status = Status::Calm;
-            }
-            if active != 0 && matches!(status, Status::Calm) {
-                *status = Status::Stirred(Box::new(Twins::new(paths, stepped.before, row)));
-            }
-            if *fear >= paths.level {
-                startled.push(row);
-            }
-            if let Status::Stirred(twins) = status {
-                twins.add_senses(active, paths, stepped.before, row);
-                stirred.push((row, &mut **twins));
-            }
-        }
-        let outcome = twins::step(rehearsal, &mut stirred, stepped, scratch);
-        for (row, twins) in stirred {
-            let find = |sense| sources::find(rehearsal, sense, stepped, row, scratch).cause;
-            twins.follow_leads(rehearsal, stepped.after, row, find);
-        }
-        // A model that fails in a world that never was has done the run no harm.
-        if outcome.is_err() {
-            self.drop_twins();
+        // This pass has no branch, and leaves the few rows that need more for the next.
+        let mut notable = [0_u8; BATCH + 1];
+        let mut count = 0;
+        for (row, ((status, fear), reporting)) in
+            self.statuses.iter_mut().zip(fears).zip(&reporting).enumerate()
+        {
+            let is_afraid = *status != 0;
+            *status |= reporting * u32::from(is_afraid);
+            let is_stirred = (*fear >= paths.level) | (reporting & foreground != 0);
+            notable[count] = row as u8;
+            count +=
+                usize::from((is_afraid & (*fear < paths.level / 2.0)) | (!is_afraid & is_stirred));
         }
 
+        let mut has_twins = [false; BATCH];
+        self.stirred.retain_mut(|(row, twins)| {
+            let stays = *row < fears.len()
+                && twins.fit(paths)
+                && twins.stays(reporting[*row] & foreground != 0, rehearsal);
+            has_twins[*row % BATCH] = stays;
+            stays
+        });
+        let mut startled = Vec::new();
+        for row in notable[..count].iter().map(|row| usize::from(*row)) {
+            if self.statuses[row] != 0 {
+                self.statuses[row] = 0;
+                self.news.push((row, News::Calmed));
+                continue;
+            }
+            if !has_twins[row] && reporting[row] & foreground != 0 {
+                self.stirred.push((row, Twins::new(paths, stepped.before, row)));
+            }
+            if fears[row] >= paths.level {
+                startled.push(row);
+            }
+        }
+        self.step_twins(rehearsal, &reporting, stepped, scratch);
+
         for row in startled {
-            let twins = match std::mem::take(&mut self.statuses[row]) {
-                Status::Stirred(twins) => Some(twins),
-                _ => None,
-            };
-            let heard_from = reporting[row] | twins.as_ref().map_or(0, |twins| twins.senses());
-            self.statuses[row] = Status::Afraid { heard_from };
+            let at = self.stirred.iter().position(|(own, _)| *own == row);
+            let twins = at.map(|at| self.stirred.swap_remove(at).1);
+            self.statuses[row] = AFRAID | reporting[row] | twins.as_ref().map_or(0, Twins::senses);
             let findings = twins.map(|twins| findings(rehearsal, &twins, stepped, row, scratch));
             let findings = findings.filter(|findings| !findings.is_empty());
             let findings = findings.or_else(|| in_background(rehearsal, stepped, row, scratch));
             self.news.push((row, News::Frightened(findings.unwrap_or_default())));
+        }
+    }
+
+    fn step_twins(
+        &mut self,
+        rehearsal: &Rehearsal<'_>,
+        reporting: &[u32],
+        stepped: Stepped<'_>,
+        scratch: &mut Chunk,
+    ) {
+        let foreground = rehearsal.paths.sense_set(false);
+        for (row, twins) in &mut self.stirred {
+            twins.add_senses(reporting[*row] & foreground, rehearsal.paths, stepped.before, *row);
+        }
+        // A model that fails in a world that never was has done the run no harm.
+        if twins::step(rehearsal, &mut self.stirred, stepped, scratch).is_err() {
+            self.drop_twins();
+        }
+        for (row, twins) in &mut self.stirred {
+            let find = |sense| sources::find(rehearsal, sense, stepped, *row, scratch).cause;
+            twins.follow_leads(rehearsal, stepped.after, *row, find);
         }
     }
 }
@@ -238,8 +249,9 @@ fn in_background(
     let background = Some(paths.sense_set(true)).filter(|set| *set != 0)?;
     let mut twins = Twins::new(paths, stepped.before, row);
     twins.add_senses(background, paths, stepped.before, row);
-    twins::step(rehearsal, &mut [(row, &mut twins)], stepped, scratch).ok()?;
-    Some(findings(rehearsal, &twins, stepped, row, scratch))
+    let mut alone = [(row, twins)];
+    twins::step(rehearsal, &mut alone, stepped, scratch).ok()?;
+    Some(findings(rehearsal, &alone[0].1, stepped, row, scratch))
 }
 
 /// For each row, a bit for each sense that has a signal other than zero.

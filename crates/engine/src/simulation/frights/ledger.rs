@@ -82,7 +82,7 @@ impl ScentLedger {
         Self { incomplete_until: if time > 0.0 { time + MEMORY } else { 0.0 }, ..Self::default() }
     }
 
-    /// Adds the emissions that the environments have just been given.
+    /// Adds the emissions that the environments are being given.
     pub(super) fn record(&mut self, simulation: &Simulation) {
         if self.pages.is_empty() && simulation.emissions.iter().all(Vec::is_empty) {
             return;
@@ -96,13 +96,16 @@ impl ScentLedger {
             self.pages.push_back(Page { first_tick: tick, weather: Vec::new(), odours });
         }
         let Some(page) = self.pages.back_mut() else { return };
-        page.weather.push(simulation.state.world.columns.iter().map(|column| column[0]).collect());
         self.latest.resize(odours, Vec::new());
         for (odour, (release, latest)) in page.odours.iter_mut().zip(&mut self.latest).enumerate() {
             let emissions = &simulation.emissions[odour];
             if !emissions.is_empty() {
                 let release = release.get_or_insert_with(|| Release::new(tick, emissions));
                 release.record(simulation, odour, latest);
+                // The page is full, and sorting it here spares the threads that will search it a wait.
+                if tick.is_multiple_of(ticks_per_page) {
+                    release.index(&simulation.in_force.space());
+                }
             }
         }
         let is_spent = |page: &Page| {

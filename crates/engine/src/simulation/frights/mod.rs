@@ -23,7 +23,7 @@ use crate::plan::{BodyColumns, FearPaths, Population};
 use crate::table::{Chunk, Table};
 use crate::threads;
 use bare_scenery::BareScenery;
-use batch::{News, Status, TracedBatch};
+use batch::{News, TracedBatch};
 use ledger::ScentLedger;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -62,6 +62,34 @@ struct Rehearsal<'a> {
 }
 
 impl Tracer {
+    /// Gets ready for the agents' turn. The world's signals and stores are away with the environments meanwhile.
+    pub(super) fn prepare(&mut self, simulation: &Simulation) {
+        simulation.profile.time("(tracing)", &["populations"], || {
+            let time = simulation.time();
+            for id in self.follow_rows(&simulation.compiled().populations, &simulation.state.tables)
+            {
+                self.end_fright(id, time);
+            }
+            if simulation.tick().is_multiple_of((MEMORY / simulation.in_force.dt()).ceil() as u64) {
+                self.frights.retain(|_, one| one.ended.is_none_or(|end| time - end < MEMORY));
+            }
+            if !self.scenery.as_ref().is_some_and(|scenery| scenery.is_of_world(simulation)) {
+                self.scents.forget_probes();
+            }
+            if !self.scenery.as_ref().is_some_and(|scenery| scenery.is_current(simulation)) {
+                self.scenery = Some(BareScenery::of(simulation));
+            }
+            self.scents.record(simulation);
+        });
+    }
+
+    /// Notes the world's signals, once the environments have written them.
+    pub(super) fn note_weather(&mut self, world: &Chunk) {
+        if let Some(page) = self.scents.pages.back_mut() {
+            page.weather.push(world.columns.iter().map(|column| column[0]).collect());
+        }
+    }
+
     /// Takes a population's chunks through `step`, and notes who takes fright or calms down in it.
     pub(super) fn step(
         &mut self,
@@ -132,7 +160,7 @@ impl Tracer {
             batches.resize_with(chunks_of(index).len(), TracedBatch::default);
             for (batch, chunk) in batches.iter_mut().zip(chunks_of(index)) {
                 if !batch.is_of(chunk) {
-                    batch.refill(chunk, |id| moved.remove(&id).unwrap_or_default());
+                    batch.refill(chunk, &mut moved);
                 }
             }
         }
@@ -197,34 +225,12 @@ impl Simulation {
     /// The senses of a frightened creature that have reported nothing since before its fright.
     pub(super) fn silent_senses(&self, population: &Population, id: u32) -> Vec<String> {
         let mut batches = self.tracer.iter().flat_map(|tracer| tracer.batches.iter().flatten());
-        let Some(Status::Afraid { heard_from }) = batches.find_map(|batch| batch.status(id)) else {
+        let Some(heard_from) = batches.find_map(|batch| batch.heard_from(id)) else {
             return Vec::new();
         };
         let senses = population.fear_paths.iter().flat_map(|paths| &paths.senses).enumerate();
         let silent = senses.filter(|(number, _)| heard_from & (1 << number) == 0);
         silent.map(|(_, sense)| sense.name.to_string()).collect()
-    }
-
-    /// Brings the tracer up to the start of the agents' turn.
-    pub(super) fn prepare_tracing(&mut self) {
-        let Some(mut tracer) = self.tracer.take() else { return };
-        self.profile.time("(tracing)", &["populations"], || {
-            let time = self.time();
-            for id in tracer.follow_rows(&self.compiled().populations, &self.state.tables) {
-                tracer.end_fright(id, time);
-            }
-            if self.tick().is_multiple_of((MEMORY / self.in_force.dt()).ceil() as u64) {
-                tracer.frights.retain(|_, one| one.ended.is_none_or(|end| time - end < MEMORY));
-            }
-            if !tracer.scenery.as_ref().is_some_and(|scenery| scenery.is_of_world(self)) {
-                tracer.scents.forget_probes();
-            }
-            if !tracer.scenery.as_ref().is_some_and(|scenery| scenery.is_current(self)) {
-                tracer.scenery = Some(BareScenery::of(self));
-            }
-            tracer.scents.record(self);
-        });
-        self.tracer = Some(tracer);
     }
 
     /// Records and reports what the tracer has found in this tick.

@@ -23,6 +23,7 @@ const DISTANT_SUSPECTS: usize = 4;
 type Signals = SmallVec<[f32; 8]>;
 
 /// A cause, and for a scent, what is needed to find its maker.
+#[derive(Clone)]
 pub(super) struct Finding {
     pub(super) cause: Cause,
     pub(super) whiff: Option<Whiff>,

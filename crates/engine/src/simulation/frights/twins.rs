@@ -197,7 +197,7 @@ fn shapley_values(fears: &[f32]) -> Few<f32> {
 /// Takes the twins of some rows of a batch through the tick that it has just had.
 pub(super) fn step(
     rehearsal: &Rehearsal<'_>,
-    stirred: &mut [(usize, &mut Twins)],
+    stirred: &mut [(usize, Twins)],
     stepped: Stepped<'_>,
     scratch: &mut Chunk,
 ) -> Result<(), RunError> {
@@ -218,7 +218,7 @@ pub(super) fn step(
 /// The same for as many twins as make one batch.
 fn step_group(
     rehearsal: &Rehearsal<'_>,
-    group: &mut [(usize, &mut Twins)],
+    group: &mut [(usize, Twins)],
     stepped: Stepped<'_>,
     scratch: &mut Chunk,
 ) -> Result<(), RunError> {
