@@ -136,3 +136,9 @@ fn events_csv_gives_the_source_and_the_channel() {
     rows[2..].sort();
     assert_eq!(rows, ["0 frightened 3 sight", "1 frightened 0 scent", "0 calmed  ", "1 calmed  "]);
 }
+
+#[test]
+fn a_level_of_fright_that_fear_cannot_reach_is_refused() {
+    let error = crate::harness::refusal(&recipe(ROW, &["populations.hens.fright=2"]));
+    assert!(error.contains("never rises above 1") && error.contains("hens.fright"), "{error}");
+}

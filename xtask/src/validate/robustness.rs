@@ -9,8 +9,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 /// Changing every number of these would take hours.
-const SHORTER: [(&str, &str); 2] =
-    [("market", "--variants learning --sample 6"), ("reef", "--sample 20")];
+const SHORTER: [(&str, &str); 3] = [
+    ("market", "--variants learning --sample 6"),
+    ("reef", "--sample 20"),
+    ("startle", "--sample 6"),
+];
 const MOST_NAMED: usize = 4;
 
 /// Tries the claims of `scenarios` or, if there are none, of all.
