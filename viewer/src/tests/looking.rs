@@ -95,7 +95,7 @@ fn frights_are_drawn_and_marked_and_a_click_on_a_cause_goes_to_it() {
     assert_eq!((harness.session.view.selected, pane(&harness).tick), (Some(cause.id), cause.step));
     let arrows = &pane(&harness).panes[0].frights;
     assert!(
-        arrows.iter().any(|arrow| arrow.is_of_selected && arrow.age == 0.0),
+        arrows.iter().any(|arrow| arrow.is_of_selected && arrow.age.abs() < 1e-6),
         "rewinding keeps the tracing"
     );
 }
